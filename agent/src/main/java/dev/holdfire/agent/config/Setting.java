@@ -1,0 +1,99 @@
+package dev.holdfire.agent.config;
+
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/**
+ * One option. Its parser throws an {@link IllegalArgumentException} whose message is the fix.
+ *
+ * @param key without the {@code holdfire.} prefix
+ */
+record Setting<T>(String key, String defaultText, Function<String, T> parser) {
+  static final Setting<Settings.Mode> MODE =
+      new Setting<>("mode", "enforce", oneOf(Settings.Mode.values()));
+  static final Setting<Integer> MAX_ATTEMPTS = new Setting<>("max-attempts", "3", Setting::count);
+  static final Setting<Duration> BUDGET = new Setting<>("budget", "30s", Durations::parsePositive);
+  static final Setting<Duration> WINDOW = new Setting<>("window", "10m", Setting::window);
+  static final Setting<Duration> KEY_WINDOW = new Setting<>("key-window", "24h", Setting::window);
+  static final Setting<Set<String>> NOT_APPLIED_ON =
+      new Setting<>("not-applied-on", "", Setting::classNames);
+  static final Setting<Settings.AfterWrite> AFTER_WRITE =
+      new Setting<>("after-write", "stop", oneOf(Settings.AfterWrite.values()));
+  static final Setting<Boolean> CAPTURE_CONTENT =
+      new Setting<>("capture-content", "false", oneOf(true, false));
+  static final Setting<Duration> PROBE_SETTLE =
+      new Setting<>("probe.settle", "10s", Durations::parse);
+  static final Setting<String> LEDGER = new Setting<>("ledger", "memory", oneOf("memory"));
+  static final Setting<String> CONFIG = new Setting<>("config", "", text -> text);
+
+  static final List<Setting<?>> ALL =
+      List.of(
+          MODE,
+          MAX_ATTEMPTS,
+          BUDGET,
+          WINDOW,
+          KEY_WINDOW,
+          NOT_APPLIED_ON,
+          AFTER_WRITE,
+          CAPTURE_CONTENT,
+          PROBE_SETTLE,
+          LEDGER,
+          CONFIG);
+
+  private static final Pattern CLASS_NAME =
+      Pattern.compile("[\\p{L}_$][\\p{L}\\p{N}_$]*(\\.[\\p{L}_$][\\p{L}\\p{N}_$]*)*");
+
+  T defaultValue() {
+    return parser.apply(defaultText);
+  }
+
+  @SafeVarargs
+  private static <T> Function<String, T> oneOf(T... choices) {
+    return text -> {
+      for (T choice : choices) {
+        if (choice.toString().equalsIgnoreCase(text)) {
+          return choice;
+        }
+      }
+      throw new IllegalArgumentException(
+          Arrays.stream(choices)
+              .map(choice -> choice.toString().toLowerCase(Locale.ROOT))
+              .collect(Collectors.joining(" or ", "use ", "")));
+    };
+  }
+
+  private static int count(String text) {
+    if (!text.matches("0*[1-9]\\d{0,8}")) {
+      throw new IllegalArgumentException("use a whole number from 1 to 999999999");
+    }
+    return Integer.parseInt(text);
+  }
+
+  private static Duration window(String text) {
+    try {
+      return text.equalsIgnoreCase("forever") ? Durations.FOREVER : Durations.parsePositive(text);
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(e.getMessage() + ", or use forever", e);
+    }
+  }
+
+  private static Set<String> classNames(String text) {
+    Set<String> names =
+        Arrays.stream(text.split("[,\\s]+"))
+            .filter(name -> !name.isEmpty())
+            .collect(Collectors.toUnmodifiableSet());
+    // A simple name would match nothing, in silence.
+    if (!names.stream()
+        .allMatch(name -> name.contains(".") && CLASS_NAME.matcher(name).matches())) {
+      throw new IllegalArgumentException(
+          "list full class names with commas between, as in java.net.ConnectException");
+    }
+    return names;
+  }
+}

@@ -1,0 +1,57 @@
+package dev.holdfire.agent.config;
+
+import java.time.Duration;
+import java.util.Map;
+import java.util.Properties;
+import java.util.Set;
+
+/** The settings in force. They do not change while the JVM runs. */
+public record Settings(
+    Mode mode,
+    int maxAttempts,
+    Duration budget,
+    Duration window,
+    Duration keyWindow,
+    Set<String> notAppliedOn,
+    AfterWrite afterWrite,
+    boolean captureContent,
+    Duration probeSettle,
+    String ledger) {
+
+  public enum Mode {
+    ENFORCE,
+    OBSERVE,
+    OFF
+  }
+
+  public enum AfterWrite {
+    STOP,
+    REPLAY
+  }
+
+  /**
+   * Reads all places, the first of which wins.
+   *
+   * @throws SettingsException if a setting in any of them is bad
+   */
+  public static Settings read(
+      String agentArguments, Properties systemProperties, Map<String, String> environment) {
+    SettingsReader given = new SettingsReader(agentArguments, systemProperties, environment);
+    return new Settings(
+        given.get(Setting.MODE),
+        given.get(Setting.MAX_ATTEMPTS),
+        given.get(Setting.BUDGET),
+        given.get(Setting.WINDOW),
+        given.get(Setting.KEY_WINDOW),
+        given.get(Setting.NOT_APPLIED_ON),
+        given.get(Setting.AFTER_WRITE),
+        given.get(Setting.CAPTURE_CONTENT),
+        given.get(Setting.PROBE_SETTLE),
+        given.get(Setting.LEDGER));
+  }
+
+  /** The window for a call that is settled: {@code forever} is for unkeyed calls in doubt alone. */
+  public Duration settledWindow() {
+    return window.equals(Durations.FOREVER) ? Setting.WINDOW.defaultValue() : window;
+  }
+}

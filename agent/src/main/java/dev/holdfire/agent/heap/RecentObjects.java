@@ -1,0 +1,47 @@
+package dev.holdfire.agent.heap;
+
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** Owns the arguments and errors that explanations quote, and lets the oldest go first. */
+public final class RecentObjects {
+  private static final long LIFETIME = Duration.ofMinutes(10).toNanos();
+
+  private final long capacity;
+  private final LongSupplier nanos;
+  private final Deque<Kept> kept = new ArrayDeque<>();
+  private long bytes;
+
+  public RecentObjects(long capacity, LongSupplier nanos) {
+    this.capacity = capacity;
+    this.nanos = nanos;
+  }
+
+  public Held keep(@Nullable Object value) {
+    Held held = value == null ? Held.NOTHING : Held.of(value);
+    if (held.bytes() == 0 || held.bytes() > capacity) {
+      held.release();
+      return Held.NOTHING;
+    }
+    synchronized (this) {
+      kept.add(new Kept(held, nanos.getAsLong()));
+      bytes += held.bytes();
+      prune();
+    }
+    return held;
+  }
+
+  public synchronized void prune() {
+    long now = nanos.getAsLong();
+    while (!kept.isEmpty() && (bytes > capacity || now - kept.element().since > LIFETIME)) {
+      Held oldest = kept.remove().held;
+      bytes -= oldest.bytes();
+      oldest.release();
+    }
+  }
+
+  private record Kept(Held held, long since) {}
+}
