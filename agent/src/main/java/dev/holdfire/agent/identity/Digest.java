@@ -1,0 +1,54 @@
+package dev.holdfire.agent.identity;
+
+import java.nio.ByteBuffer;
+import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
+
+/** A SHA-256 value. */
+public record Digest(long first, long second, long third, long fourth) {
+  /**
+   * Digests values by their structure, running none of the application's code and consuming
+   * nothing. What cannot be read counts by its identity.
+   */
+  public static Digest of(@Nullable Object... values) {
+    ByteBuffer hash = ByteBuffer.wrap(new GraphWalk().digest(values));
+    return new Digest(hash.getLong(), hash.getLong(), hash.getLong(), hash.getLong());
+  }
+
+  /** Stands for this very object in a digest, whatever its state. */
+  public static Object identityOf(Object value) {
+    return Serial.of(value);
+  }
+
+  /** Whether reading the value would use it up, so that it can be handed out only once. */
+  public static boolean isOneShot(@Nullable Object value) {
+    return value != null && Shapes.isOneShot(value.getClass());
+  }
+
+  long[] words() {
+    return new long[] {first, second, third, fourth};
+  }
+
+  @Override
+  public int hashCode() {
+    return (int) first;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Digest that
+        && first == that.first
+        && second == that.second
+        && third == that.third
+        && fourth == that.fourth;
+  }
+
+  @Override
+  public String toString() {
+    HexFormat hex = HexFormat.of();
+    return hex.toHexDigits(first)
+        + hex.toHexDigits(second)
+        + hex.toHexDigits(third)
+        + hex.toHexDigits(fourth);
+  }
+}

@@ -1,0 +1,222 @@
+package dev.holdfire.agent.identity;
+
+import java.lang.reflect.Array;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.Arrays;
+
+/**
+ * A stack of the encodings of all open nodes, innermost last. A long encoding is replaced by its
+ * hash as it grows and when it ends, so the stack stays small however large the graph is.
+ */
+final class Encoder {
+  /** A finished node has at most this many bytes. */
+  private static final int INLINE = 128;
+
+  private static final int CHUNK = 4_096;
+
+  private final MessageDigest sha = Sha256.create();
+  private byte[] bytes = new byte[256];
+  private int size;
+
+  /** The first byte of each element, which makes an encoding readable in only one way. */
+  enum Mark {
+    NODE('('),
+    END(')'),
+    FOLDED('+'),
+    SEALED('#'),
+    BACK('^'),
+    SHARED('&');
+
+    private final char code;
+
+    Mark(char code) {
+      this.code = code;
+    }
+  }
+
+  static long tag(String type) {
+    return ByteBuffer.wrap(Sha256.create().digest(type.getBytes(StandardCharsets.UTF_8))).getLong();
+  }
+
+  int size() {
+    return size;
+  }
+
+  void truncate(int start) {
+    size = start;
+  }
+
+  byte[] copyFrom(int start) {
+    return Arrays.copyOfRange(bytes, start, size);
+  }
+
+  byte[] hashFrom(int start) {
+    sha.update(bytes, start, size - start);
+    return sha.digest();
+  }
+
+  void mark(Mark mark) {
+    number(mark.code, 1);
+  }
+
+  void number(long value, int width) {
+    reserve(width);
+    for (int shift = 8 * (width - 1); shift >= 0; shift -= 8) {
+      bytes[size++] = (byte) (value >>> shift);
+    }
+  }
+
+  void append(byte[] encoding) {
+    reserve(encoding.length);
+    System.arraycopy(encoding, 0, bytes, size, encoding.length);
+    size += encoding.length;
+  }
+
+  /** Writes a leaf's content into the node that begins at {@code start}, and gives its length. */
+  int content(int start, Object content) {
+    if (content instanceof String text) {
+      return text(start, text);
+    } else if (content instanceof byte[] array) {
+      return buffer(start, ByteBuffer.wrap(array));
+    } else if (content instanceof ByteBuffer buffer) {
+      return buffer(start, buffer);
+    } else if (content instanceof BigInteger integer) {
+      return content(start, integer.toByteArray());
+    } else if (content instanceof BigDecimal decimal) {
+      number(decimal.scale(), Integer.BYTES);
+      return content(start, decimal.unscaledValue());
+    } else if (content.getClass().isArray()) {
+      return array(start, content);
+    }
+    number('n', 1);
+    number(bits(content), Long.BYTES);
+    return Long.BYTES;
+  }
+
+  /** Keeps an open node short. */
+  void fold(int start) {
+    if (size - start >= CHUNK) {
+      replaceWithHash(start, Mark.FOLDED);
+    }
+  }
+
+  /** Ends a node. */
+  void seal(int start) {
+    mark(Mark.END);
+    if (size - start > INLINE || bytes[start] != Mark.NODE.code) {
+      replaceWithHash(start, Mark.SEALED);
+    }
+  }
+
+  private void replaceWithHash(int start, Mark mark) {
+    byte[] hash = hashFrom(start);
+    size = start;
+    mark(mark);
+    append(hash);
+  }
+
+  /** By char, because UTF-8 would give all unpaired surrogates one encoding. */
+  private int text(int start, String text) {
+    int length = lengthPrefix('t', text.length());
+    for (int i = 0; i < length; ) {
+      int end = i + Math.min(CHUNK, length - i);
+      reserve(3 * (end - i));
+      for (; i < end; i++) {
+        char c = text.charAt(i);
+        if (c >= 0x80) {
+          bytes[size++] = (byte) 0x80;
+          bytes[size++] = (byte) (c >>> 8);
+        }
+        bytes[size++] = (byte) c;
+      }
+      fold(start);
+    }
+    return length;
+  }
+
+  private int buffer(int start, ByteBuffer buffer) {
+    int length = lengthPrefix('b', buffer.remaining());
+    while (buffer.hasRemaining()) {
+      int count = Math.min(CHUNK, buffer.remaining());
+      reserve(count);
+      buffer.get(bytes, size, count);
+      size += count;
+      fold(start);
+    }
+    return length;
+  }
+
+  private int array(int start, Object array) {
+    int length = lengthPrefix('a', Array.getLength(array));
+    for (int i = 0; i < length; i++) {
+      number(element(array, i), Long.BYTES);
+      fold(start);
+    }
+    return length;
+  }
+
+  private int lengthPrefix(char kind, int length) {
+    number(kind, 1);
+    number(length, Integer.BYTES);
+    return length;
+  }
+
+  /** Reflection is slow, so the arrays that get large are read directly. */
+  private static long element(Object array, int index) {
+    if (array instanceof long[] longs) {
+      return longs[index];
+    } else if (array instanceof int[] ints) {
+      return ints[index];
+    } else if (array instanceof char[] chars) {
+      return chars[index];
+    } else if (array instanceof float[] floats) {
+      return Double.doubleToLongBits(floats[index]);
+    } else if (array instanceof double[] doubles) {
+      return Double.doubleToLongBits(doubles[index]);
+    }
+    return bits(Array.get(array, index));
+  }
+
+  private static long bits(Object primitive) {
+    if (primitive instanceof Boolean flag) {
+      return flag ? 1 : 0;
+    } else if (primitive instanceof Character character) {
+      return character;
+    } else if (primitive instanceof Double || primitive instanceof Float) {
+      return Double.doubleToLongBits(((Number) primitive).doubleValue());
+    }
+    return ((Number) primitive).longValue();
+  }
+
+  private void reserve(int more) {
+    if (size + more > bytes.length) {
+      bytes = Arrays.copyOf(bytes, Math.max(size + more, size + size / 2));
+    }
+  }
+
+  /** A holder, so that security providers load at the first call and not at start-up. */
+  private static final class Sha256 {
+    private static final MessageDigest PROTOTYPE = lookUp();
+
+    static MessageDigest create() {
+      try {
+        return (MessageDigest) PROTOTYPE.clone();
+      } catch (CloneNotSupportedException e) {
+        return lookUp();
+      }
+    }
+
+    private static MessageDigest lookUp() {
+      try {
+        return MessageDigest.getInstance("SHA-256");
+      } catch (NoSuchAlgorithmException e) {
+        throw new IllegalStateException(e);
+      }
+    }
+  }
+}
