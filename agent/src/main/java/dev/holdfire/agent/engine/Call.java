@@ -1,0 +1,229 @@
+package dev.holdfire.agent.engine;
+
+import dev.holdfire.Outcome;
+import dev.holdfire.agent.heap.Held;
+import dev.holdfire.agent.heap.RecentObjects;
+import dev.holdfire.agent.ledger.Clock;
+import dev.holdfire.agent.ledger.Entry;
+import dev.holdfire.agent.ledger.SpanRef;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** One attempt at a tool, from its entry until its outcome is settled. */
+public final class Call extends Frame implements Guard.Entered {
+  private static final @Nullable Object[] NO_ARGUMENTS = {};
+
+  final ToolMethod method;
+  final Tool tool;
+  final Tallies tallies;
+
+  /** What the writes nested inside it did. */
+  final Effects effects = new Effects();
+
+  private final Clock clock;
+  private final RecentObjects recent;
+  private volatile @Nullable Object receiver;
+  private volatile @Nullable Object[] arguments;
+  private volatile @Nullable Held heldArguments;
+  private volatile @Nullable String callersKey;
+  private volatile @Nullable Outcome reported;
+  private volatile @Nullable Items items;
+  private @Nullable CallIdentity asDeclared;
+  private volatile @Nullable CallIdentity identity;
+
+  // Set during admission, before another thread can reach the call through a frame.
+  private volatile Attempt attempt;
+  private Telemetry.@Nullable Span span;
+  long budgetStart;
+
+  /** The ledger entry or receipt that this attempt met. */
+  @Nullable Entry earlier;
+
+  /** What a replay gives. */
+  Held.@Nullable Box replay;
+
+  /** Whether it owns a running entry in the ledger. */
+  boolean claimed;
+
+  List<Receipts.Place> places = List.of();
+
+  /** The frames that count it among their writes. */
+  List<Effects> watchers = List.of();
+
+  volatile @Nullable PendingFuture pending;
+
+  Call(
+      ToolMethod method,
+      @Nullable Object receiver,
+      @Nullable Object[] arguments,
+      @Nullable Frame parent,
+      Clock clock,
+      RecentObjects recent) {
+    super(parent, null, null);
+    this.method = method;
+    this.tool = method.tool();
+    this.receiver = receiver;
+    this.arguments = arguments;
+    this.clock = clock;
+    this.recent = recent;
+    this.tallies = RetryAttempt.talliesAround(parent);
+    this.budgetStart = clock.now();
+    this.attempt = Attempt.first(tool, InvocationIds.next(budgetStart), Decision.RUN_NEW);
+  }
+
+  public UUID id() {
+    return attempt.id();
+  }
+
+  public int number() {
+    return attempt.number();
+  }
+
+  public String key() {
+    String key = callersKey;
+    return key != null ? key : id().toString();
+  }
+
+  public Duration remaining() {
+    return Duration.ofNanos(Math.max(0, tool.budget() - (clock.now() - budgetStart)));
+  }
+
+  public void report(Outcome outcome) {
+    reported = outcome;
+  }
+
+  public synchronized void item(String id, Outcome outcome) {
+    Items batch = items != null ? items : new Items();
+    items = batch;
+    batch.put(id, outcome);
+  }
+
+  /** Takes a decision. The span of an earlier one that did not stand is dropped. */
+  void begin(Attempt decided, Telemetry telemetry) {
+    Call outer = nearest(Call.class, parent());
+    span = telemetry.start(decided, arguments, outer == null ? null : outer.span);
+    attempt = decided;
+  }
+
+  void readKey() {
+    callersKey = CallIdentity.callersKey(tool, arguments);
+  }
+
+  Attempt attempt() {
+    return attempt;
+  }
+
+  /** As later attempts and stops should know it: with a first span to link to. */
+  Attempt attemptForLinks() {
+    Attempt now = attempt;
+    return new Attempt(tool, now.id(), now.number(), now.decision(), firstSpan(), null);
+  }
+
+  @Nullable SpanRef firstSpan() {
+    return attempt.firstSpan() != null || span == null ? attempt.firstSpan() : span.ref();
+  }
+
+  Telemetry.@Nullable Span span() {
+    return span;
+  }
+
+  @Nullable Outcome reported() {
+    return reported;
+  }
+
+  @Nullable Object receiver() {
+    return receiver;
+  }
+
+  @Nullable Object[] arguments() {
+    return arguments;
+  }
+
+  boolean isIdentified() {
+    return identity != null;
+  }
+
+  /** Taken once. A different method of the same name, nested in this call, is a call of its own. */
+  CallIdentity identity() {
+    CallIdentity known = identity;
+    if (known != null) {
+      return known;
+    }
+    CallIdentity declared = CallIdentity.of(scope, tool, receiver, arguments);
+    asDeclared = declared;
+    known = declared;
+    for (Call outer = nearest(Call.class, parent());
+        outer != null;
+        outer = nearest(Call.class, outer.parent())) {
+      if (outer.identity != null
+          && Objects.requireNonNull(outer.asDeclared).digest().equals(declared.digest())) {
+        if (outer.tool.signature().equals(tool.signature())) {
+          known = new CallIdentity(outer.identity().digest(), declared.boundArguments());
+          break;
+        }
+        known = declared.qualifiedBy(tool.signature());
+      }
+    }
+    identity = known;
+    return known;
+  }
+
+  /** Whether the ledger knows it. With {@code matchArguments=false}, only a key identifies it. */
+  boolean isRecorded() {
+    return tool.isWrite() && (tool.matchArguments() || callersKey != null);
+  }
+
+  /** Outside a retry, two calls that nothing identifies are never attempts of one. */
+  boolean isCounted() {
+    return !tool.isWrite() || isRecorded() || nearest(RetryAttempt.class, parent()) != null;
+  }
+
+  boolean hasKey() {
+    return callersKey != null;
+  }
+
+  /** Whether a nested write or an item was applied or is in doubt. */
+  boolean changedSomething() {
+    Items batch = items;
+    return effects.changedSomething() || (batch != null && batch.changedSomething());
+  }
+
+  Map<String, Outcome> items() {
+    Items batch = items;
+    return batch == null ? Map.of() : batch.snapshot();
+  }
+
+  Held heldArguments() {
+    Held held = heldArguments;
+    if (held == null) {
+      Object[] given = arguments;
+      held = given.length == 0 ? Held.NOTHING : recent.keep(given);
+      heldArguments = held;
+    }
+    return held;
+  }
+
+  /** Frames can outlive the body by far, and must not keep the application's objects. */
+  void dropApplicationObjects() {
+    receiver = null;
+    arguments = NO_ARGUMENTS;
+    replay = null;
+  }
+
+  WriteRecord describe(Outcome outcome, @Nullable Throwable error) {
+    return new WriteRecord(
+        tool.name(), id(), heldArguments(), outcome, items(), Errors.className(error));
+  }
+
+  /** Settles it now if its future is complete, since its callback may be behind the caller's. */
+  void catchUp() {
+    PendingFuture future = pending;
+    if (future != null) {
+      future.settleIfDone();
+    }
+  }
+}

@@ -1,0 +1,60 @@
+package dev.holdfire.agent.engine;
+
+import dev.holdfire.agent.heap.Classes;
+import dev.holdfire.agent.identity.Digest;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which call an attempt belongs to.
+ *
+ * @param digest of the scope, the tool, and the caller's key or else the arguments
+ * @param boundArguments the digest of the arguments, if there is a key
+ */
+record CallIdentity(Digest digest, @Nullable Digest boundArguments) {
+
+  static CallIdentity of(
+      String scope, Tool tool, @Nullable Object receiver, @Nullable Object[] arguments) {
+    List<@Nullable Object> counted = new ArrayList<>(arguments.length);
+    for (int i = 0; i < arguments.length; i++) {
+      if (i != tool.keyParameter() && !tool.incidental().contains(i)) {
+        counted.add(arguments[i]);
+      }
+    }
+    String key = callersKey(tool, arguments);
+    if (key != null) {
+      return new CallIdentity(Digest.of(scope, tool.id(), key), Digest.of(counted.toArray()));
+    }
+    Object subject = counted.isEmpty() && receiver != null ? Digest.identityOf(receiver) : counted;
+    return new CallIdentity(Digest.of(scope, tool.id(), subject), null);
+  }
+
+  /** Null and blank are no key. The application's {@code toString} is never called. */
+  static @Nullable String callersKey(Tool tool, @Nullable Object[] arguments) {
+    Object key = tool.keyParameter() == Tool.NO_KEY ? null : arguments[tool.keyParameter()];
+    if (key instanceof Optional<?> optional) {
+      key = optional.orElse(null);
+    }
+    if (key == null) {
+      return null;
+    }
+    if (key instanceof Enum<?> constant) {
+      return constant.name();
+    }
+    boolean readsAsText =
+        key instanceof CharSequence
+            || key instanceof Number
+            || key instanceof UUID
+            || key instanceof Character;
+    String text = (readsAsText && Classes.isJdk(key.getClass()) ? key : Digest.of(key)).toString();
+    return text.isBlank() ? null : text;
+  }
+
+  /** For a method that is called inside another of the same name, and must not meet it. */
+  CallIdentity qualifiedBy(String signature) {
+    return new CallIdentity(Digest.of(digest, signature), boundArguments);
+  }
+}

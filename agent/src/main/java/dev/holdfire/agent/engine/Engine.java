@@ -1,0 +1,96 @@
+package dev.holdfire.agent.engine;
+
+import dev.holdfire.Outcome;
+import dev.holdfire.agent.config.Settings;
+import dev.holdfire.agent.heap.RecentObjects;
+import dev.holdfire.agent.ledger.Clock;
+import dev.holdfire.agent.ledger.Ledger;
+import dev.holdfire.agent.log.Log;
+import java.time.Duration;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** The engine's parts, and what the API and integrations can ask of them. */
+public final class Engine {
+  private static final long REQUEST_KEPT = Duration.ofHours(24).toNanos();
+
+  final Settings settings;
+  final Clock clock;
+  final Ledger ledger;
+  final Telemetry telemetry;
+  final RecentObjects recent;
+  final Receipts receipts;
+  final Journal journal;
+  final PendingFutures futures = new PendingFutures();
+  final Explanations explanations = new Explanations();
+  private final Guard guard;
+
+  public Engine(
+      Settings settings, Clock clock, Ledger ledger, RecentObjects recent, Telemetry telemetry) {
+    this.settings = settings;
+    this.clock = clock;
+    this.ledger = ledger;
+    this.recent = recent;
+    this.telemetry = telemetry;
+    this.receipts = new Receipts(ledger);
+    this.journal = new Journal(ledger, receipts, clock);
+    this.guard = new Guard(this);
+  }
+
+  public Guard guard() {
+    return guard;
+  }
+
+  /** Opens a tenant's scope on this thread, and returns what closes it. */
+  public Runnable scope(String tenant) {
+    return open(new Section(Frames.capture(), tenant, null));
+  }
+
+  /** Opens one run of a request on this thread, and returns what closes it. */
+  public Runnable request(String id) {
+    return open(new Section(Frames.capture(), null, new Run(id, REQUEST_KEPT)));
+  }
+
+  /** Begins an execution of a retry library, under the name that its stops carry. */
+  public RetryLoop retry(String source) {
+    return new RetryLoop(this, source);
+  }
+
+  public @Nullable Call currentCall() {
+    return Frame.nearest(Call.class, Frames.capture());
+  }
+
+  public List<WriteRecord> explain(Throwable error) {
+    futures.catchUpAll();
+    return explanations.of(error);
+  }
+
+  /** False if the id names no write that has ended in doubt. */
+  public boolean resolve(String id, Outcome outcome) {
+    UUID invocation;
+    try {
+      invocation = UUID.fromString(id.strip());
+    } catch (IllegalArgumentException notAnId) {
+      return false;
+    }
+    futures.catchUpAll();
+    boolean isResolved = journal.resolve(invocation, outcome);
+    if (isResolved) {
+      Log.info("resolved", () -> "Invocation " + invocation + " was resolved as " + outcome + ".");
+    }
+    return isResolved;
+  }
+
+  /** To be run about once a second. */
+  public void tidy() {
+    recent.prune();
+    ledger.prune();
+    journal.retryUnrecorded();
+  }
+
+  private static Runnable open(Section section) {
+    section.enter();
+    return section::close;
+  }
+}

@@ -1,0 +1,92 @@
+package dev.holdfire.agent.engine;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Something that surrounds a call: a scope, a request, a retry's attempt or another call.
+ *
+ * <p>A task may outlive the frames that it captured. Each frame therefore copies the scope and the
+ * runs of its parent, which go on holding, and closed frames drop out of the chain.
+ */
+public abstract sealed class Frame permits Section, RetryAttempt, Call {
+  private static final String DEFAULT_SCOPE = "";
+
+  final String scope;
+
+  /** Innermost first. */
+  final List<Run> runs;
+
+  private volatile @Nullable Frame parent;
+  private volatile boolean closed;
+  private @Nullable Strand strand;
+  private @Nullable Frame displaced;
+
+  Frame(@Nullable Frame parent, @Nullable String scope, @Nullable Run run) {
+    List<Run> inherited = parent == null ? List.of() : parent.runs;
+    this.scope = scope != null ? scope : parent == null ? DEFAULT_SCOPE : parent.scope;
+    this.runs = run == null ? inherited : run.inside(inherited);
+    this.parent = unclosed(parent);
+  }
+
+  /** The frame or its nearest ancestor of this type that is not closed. */
+  static <T extends Frame> @Nullable T nearest(Class<T> type, @Nullable Frame from) {
+    Frame frame = unclosed(from);
+    while (frame != null && !type.isInstance(frame)) {
+      frame = frame.parent();
+    }
+    return type.cast(frame);
+  }
+
+  static @Nullable Frame unclosed(@Nullable Frame from) {
+    Frame frame = from;
+    while (frame != null && frame.closed) {
+      frame = frame.parent;
+    }
+    return frame;
+  }
+
+  /** Shortens the chain as it goes, so that tasks that submit tasks do not grow it. */
+  final @Nullable Frame parent() {
+    Frame known = parent;
+    Frame open = unclosed(known);
+    if (open != known) {
+      parent = open;
+    }
+    return open;
+  }
+
+  final boolean isClosed() {
+    return closed;
+  }
+
+  final void markClosed() {
+    closed = true;
+  }
+
+  /** Whether the code that opened it is still at work, so that threads it started belong to it. */
+  boolean isUnderWay() {
+    return !closed;
+  }
+
+  /** Makes this the thread's frame. */
+  final void enter() {
+    Strand here = Strand.current();
+    strand = here;
+    displaced = here.swap(this);
+  }
+
+  /** Gives the thread its earlier frame back. Does nothing a second time or on another thread. */
+  final void leave() {
+    Strand here = Strand.current();
+    if (strand == here) {
+      here.swap(displaced);
+      strand = null;
+      displaced = null;
+    }
+  }
+
+  final boolean isEnteredOn(Strand thread) {
+    return strand == thread;
+  }
+}

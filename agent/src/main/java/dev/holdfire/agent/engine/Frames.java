@@ -1,0 +1,32 @@
+package dev.holdfire.agent.engine;
+
+import org.jspecify.annotations.Nullable;
+
+/** How integrations carry frames from the thread that hands work over to the one that does it. */
+public final class Frames {
+  private Frames() {}
+
+  /** Null when nothing surrounds this thread, which is the common case. */
+  public static @Nullable Frame capture() {
+    return Strand.current().frame();
+  }
+
+  /** Makes a captured frame, or none, this thread's, and returns what {@link #restore} takes. */
+  public static @Nullable Frame resume(@Nullable Frame captured) {
+    return Strand.current().swap(captured != null ? captured : Strand.NO_FRAME);
+  }
+
+  public static void restore(@Nullable Frame displaced) {
+    Strand.current().swap(displaced);
+  }
+
+  /** For a thread that runs one task: it keeps the frame for life. */
+  public static void give(Thread unstarted, Frame captured) {
+    Strand.prepare(unstarted, captured, null);
+  }
+
+  /** For a thread that may go on to serve others: it has the frame only while that is open. */
+  public static void lend(Thread unstarted, Frame captured) {
+    Strand.prepare(unstarted, null, captured);
+  }
+}

@@ -1,0 +1,148 @@
+package dev.holdfire.agent.engine;
+
+import dev.holdfire.Outcome;
+import dev.holdfire.ProbeResult;
+import dev.holdfire.agent.heap.Held;
+import dev.holdfire.agent.identity.Digest;
+import dev.holdfire.agent.ledger.Clock;
+import dev.holdfire.agent.ledger.Ending;
+import dev.holdfire.agent.ledger.Entry;
+import dev.holdfire.agent.ledger.Ledger;
+import dev.holdfire.agent.ledger.Origin.Slot;
+import dev.holdfire.agent.log.Log;
+import java.util.List;
+import java.util.Queue;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Writes outcomes to the ledger: a call's own, a probe's finding, and a person's word. */
+final class Journal {
+  private final Ledger ledger;
+  private final Receipts receipts;
+  private final Clock clock;
+  private final Queue<Runnable> unrecorded = new ConcurrentLinkedQueue<>();
+
+  Journal(Ledger ledger, Receipts receipts, Clock clock) {
+    this.ledger = ledger;
+    this.receipts = receipts;
+    this.clock = clock;
+  }
+
+  /** If this fails, the entry stays running, which refuses repeats, until a later try succeeds. */
+  void record(Call call, Outcome outcome, @Nullable Object result, @Nullable Throwable error) {
+    Digest key = call.identity().digest();
+    UUID id = call.id();
+    try {
+      end(key, id, ending(call, outcome, result, error), true);
+    } catch (Throwable fault) {
+      Ending bare = Ending.of(outcome, clock.now(), Held.NOTHING);
+      unrecorded.add(() -> end(key, id, bare, true));
+      Log.fault("The outcome of invocation " + id + " is not recorded yet", fault);
+    }
+    if (outcome == Outcome.APPLIED) {
+      call.places.forEach(Receipts.Place::moveOn);
+    }
+  }
+
+  /** Gives up the claim of a call whose body does not begin. */
+  void release(Call call) {
+    if (call.claimed) {
+      record(call, Outcome.NOT_APPLIED, null, null);
+      call.claimed = false;
+    }
+  }
+
+  void retryUnrecorded() {
+    for (Runnable next = unrecorded.peek(); next != null; next = unrecorded.peek()) {
+      next.run();
+      unrecorded.remove();
+    }
+  }
+
+  boolean resolve(UUID id, Outcome outcome) {
+    return resolve(id, Ending.of(outcome, clock.now(), Held.NOTHING), ending -> true);
+  }
+
+  /** Has no effect if the call has been run again since the probe was asked. */
+  void resolveByProbe(UUID id, Ending asked, ProbeResult found) {
+    Held result = found.outcome() == Outcome.APPLIED ? replayable(found.value()) : Held.NOTHING;
+    if (!resolve(id, Ending.of(found.outcome(), clock.now(), result), asked::equals)) {
+      result.release();
+    }
+  }
+
+  private boolean resolve(UUID id, Ending verdict, Predicate<Ending> isMeant) {
+    while (true) {
+      Digest key = ledger.findUnsettled(id);
+      Entry entry = key == null ? null : ledger.get(key);
+      if (key == null || entry == null || entry.running() || !entry.id().equals(id)) {
+        return false;
+      }
+      Ending doubt = entry.ending();
+      if (doubt == null || !doubt.outcome().isInDoubt() || !isMeant.test(doubt)) {
+        return false;
+      }
+      // Claimed first, so that of two verdicts only one leaves receipts.
+      Entry claimed = new Entry(entry.origin(), entry.attempts(), true, entry.twinRefused(), null);
+      if (ledger.replace(key, entry, claimed)) {
+        doubt.nestedInDoubt().forEach(nested -> resolve(nested, verdict.outcome()));
+        end(key, id, verdict, false);
+        return true;
+      }
+    }
+  }
+
+  private void end(Digest key, UUID id, Ending ending, boolean byItsRun) {
+    for (Entry entry = ledger.get(key); isRunning(entry, id); entry = ledger.get(key)) {
+      if (entry != null && ledger.replace(key, entry, withReceipts(entry, ending, byItsRun))) {
+        return;
+      }
+    }
+  }
+
+  private Entry withReceipts(Entry running, Ending ending, boolean byItsRun) {
+    Ending doubt = running.ending();
+    if (ending.outcome() == Outcome.NOT_APPLIED && doubt != null) {
+      // This attempt changed nothing, but an earlier one of the same call still may have.
+      return running.endedWith(doubt);
+    }
+    if (ending.outcome() == Outcome.APPLIED) {
+      for (Slot slot : running.origin().slots()) {
+        receipts.write(
+            running, ending, byItsRun ? slot : new Slot(slot.key(), Slot.NO_RUN, slot.keep()));
+      }
+    }
+    return running.endedWith(ending);
+  }
+
+  private static boolean isRunning(@Nullable Entry entry, UUID id) {
+    return entry != null && entry.running() && entry.id().equals(id);
+  }
+
+  private Ending ending(
+      Call call, Outcome outcome, @Nullable Object result, @Nullable Throwable error) {
+    if (outcome.isInDoubt()) {
+      return new Ending(
+          outcome,
+          clock.now(),
+          Errors.className(error),
+          call.items(),
+          call.effects.endedInDoubt(),
+          Held.NOTHING,
+          error == null ? Held.NOTHING : Held.of(error),
+          call.heldArguments().copy());
+    }
+    boolean mayBeReplayed = call.hasKey() || call.tool.dedupe() > 0 || !call.places.isEmpty();
+    boolean hasResult = outcome == Outcome.APPLIED && error == null;
+    Held held = hasResult && mayBeReplayed ? replayable(result) : Held.NOTHING;
+    return new Ending(
+        outcome, clock.now(), null, call.items(), List.of(), held, Held.NOTHING, Held.NOTHING);
+  }
+
+  /** The first caller uses a stream up. */
+  private static Held replayable(@Nullable Object result) {
+    return Digest.isOneShot(result) ? Held.NOTHING : Held.of(result);
+  }
+}

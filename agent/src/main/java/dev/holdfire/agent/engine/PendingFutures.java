@@ -1,0 +1,51 @@
+package dev.holdfire.agent.engine;
+
+import dev.holdfire.agent.identity.Digest;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** The calls whose futures are not settled. Being listed keeps their watch on the future alive. */
+final class PendingFutures {
+  private final Set<Call> all = ConcurrentHashMap.newKeySet();
+  private final Map<Key, Call> latest = new ConcurrentHashMap<>();
+
+  /** A write in the ledger matters to every caller, any other call only to its own count. */
+  private record Key(Digest call, @Nullable Tallies countedBy) {
+    static Key of(Call call) {
+      return new Key(call.identity().digest(), call.isRecorded() ? null : call.tallies);
+    }
+  }
+
+  void add(Call call) {
+    all.add(call);
+    RetryAttempt.around(call).forEach(attempt -> attempt.awaited.add(call));
+    // In observe mode a twin runs too, and the entry is not its to settle.
+    if (call.claimed || !call.isRecorded()) {
+      latest.put(Key.of(call), call);
+    }
+  }
+
+  void remove(Call call) {
+    if (call.pending != null) {
+      latest.remove(Key.of(call), call);
+      RetryAttempt.around(call).forEach(attempt -> attempt.awaited.remove(call));
+      all.remove(call);
+      call.pending = null;
+    }
+  }
+
+  /** Settles the earlier identical call, if its future is complete. */
+  void catchUp(Call repeat) {
+    Key key = Key.of(repeat);
+    Call earlier = latest.get(key);
+    if (earlier != null) {
+      earlier.catchUp();
+    }
+  }
+
+  void catchUpAll() {
+    all.forEach(Call::catchUp);
+  }
+}

@@ -1,0 +1,168 @@
+package dev.holdfire.agent.engine;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.holdfire.agent.config.Settings;
+import dev.holdfire.agent.identity.Digest;
+import dev.holdfire.agent.ledger.Clock;
+import dev.holdfire.agent.log.Log;
+import java.time.Duration;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One execution of a retry library, as its integration reports it: {@link #beginAttempt}, then
+ * {@link #attemptEnded}, then {@link #mayRetry} if the library wants another; at last {@link #end}.
+ * Between attempts the thread is outside the retry, so listeners and fallbacks stand on their own.
+ */
+public final class RetryLoop {
+  private final Engine engine;
+  private final String source;
+  private final @Nullable Frame parent = Frames.capture();
+  private volatile Tallies tallies;
+  private final @Nullable UUID request;
+  private final Map<UUID, RetryAttempt.Success> toContinue = new Newest<>();
+  private volatile @Nullable RetryAttempt attempt;
+  private volatile @Nullable Throwable failure;
+  private volatile boolean attemptIsOver;
+  private volatile boolean stopReported;
+  private volatile boolean ended;
+
+  RetryLoop(Engine engine, String source) {
+    this.engine = engine;
+    this.source = source;
+    RetryAttempt outer = Frame.nearest(RetryAttempt.class, parent);
+    this.tallies = outer == null ? new Tallies() : outer.loop.tallies;
+    boolean replays = engine.settings.afterWrite() == Settings.AfterWrite.REPLAY;
+    this.request = replays ? InvocationIds.next(engine.clock.now()) : null;
+  }
+
+  /** For a stateful retry, whose attempts are separate executions: they share one cap. */
+  public void continueFrom(RetryLoop earlier) {
+    if (Frame.nearest(RetryAttempt.class, parent) == null) {
+      tallies = earlier.tallies;
+    }
+    carryOver(earlier.attempt);
+  }
+
+  /** The application's code runs next, on this thread. */
+  public RetryAttempt beginAttempt() {
+    leaveThread();
+    carryOver(attempt);
+    RetryAttempt next =
+        new RetryAttempt(this, parent, request == null ? null : new Run(request, window()));
+    failure = null;
+    attemptIsOver = false;
+    stopReported = false;
+    attempt = next;
+    next.enter();
+    return next;
+  }
+
+  /** The attempt goes on elsewhere, or has returned, and the library's code runs next here. */
+  public void leaveThread() {
+    RetryAttempt last = attempt;
+    if (last != null) {
+      last.leave();
+    }
+  }
+
+  /** The attempt has failed with this error, or given a result (null). */
+  public void attemptEnded(@Nullable Throwable error) {
+    RetryAttempt last = attempt;
+    if (last == null) {
+      return;
+    }
+    last.leave();
+    failure = Errors.unwrap(error);
+    attemptIsOver = true;
+    try {
+      last.catchUp();
+      if (error != null) {
+        if (Errors.gaveUpWaiting(error)) {
+          last.abandon(engine.clock.now(), window());
+        }
+        engine.explanations.attach(failure, last.effects.records());
+      }
+    } catch (RuntimeException fault) {
+      Log.fault("The end of a retry's attempt could not be noted", fault);
+    }
+  }
+
+  /** Ask only when the library would retry, and again after its back-off. True before attempt 1. */
+  public boolean mayRetry() {
+    return mayRetryAfter(Duration.ZERO);
+  }
+
+  /** For a library that schedules the next attempt, and cannot be asked when it is due. */
+  public boolean mayRetryAfter(Duration backOff) {
+    RetryAttempt last = attempt;
+    if (last == null || !attemptIsOver) {
+      return true;
+    }
+    long now = engine.clock.now();
+    List<Throwable> chain = Errors.chain(failure);
+    Stop stop = Stops.forCalls(last, chain, now, Clock.after(now, NANOSECONDS.convert(backOff)));
+    // No write can begin between this look at the writes and the abandoning of the attempt.
+    synchronized (last.effects) {
+      Attempt write = last.effects.unsafeToRepeat(request != null);
+      if (write != null && (stop == null || write.tool().enforced())) {
+        stop = new Stop(write, Stop.Reason.WRITE_BEGAN);
+      }
+      if (stop == null) {
+        last.abandon(now, window());
+        return true;
+      }
+    }
+    if (!stopReported) {
+      stopReported = true;
+      Call outer = Frame.nearest(Call.class, parent);
+      engine.telemetry.stopped(stop, source, outer == null ? null : outer.span());
+    }
+    return !stop.enforced();
+  }
+
+  /** The library makes no more attempts. */
+  public void end() {
+    ended = true;
+    failure = null;
+    RetryAttempt last = attempt;
+    if (last != null) {
+      last.leave();
+      last.closeUnlessAbandoned();
+    }
+  }
+
+  boolean hasEnded() {
+    return ended;
+  }
+
+  Tallies tallies() {
+    return tallies;
+  }
+
+  /** Takes the idempotent success of an earlier attempt that this call repeats. */
+  synchronized @Nullable Attempt takeEarlierSuccess(Digest call) {
+    for (Iterator<RetryAttempt.Success> all = toContinue.values().iterator(); all.hasNext(); ) {
+      RetryAttempt.Success success = all.next();
+      if (success.call().equals(call)) {
+        all.remove();
+        return success.attempt();
+      }
+    }
+    return null;
+  }
+
+  private synchronized void carryOver(@Nullable RetryAttempt last) {
+    if (last != null) {
+      toContinue.putAll(last.idempotentSuccesses());
+    }
+  }
+
+  private long window() {
+    return engine.settings.settledWindow().toNanos();
+  }
+}

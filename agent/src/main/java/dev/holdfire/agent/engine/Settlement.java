@@ -1,0 +1,178 @@
+package dev.holdfire.agent.engine;
+
+import dev.holdfire.Outcome;
+import dev.holdfire.agent.engine.Failures.Failure;
+import dev.holdfire.agent.identity.Digest;
+import dev.holdfire.agent.ledger.Ending;
+import dev.holdfire.agent.ledger.Entry;
+import dev.holdfire.agent.log.Log;
+import java.lang.ref.WeakReference;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Ends a call exactly once, and tells the ledger, the cap and the frames around it. */
+final class Settlement {
+  private final Engine engine;
+
+  Settlement(Engine engine) {
+    this.engine = engine;
+  }
+
+  /** Never throws: the caller gets the tool's own result whatever happens here. */
+  void settle(Call call, @Nullable Object result, @Nullable Throwable error) {
+    try {
+      call.effects.catchUp();
+      Outcome outcome;
+      // A second thread that sees the same future complete waits here until all is recorded.
+      synchronized (call) {
+        if (call.isClosed()) {
+          return;
+        }
+        outcome = outcomeOf(call, error);
+        try {
+          record(call, outcome, result, error);
+        } finally {
+          close(call);
+        }
+      }
+      Telemetry.Span span = call.span();
+      if (span != null) {
+        span.end(outcome, result, error);
+      }
+    } catch (Throwable fault) {
+      Log.fault("A call to " + call.tool.name() + " could not be settled in full", fault);
+    }
+  }
+
+  /** Undoes the entry of a proxy that has turned out to stand in front of an implementation. */
+  void withdraw(Call call) {
+    synchronized (call) {
+      if (!call.isClosed()) {
+        engine.journal.release(call);
+        call.watchers.forEach(effects -> effects.forget(call));
+        close(call);
+      }
+    }
+  }
+
+  private void close(Call call) {
+    engine.futures.remove(call);
+    call.markClosed();
+    call.dropApplicationObjects();
+  }
+
+  private static Outcome outcomeOf(Call call, @Nullable Throwable error) {
+    if (call.attempt().runs()) {
+      return Policy.classify(call.tool, call.reported(), error, call.changedSomething());
+    }
+    Entry earlier = sameInvocation(call);
+    return earlier == null ? Outcome.NOT_APPLIED : earlier.outcome();
+  }
+
+  private static @Nullable Entry sameInvocation(Call call) {
+    Entry earlier = call.earlier;
+    return earlier != null && earlier.id().equals(call.id()) ? earlier : null;
+  }
+
+  private void record(
+      Call call, Outcome outcome, @Nullable Object result, @Nullable Throwable error) {
+    if (call.claimed) {
+      engine.journal.record(call, outcome, result, error);
+    }
+    Digest counted = count(call, outcome, error);
+    if (call.tool.isWrite() && (error != null || !call.watchers.isEmpty())) {
+      WriteRecord record = describe(call, outcome, error);
+      call.watchers.forEach(effects -> effects.end(call, record));
+      explain(call, error, record);
+    }
+    List<RetryAttempt> retries = RetryAttempt.around(call);
+    if (!retries.isEmpty()) {
+      tellRetries(retries, call, outcome, error, counted);
+    }
+  }
+
+  /** Returns the call that the cap counts this attempt under, if it does. */
+  private @Nullable Digest count(Call call, Outcome outcome, @Nullable Throwable error) {
+    Attempt attempt = call.attemptForLinks();
+    if (!attempt.runs()) {
+      if (attempt.decision() != Decision.REFUSE_AT_CAP) {
+        return null;
+      }
+      call.tallies.refused(call.identity().digest(), attempt);
+      return call.identity().digest();
+    }
+    if (Policy.countsTowardCap(call.tool, outcome) && call.isCounted()) {
+      Digest digest = call.identity().digest();
+      call.tallies.failed(
+          digest,
+          attempt,
+          call.budgetStart,
+          engine.clock.now(),
+          engine.recent.keep(error),
+          Errors.className(error));
+      return digest;
+    }
+    if (call.isIdentified()) {
+      call.tallies.reset(call.identity().digest());
+    }
+    return null;
+  }
+
+  /** A replay or a refusal is explained by the write that it met. */
+  private static WriteRecord describe(Call call, Outcome outcome, @Nullable Throwable error) {
+    Entry earlier = call.attempt().runs() ? null : sameInvocation(call);
+    Ending ending = earlier == null ? null : earlier.ending();
+    if (ending == null) {
+      return call.describe(outcome, earlier == null ? error : null);
+    }
+    return new WriteRecord(
+        call.tool.name(),
+        call.id(),
+        ending.arguments().open() != null ? ending.arguments() : call.heldArguments(),
+        outcome,
+        ending.items(),
+        ending.errorClass());
+  }
+
+  private void explain(Call call, @Nullable Throwable error, WriteRecord own) {
+    if (error != null) {
+      List<WriteRecord> writes = call.effects.records();
+      writes.add(own);
+      engine.explanations.attach(error, writes);
+    }
+  }
+
+  private static void tellRetries(
+      List<RetryAttempt> retries,
+      Call call,
+      Outcome outcome,
+      @Nullable Throwable error,
+      @Nullable Digest counted) {
+    Attempt attempt = call.attemptForLinks();
+    Decision decision = attempt.decision();
+    boolean hopeless =
+        Errors.isVersionConflict(error)
+            || decision == Decision.REFUSE_KEY_REUSE
+            || decision == Decision.REFUSE_ABANDONED
+            || decision == Decision.REFUSE_APPLIED;
+    boolean changedNothing = !attempt.runs() && outcome == Outcome.NOT_APPLIED;
+    Failure failure =
+        hopeless || changedNothing || counted != null
+            ? new Failure(attempt, counted, new WeakReference<>(error), hopeless)
+            : null;
+    boolean needsItsIdAgain =
+        call.tool.kind() == Tool.Kind.IDEMPOTENT
+            && outcome == Outcome.APPLIED
+            && decision.isRun()
+            && !call.hasKey();
+    for (RetryAttempt retry : retries) {
+      retry.failures.callEnded(call.tool, failure);
+      if (!attempt.runs() && error != null) {
+        retry.hasRefused = true;
+      }
+      if (needsItsIdAgain) {
+        retry.succeeded(call.identity().digest(), attempt);
+      }
+    }
+  }
+}

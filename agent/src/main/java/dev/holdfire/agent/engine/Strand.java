@@ -1,0 +1,58 @@
+package dev.holdfire.agent.engine;
+
+import dev.holdfire.agent.heap.WeakIdentityMap;
+import org.jspecify.annotations.Nullable;
+
+/** One thread's frames and failure counts. Not inheritable, which would leak into pools. */
+final class Strand {
+  private static final WeakIdentityMap<Thread, Strand> PREPARED = new WeakIdentityMap<>();
+  private static final ThreadLocal<Strand> CURRENT = ThreadLocal.withInitial(Strand::adopt);
+
+  /** Hides a borrowed frame too, from a task that was handed over under none. */
+  static final Frame NO_FRAME = new Section(null, null, null);
+
+  private @Nullable Frame top;
+  private @Nullable Frame borrowed;
+  private @Nullable Tallies tallies;
+
+  static Strand current() {
+    return CURRENT.get();
+  }
+
+  static void prepare(Thread thread, @Nullable Frame top, @Nullable Frame borrowed) {
+    Strand strand = new Strand();
+    strand.top = top;
+    strand.borrowed = borrowed;
+    PREPARED.update(thread, earlier -> earlier != null ? earlier : strand);
+  }
+
+  private static Strand adopt() {
+    Strand prepared = PREPARED.remove(Thread.currentThread());
+    return prepared != null ? prepared : new Strand();
+  }
+
+  @Nullable Frame frame() {
+    // A section that was closed out of order, or from another thread, ends when it comes to the
+    // top.
+    while (top instanceof Section section && section.isClosed() && section.isEnteredOn(this)) {
+      section.leave();
+    }
+    while (borrowed != null && !borrowed.isUnderWay()) {
+      borrowed = borrowed.parent();
+    }
+    return top == null ? borrowed : top == NO_FRAME ? null : top;
+  }
+
+  @Nullable Frame swap(@Nullable Frame next) {
+    Frame earlier = top;
+    top = next;
+    return earlier;
+  }
+
+  Tallies tallies() {
+    if (tallies == null) {
+      tallies = new Tallies();
+    }
+    return tallies;
+  }
+}

@@ -1,0 +1,72 @@
+package dev.holdfire.agent.engine;
+
+import dev.holdfire.agent.heap.Held;
+import dev.holdfire.agent.identity.Digest;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The failure counts of one outermost retry, or of one thread. */
+final class Tallies {
+  private final Map<Digest, Tally> byCall = new Newest<>();
+
+  /** Until when each tool may have a count, which spares healthy reads their digest. */
+  private final Map<String, Long> failingUntil = new HashMap<>();
+
+  private volatile boolean everFailed;
+
+  boolean mayHave(Tool tool, long now) {
+    if (!everFailed) {
+      return false;
+    }
+    synchronized (this) {
+      failingUntil.values().removeIf(until -> now >= until);
+      if (failingUntil.isEmpty()) {
+        byCall.clear();
+        everFailed = false;
+      }
+      return failingUntil.containsKey(tool.id());
+    }
+  }
+
+  synchronized @Nullable Tally find(Digest call, long now) {
+    Tally tally = byCall.get(call);
+    if (tally != null && tally.isOver(now)) {
+      byCall.remove(call);
+      return null;
+    }
+    return tally;
+  }
+
+  /** Counts an attempt that ran. Identical calls that run side by side each start a count. */
+  synchronized void failed(
+      Digest call, Attempt attempt, long startedAt, long now, Held error, @Nullable String type) {
+    Tally earlier = byCall.remove(call);
+    boolean continues = earlier != null && earlier.last().id().equals(attempt.id());
+    int failures = earlier != null && continues ? earlier.failures() + 1 : 1;
+    Tally tally = new Tally(attempt, failures, startedAt, now, error, type, null);
+    byCall.put(call, tally);
+    failingUntil.merge(attempt.tool().id(), tally.resetsAt(), Math::max);
+    everFailed = true;
+  }
+
+  /** A refusal takes a number, and neither counts nor delays the reset. */
+  synchronized void refused(Digest call, Attempt attempt) {
+    byCall.computeIfPresent(call, (key, tally) -> tally.with(attempt, tally.retriedBy()));
+  }
+
+  synchronized void retrying(Digest call, RetryLoop retry) {
+    Tally tally = byCall.computeIfPresent(call, (key, known) -> known.with(known.last(), retry));
+    if (tally != null) {
+      failingUntil.put(tally.last().tool().id(), Long.MAX_VALUE);
+    }
+  }
+
+  void reset(Digest call) {
+    if (everFailed) {
+      synchronized (this) {
+        byCall.remove(call);
+      }
+    }
+  }
+}

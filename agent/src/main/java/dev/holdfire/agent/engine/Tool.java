@@ -1,0 +1,135 @@
+package dev.holdfire.agent.engine;
+
+import dev.holdfire.agent.config.Settings;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.Set;
+
+/**
+ * A tool's options, merged from its declaration and the settings. It names classes and holds none.
+ *
+ * @param name as people and spans call it
+ * @param id what calls must share to be repeats: the declared name, else the signature
+ * @param signature implementing class, method and parameter types
+ * @param enforced false in observe mode
+ * @param keyParameter the index of the caller's key, or {@link #NO_KEY}
+ * @param incidental indexes of the parameters that are no part of a call's identity
+ */
+public record Tool(
+    String name,
+    String id,
+    String signature,
+    Kind kind,
+    boolean enforced,
+    int keyParameter,
+    Set<Integer> incidental,
+    boolean matchArguments,
+    long dedupe,
+    Set<String> notAppliedOn,
+    boolean hasProbe,
+    int maxAttempts,
+    long budget) {
+
+  public static final int NO_KEY = -1;
+
+  public enum Kind {
+    MUTATING,
+    IDEMPOTENT,
+    READ_ONLY
+  }
+
+  public boolean isWrite() {
+    return kind != Kind.READ_ONLY;
+  }
+
+  /** Starts from the defaults in the settings. */
+  public static final class Builder {
+    private final Settings settings;
+    private final Kind kind;
+    private final String signature;
+    private final Set<Integer> incidental = new HashSet<>();
+    private final Set<String> notAppliedOn;
+    private String name;
+    private String id;
+    private int keyParameter = NO_KEY;
+    private boolean matchArguments = true;
+    private Duration dedupe = Duration.ZERO;
+    private boolean hasProbe;
+    private int maxAttempts;
+    private Duration budget;
+
+    public Builder(Settings settings, Kind kind, String methodName, String signature) {
+      this.settings = settings;
+      this.kind = kind;
+      this.signature = signature;
+      this.name = methodName;
+      this.id = "method " + signature;
+      this.notAppliedOn = new HashSet<>(settings.notAppliedOn());
+      this.maxAttempts = settings.maxAttempts();
+      this.budget = settings.budget();
+    }
+
+    public Builder name(String declared) {
+      name = declared;
+      id = "name " + declared;
+      return this;
+    }
+
+    public Builder keyParameter(int index) {
+      keyParameter = index;
+      return this;
+    }
+
+    public Builder incidental(int index) {
+      incidental.add(index);
+      return this;
+    }
+
+    public Builder matchArguments(boolean match) {
+      matchArguments = match;
+      return this;
+    }
+
+    public Builder dedupe(Duration duration) {
+      dedupe = duration;
+      return this;
+    }
+
+    public Builder notAppliedOn(String className) {
+      notAppliedOn.add(className);
+      return this;
+    }
+
+    public Builder withProbe() {
+      hasProbe = true;
+      return this;
+    }
+
+    public Builder maxAttempts(int count) {
+      maxAttempts = count;
+      return this;
+    }
+
+    public Builder budget(Duration duration) {
+      budget = duration;
+      return this;
+    }
+
+    public Tool build() {
+      return new Tool(
+          name,
+          id,
+          signature,
+          kind,
+          settings.mode() == Settings.Mode.ENFORCE,
+          keyParameter,
+          Set.copyOf(incidental),
+          matchArguments,
+          dedupe.toNanos(),
+          Set.copyOf(notAppliedOn),
+          hasProbe,
+          maxAttempts,
+          budget.toNanos());
+    }
+  }
+}

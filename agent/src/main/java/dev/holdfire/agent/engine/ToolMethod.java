@@ -1,0 +1,46 @@
+package dev.holdfire.agent.engine;
+
+import dev.holdfire.HoldfireException;
+import dev.holdfire.ProbeResult;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+
+/** What the engine needs from the loaded code of a tool. */
+public interface ToolMethod {
+  Tool tool();
+
+  /** Whether its declared type promises a future, so that a refusal must be a failed one. */
+  boolean returnsFuture();
+
+  /** An incomplete future of the declared type. */
+  CompletableFuture<@Nullable Object> newFuture();
+
+  /** Whether it could have given this result, or a future of it. */
+  boolean canReturn(@Nullable Object value);
+
+  /** The application's own copy of one of the API's exceptions, so that its catch blocks match. */
+  RuntimeException exception(
+      Class<? extends HoldfireException> type,
+      String message,
+      String id,
+      @Nullable Throwable cause);
+
+  /** Runs the application's probe. */
+  ProbeResult probe(@Nullable Object receiver, @Nullable Object[] arguments);
+
+  /**
+   * Asked when another tool is entered directly inside this one.
+   *
+   * @return true if this is only a proxy for the inner one, and so no invocation of its own
+   */
+  default boolean yieldsTo(ToolMethod inner, Object receiver, @Nullable Object innerReceiver) {
+    return false;
+  }
+
+  /** It tells nobody when it completes, so it counts as a result like any other. */
+  static boolean isPlainFuture(@Nullable Object value) {
+    return value instanceof Future && !(value instanceof CompletionStage);
+  }
+}

@@ -1,0 +1,37 @@
+package dev.holdfire.agent.ledger;
+
+import dev.holdfire.Outcome;
+import dev.holdfire.agent.heap.Held;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How an attempt ended.
+ *
+ * @param nestedInDoubt writes inside it, which are settled when it is
+ */
+public record Ending(
+    Outcome outcome,
+    long at,
+    @Nullable String errorClass,
+    Map<String, Outcome> items,
+    List<UUID> nestedInDoubt,
+    Held result,
+    Held error,
+    Held arguments) {
+
+  /** An outcome with nothing more to say about it than a result. */
+  public static Ending of(Outcome outcome, long at, Held result) {
+    return new Ending(outcome, at, null, Map.of(), List.of(), result, Held.NOTHING, Held.NOTHING);
+  }
+
+  List<Held> held() {
+    return List.of(result, error, arguments);
+  }
+
+  long heldBytes() {
+    return result.bytes() + error.bytes() + arguments.bytes();
+  }
+}

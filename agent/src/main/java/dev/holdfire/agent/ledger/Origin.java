@@ -1,0 +1,38 @@
+package dev.holdfire.agent.ledger;
+
+import dev.holdfire.agent.identity.Digest;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is known of an invocation when an attempt begins.
+ *
+ * @param boundArguments what the caller's key is bound to; null without a key
+ * @param slots its places in the requests that it belongs to
+ */
+public record Origin(
+    UUID id,
+    String tool,
+    @Nullable Digest boundArguments,
+    @Nullable SpanRef firstSpan,
+    Windows windows,
+    List<Slot> slots) {
+
+  /**
+   * For how long after its outcome an entry counts.
+   *
+   * @param replay for how long a success is replayed; 0 if a repeat would run
+   */
+  public record Windows(long inDoubt, long settled, long replay) {}
+
+  /**
+   * The n-th identical call of one request. A success leaves a receipt under its key.
+   *
+   * @param run the run that made the call; {@link #NO_RUN} if somebody settled it from outside
+   * @param keep for how long the receipt counts
+   */
+  public record Slot(Digest key, long run, long keep) {
+    public static final long NO_RUN = 0;
+  }
+}
