@@ -1,0 +1,80 @@
+package dev.holdfire.agent.telemetry;
+
+import dev.holdfire.Outcome;
+import dev.holdfire.agent.engine.Attempt;
+import dev.holdfire.agent.engine.Decision;
+import dev.holdfire.agent.engine.Stop;
+import dev.holdfire.agent.log.Log;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A line for each attempt that failed, was refused or repeats another, and for each stop. */
+final class AttemptLog {
+  private AttemptLog() {}
+
+  static void ended(Attempt attempt, Outcome outcome, @Nullable Throwable error) {
+    boolean failed = error != null || outcome != Outcome.APPLIED;
+    if (!failed && attempt.decision() == Decision.RUN_NEW && attempt.repeatOf() == null) {
+      return;
+    }
+    String event = attempt.runs() && failed ? "failed" : Spans.decision(attempt);
+    String topic = attempt.tool().id() + event + attempt.decision();
+    Supplier<String> line =
+        () ->
+            "%s attempt %d %s%s:%s%s%s%s%s"
+                .formatted(
+                    attempt.tool().name(),
+                    attempt.number(),
+                    event,
+                    attempt.runs() ? "" : reason(attempt.decision()),
+                    field("invocation", attempt.id()),
+                    field("outcome", attempt.tool().isWrite() ? Spans.word(outcome) : null),
+                    field("error", error == null ? null : error.getClass().getName()),
+                    field("repeat_of", attempt.repeatOf()),
+                    field("would", Spans.would(attempt)));
+    if (failed || Spans.would(attempt) != null) {
+      Log.warn(topic, line);
+    } else {
+      Log.info(topic, line);
+    }
+  }
+
+  static void stopped(Stop stop, String source) {
+    Attempt culprit = stop.culprit();
+    String reason =
+        switch (stop.reason()) {
+          case WRITE_BEGAN -> "it could repeat the write ";
+          case INSIDE_WRITE -> "it runs inside the write ";
+          case AT_CAP -> "the cap is reached for ";
+          case WOULD_FAIL_AGAIN -> "it would fail again in ";
+        };
+    Log.warn(
+        culprit.tool().id() + source,
+        () ->
+            "Retry %s, because %s%s:%s%s%s"
+                .formatted(
+                    stop.enforced() ? "stopped" : "would be stopped",
+                    reason,
+                    culprit.tool().name(),
+                    field("invocation", culprit.id()),
+                    field("source", source),
+                    field("would", stop.enforced() ? null : "stop")));
+  }
+
+  private static String reason(Decision decision) {
+    return switch (decision) {
+      case RUN_NEW, RUN_AGAIN, REPLAY -> "";
+      case REFUSE_RUNNING -> " (an identical call is running)";
+      case REFUSE_IN_DOUBT -> " (an identical call is in doubt)";
+      case REFUSE_APPLIED -> " (already applied)";
+      case REFUSE_KEY_REUSE -> " (its key is bound to other arguments)";
+      case REFUSE_AT_CAP -> " (at the cap)";
+      case REFUSE_ABANDONED -> " (its retry attempt was abandoned)";
+      case REFUSE_UNRECORDED -> " (the ledger cannot record it)";
+    };
+  }
+
+  private static String field(String name, @Nullable Object value) {
+    return value == null ? "" : " " + name + "=" + value;
+  }
+}

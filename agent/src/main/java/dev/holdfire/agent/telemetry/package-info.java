@@ -1,0 +1,5 @@
+/** Spans and log lines for attempts and stops. */
+@NullMarked
+package dev.holdfire.agent.telemetry;
+
+import org.jspecify.annotations.NullMarked;
