@@ -1,0 +1,58 @@
+package dev.holdfire.agent.boot;
+
+import dev.holdfire.agent.config.Settings;
+import dev.holdfire.agent.engine.Engine;
+import dev.holdfire.agent.heap.Janitor;
+import dev.holdfire.agent.heap.RecentObjects;
+import dev.holdfire.agent.integration.Installed;
+import dev.holdfire.agent.integration.concurrent.CompletableFutureIntegration;
+import dev.holdfire.agent.integration.concurrent.ForkJoinIntegration;
+import dev.holdfire.agent.integration.concurrent.ThreadIntegration;
+import dev.holdfire.agent.integration.concurrent.ThreadPoolIntegration;
+import dev.holdfire.agent.integration.retry.resilience4j.Resilience4jAsyncIntegration;
+import dev.holdfire.agent.integration.retry.resilience4j.Resilience4jIntegration;
+import dev.holdfire.agent.integration.retry.spring.SpringRetryIntegration;
+import dev.holdfire.agent.ledger.Clock;
+import dev.holdfire.agent.ledger.MemoryLedger;
+import dev.holdfire.agent.link.HoldfireLink;
+import dev.holdfire.agent.telemetry.Reporting;
+import dev.holdfire.agent.weave.Integration;
+import dev.holdfire.agent.weave.Weaver;
+import java.lang.instrument.Instrumentation;
+import java.lang.instrument.UnmodifiableClassException;
+import java.util.List;
+
+/** Puts the parts together. */
+final class Wiring {
+  private static final long MEMORY = Math.min(64_000_000, Runtime.getRuntime().maxMemory() / 10);
+  private static final long FOR_EXPLANATIONS = MEMORY / 8;
+
+  private Wiring() {}
+
+  static void install(Settings settings, Instrumentation instrumentation)
+      throws UnmodifiableClassException {
+    Clock clock = Clock.monotonic();
+    Engine engine =
+        new Engine(
+            settings,
+            clock,
+            new MemoryLedger(MEMORY - FOR_EXPLANATIONS, clock),
+            new RecentObjects(FOR_EXPLANATIONS, clock::now),
+            Reporting.standard(settings.captureContent()));
+    Janitor.everySecond(engine::tidy);
+    Installed.set(engine);
+    HoldfireLink.api = new Api(engine);
+    Weaver.install(instrumentation, settings, engine.guard(), integrations());
+  }
+
+  private static List<Integration> integrations() {
+    return List.of(
+        new SpringRetryIntegration(),
+        new Resilience4jIntegration(),
+        new Resilience4jAsyncIntegration(),
+        new ThreadPoolIntegration(),
+        new ForkJoinIntegration(),
+        new CompletableFutureIntegration(),
+        new ThreadIntegration());
+  }
+}

@@ -1,0 +1,73 @@
+package dev.holdfire.agent.integration.concurrent;
+
+import static net.bytebuddy.matcher.ElementMatchers.named;
+import static net.bytebuddy.matcher.ElementMatchers.takesArguments;
+
+import dev.holdfire.agent.engine.Frame;
+import dev.holdfire.agent.engine.Frames;
+import dev.holdfire.agent.link.HoldfireLink;
+import dev.holdfire.agent.weave.Hook;
+import dev.holdfire.agent.weave.Integration;
+import java.util.List;
+import java.util.Map;
+import net.bytebuddy.asm.Advice;
+
+/** Threads that are started for a piece of work, virtual or not. */
+public final class ThreadIntegration implements Integration {
+  private static final String VIRTUAL = "java.lang.VirtualThread";
+  private static final String STARTS = "thread starts";
+  private static final String STARTS_FOR_TASK = "thread starts for one task";
+
+  @Override
+  public String library() {
+    return "Thread";
+  }
+
+  @Override
+  public List<Hook> hooks() {
+    Map<String, Hook.Handler> handlers =
+        Map.of(
+            STARTS, Resuming.handler(thread -> starts((Thread) thread, false)),
+            STARTS_FOR_TASK, Resuming.handler(thread -> starts((Thread) thread, true)));
+    return List.of(
+        new Hook.InJdk("java.lang.Thread", named("start"), Start.class, handlers),
+        new Hook.InJdk(VIRTUAL, named("start").and(takesArguments(1)), Start.class, handlers),
+        new Hook.InJdk(
+            "java.util.concurrent.ThreadPerTaskExecutor",
+            named("start").and(takesArguments(Thread.class)),
+            StartForTask.class,
+            handlers));
+  }
+
+  private static void starts(Thread thread, boolean runsOneTask) {
+    Frame frame = Frames.capture();
+    if (frame == null || thread.getContextClassLoader() == Frames.class.getClassLoader()) {
+      return;
+    }
+    Class<?> type = thread.getClass();
+    if (runsOneTask || type.getName().equals(VIRTUAL)) {
+      Frames.give(thread, frame);
+    } else if (type == Thread.class || type.isAnonymousClass()) {
+      // A named subclass is taken for the worker of a server or a pool, started here by chance.
+      Frames.lend(thread, frame);
+    }
+  }
+
+  static final class Start {
+    private Start() {}
+
+    @Advice.OnMethodEnter
+    static void enter(@Advice.This Object thread) {
+      HoldfireLink.agent.handle(STARTS, thread, null);
+    }
+  }
+
+  static final class StartForTask {
+    private StartForTask() {}
+
+    @Advice.OnMethodEnter
+    static void enter(@Advice.Argument(0) Object thread) {
+      HoldfireLink.agent.handle(STARTS_FOR_TASK, thread, null);
+    }
+  }
+}

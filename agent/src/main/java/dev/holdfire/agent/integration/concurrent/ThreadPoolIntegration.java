@@ -1,0 +1,150 @@
+package dev.holdfire.agent.integration.concurrent;
+
+import static net.bytebuddy.matcher.ElementMatchers.named;
+
+import dev.holdfire.agent.engine.Frame;
+import dev.holdfire.agent.engine.Frames;
+import dev.holdfire.agent.heap.Classes;
+import dev.holdfire.agent.link.HoldfireLink;
+import dev.holdfire.agent.weave.Hook;
+import dev.holdfire.agent.weave.Integration;
+import java.lang.reflect.Field;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.RunnableScheduledFuture;
+import net.bytebuddy.asm.Advice;
+import org.jspecify.annotations.Nullable;
+
+/** Thread pools, scheduled ones included. Tasks are not wrapped, which would break their queues. */
+public final class ThreadPoolIntegration implements Integration {
+  private static final String POOL = "java.util.concurrent.ThreadPoolExecutor";
+  private static final String SCHEDULED = "java.util.concurrent.ScheduledThreadPoolExecutor";
+
+  private static final String SUBMITTED = "pool submitted";
+  private static final String REJECTED = "pool rejected";
+  private static final String REMOVED = "pool removed";
+  private static final String FIRST_TASK = "pool first task";
+  private static final String NEXT_TASK = "pool next task";
+
+  private final Submissions submissions = new Submissions();
+
+  @Override
+  public String library() {
+    return "ThreadPoolExecutor";
+  }
+
+  @Override
+  public List<Hook> hooks() {
+    Map<String, Hook.Handler> handlers =
+        Map.of(
+            SUBMITTED,
+            this::submitted,
+            REJECTED,
+            (pool, task) -> Frames.capture() == null ? null : submissions.takeLast(pool, task),
+            REMOVED,
+            submissions::takeFirst,
+            FIRST_TASK,
+            (pool, worker) -> next(pool, firstTask(Objects.requireNonNull(worker))),
+            NEXT_TASK,
+            this::next,
+            Resuming.RESTORE,
+            Resuming.RESTORER);
+    return List.of(
+        new Hook.InJdk(POOL, named("execute"), Execute.class, handlers),
+        new Hook.InJdk(POOL, named("reject"), Reject.class, handlers),
+        new Hook.InJdk(POOL, named("remove"), Remove.class, handlers),
+        new Hook.InJdk(POOL, named("addWorker"), AddWorker.class, handlers),
+        new Hook.InJdk(POOL, named("runWorker"), RunWorker.class, handlers),
+        new Hook.InJdk(POOL, named("getTask"), GetTask.class, handlers),
+        new Hook.InJdk(SCHEDULED, named("delayedExecute"), Execute.class, handlers));
+  }
+
+  private @Nullable Object submitted(Object pool, @Nullable Object task) {
+    Frame frame = Frames.capture();
+    if (frame != null
+        && task != null
+        && !(task instanceof RunnableScheduledFuture<?> scheduled && scheduled.isPeriodic())) {
+      submissions.add(pool, task, frame);
+    }
+    return null;
+  }
+
+  private @Nullable Object next(Object pool, @Nullable Object task) {
+    return Frames.resume(submissions.takeFirst(pool, task));
+  }
+
+  private static @Nullable Object firstTask(Object worker) {
+    Field field = Objects.requireNonNull(Classes.field(worker.getClass(), "firstTask"));
+    return Classes.read(field, worker);
+  }
+
+  static final class Execute {
+    private Execute() {}
+
+    @Advice.OnMethodEnter
+    static void enter(@Advice.This Object pool, @Advice.Argument(0) @Nullable Object task) {
+      HoldfireLink.agent.handle(SUBMITTED, pool, task);
+    }
+  }
+
+  static final class Reject {
+    private Reject() {}
+
+    @Advice.OnMethodEnter
+    static void enter(@Advice.This Object pool, @Advice.Argument(0) Object task) {
+      HoldfireLink.agent.handle(REJECTED, pool, task);
+    }
+  }
+
+  static final class Remove {
+    private Remove() {}
+
+    @Advice.OnMethodExit
+    static void exit(
+        @Advice.This Object pool, @Advice.Argument(0) Object task, @Advice.Return boolean removed) {
+      if (removed) {
+        HoldfireLink.agent.handle(REMOVED, pool, task);
+      }
+    }
+  }
+
+  /** A worker belongs to nobody, though it is started on some submitter's thread. */
+  static final class AddWorker {
+    private AddWorker() {}
+
+    @Advice.OnMethodEnter
+    static @Nullable Object enter(@Advice.This Object pool) {
+      return HoldfireLink.agent.handle(NEXT_TASK, pool, null);
+    }
+
+    @Advice.OnMethodExit(onThrowable = Throwable.class)
+    static void exit(@Advice.This Object pool, @Advice.Enter @Nullable Object displaced) {
+      HoldfireLink.agent.handle(Resuming.RESTORE, pool, displaced);
+    }
+  }
+
+  static final class RunWorker {
+    private RunWorker() {}
+
+    @Advice.OnMethodEnter
+    static void enter(@Advice.This Object pool, @Advice.Argument(0) Object worker) {
+      HoldfireLink.agent.handle(FIRST_TASK, pool, worker);
+    }
+  }
+
+  /** An idle worker keeps no frames, not even a scope that its last task failed to close. */
+  static final class GetTask {
+    private GetTask() {}
+
+    @Advice.OnMethodEnter
+    static void enter(@Advice.This Object pool) {
+      HoldfireLink.agent.handle(NEXT_TASK, pool, null);
+    }
+
+    @Advice.OnMethodExit
+    static void exit(@Advice.This Object pool, @Advice.Return @Nullable Object task) {
+      HoldfireLink.agent.handle(NEXT_TASK, pool, task);
+    }
+  }
+}

@@ -1,0 +1,46 @@
+package dev.holdfire.agent.integration.retry.resilience4j;
+
+import static dev.holdfire.agent.weave.Hook.When.AFTER;
+import static net.bytebuddy.matcher.ElementMatchers.nameContains;
+import static net.bytebuddy.matcher.ElementMatchers.nameStartsWith;
+import static net.bytebuddy.matcher.ElementMatchers.named;
+import static net.bytebuddy.matcher.ElementMatchers.namedOneOf;
+import static net.bytebuddy.matcher.ElementMatchers.not;
+
+import dev.holdfire.agent.weave.Hook;
+import dev.holdfire.agent.weave.Integration;
+import java.util.List;
+import net.bytebuddy.description.method.MethodDescription;
+import net.bytebuddy.matcher.ElementMatcher;
+
+/**
+ * The blocking forms. Their loops are the lambdas of the {@code decorate} methods. A stop overrides
+ * the answer of the retry predicate, so that events and metrics are those of a non-retryable error.
+ */
+public final class Resilience4jIntegration implements Integration {
+  static final String LIBRARY = "Resilience4j Retry";
+  private static final String RETRY = "io.github.resilience4j.retry.Retry";
+  private static final String CONTEXT =
+      "io.github.resilience4j.retry.internal.RetryImpl$ContextImpl";
+
+  @Override
+  public String library() {
+    return LIBRARY;
+  }
+
+  @Override
+  public List<Hook> hooks() {
+    ElementMatcher<MethodDescription> loops =
+        nameStartsWith("lambda$decorate").and(not(nameContains("CompletionStage")));
+    ElementMatcher<MethodDescription> onError = namedOneOf("onError", "onRuntimeError");
+    ElementMatcher<MethodDescription> deciding =
+        namedOneOf("onError", "onRuntimeError", "onResult");
+    return List.of(
+        new Hook.Around(RETRY, loops, BlockingAdvice.Loop.class),
+        new Hook.AtCall(RETRY, loops, AFTER, "context", BlockingAdvice.class, "opened"),
+        new Hook.AtCall(RETRY, loops, AFTER, "onResult", BlockingAdvice.class, "afterResult"),
+        new Hook.Around(CONTEXT, onError, BlockingAdvice.OnError.class),
+        new Hook.Around(CONTEXT, named("onResult"), BlockingAdvice.OnResult.class),
+        new Hook.AtCall(CONTEXT, deciding, AFTER, "test", BlockingAdvice.class, "isRetryable"));
+  }
+}

@@ -1,0 +1,5 @@
+/** Resilience4j Retry. */
+@NullMarked
+package dev.holdfire.agent.integration.retry.resilience4j;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,91 @@
+package dev.holdfire.agent.weave;
+
+import dev.holdfire.agent.heap.WeakIdentityMap;
+import dev.holdfire.agent.log.Log;
+import java.io.IOException;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.lang.ref.WeakReference;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
+
+/** Holds the advice for the libraries of one application loader, and sees both it and the agent. */
+final class AdviceLoader extends ClassLoader {
+  private static final ClassLoader AGENT = AdviceLoader.class.getClassLoader();
+  private static final String AGENT_PACKAGE = "dev.holdfire.agent.";
+
+  /** Weak both ways: the call sites in the library keep their loader alive. */
+  private static final WeakIdentityMap<ClassLoader, WeakReference<AdviceLoader>> BY_LIBRARY =
+      new WeakIdentityMap<>();
+
+  static {
+    registerAsParallelCapable();
+  }
+
+  private final Set<String> outermostClasses = ConcurrentHashMap.newKeySet();
+
+  private AdviceLoader(ClassLoader library) {
+    super("holdfire-advice", library);
+  }
+
+  /** A failed link would be permanent, so it gives a handle that leaves the library as it was. */
+  static MethodHandle link(Class<?> caller, String advice, String method, MethodType type) {
+    try {
+      AdviceLoader loader = of(caller.getClassLoader());
+      loader.outermostClasses.add(outermost(advice));
+      Class<?> defined = Class.forName(advice, true, loader);
+      return MethodHandles.privateLookupIn(defined, MethodHandles.lookup())
+          .findStatic(defined, method, type);
+    } catch (ReflectiveOperationException | LinkageError fault) {
+      Log.warnOnce(caller.getName() + " is not protected: a hook failed to link (" + fault + ").");
+      boolean isFilter = type.parameterCount() == 2 && type.returnType() == type.parameterType(0);
+      return isFilter
+          ? MethodHandles.dropArguments(
+              MethodHandles.identity(type.returnType()), 1, type.parameterType(1))
+          : MethodHandles.empty(type);
+    }
+  }
+
+  private static AdviceLoader of(ClassLoader library) {
+    AtomicReference<AdviceLoader> chosen = new AtomicReference<>(new AdviceLoader(library));
+    BY_LIBRARY.update(
+        library,
+        known -> {
+          AdviceLoader alive = known == null ? null : known.get();
+          if (alive != null) {
+            chosen.set(alive);
+          }
+          return new WeakReference<>(chosen.get());
+        });
+    return Objects.requireNonNull(chosen.get());
+  }
+
+  @Override
+  protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+    if (!outermostClasses.contains(outermost(name))) {
+      return name.startsWith(AGENT_PACKAGE)
+          ? AGENT.loadClass(name)
+          : super.loadClass(name, resolve);
+    }
+    synchronized (getClassLoadingLock(name)) {
+      Class<?> loaded = findLoadedClass(name);
+      if (loaded != null) {
+        return loaded;
+      }
+      try {
+        byte[] bytes = Bytecode.AGENT_CLASSES.locate(name).resolve();
+        return defineClass(name, bytes, 0, bytes.length);
+      } catch (IOException e) {
+        throw new ClassNotFoundException(name, e);
+      }
+    }
+  }
+
+  private static String outermost(String className) {
+    int nested = className.indexOf('$');
+    return nested < 0 ? className : className.substring(0, nested);
+  }
+}

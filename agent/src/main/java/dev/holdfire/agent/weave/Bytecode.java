@@ -1,0 +1,84 @@
+package dev.holdfire.agent.weave;
+
+import dev.holdfire.agent.link.HoldfireLink;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Method;
+import java.util.function.UnaryOperator;
+import net.bytebuddy.ByteBuddy;
+import net.bytebuddy.ClassFileVersion;
+import net.bytebuddy.asm.AsmVisitorWrapper;
+import net.bytebuddy.description.type.TypeDescription;
+import net.bytebuddy.dynamic.ClassFileLocator;
+import net.bytebuddy.dynamic.VisibilityBridgeStrategy;
+import net.bytebuddy.dynamic.scaffold.MethodGraph;
+import net.bytebuddy.dynamic.scaffold.TypeValidation;
+import net.bytebuddy.implementation.Implementation;
+import net.bytebuddy.jar.asm.ClassReader;
+import net.bytebuddy.jar.asm.ClassVisitor;
+import net.bytebuddy.jar.asm.ClassWriter;
+import net.bytebuddy.jar.asm.Handle;
+import net.bytebuddy.jar.asm.Opcodes;
+import net.bytebuddy.jar.asm.Type;
+import net.bytebuddy.matcher.ElementMatchers;
+import net.bytebuddy.pool.TypePool;
+import net.bytebuddy.utility.OpenedClassReader;
+
+/** Reads and rewrites class files without loading a class or changing its members. */
+final class Bytecode {
+  static final int ASM = OpenedClassReader.ASM_API;
+  static final ClassFileLocator AGENT_CLASSES =
+      ClassFileLocator.ForClassLoader.of(Bytecode.class.getClassLoader());
+
+  private Bytecode() {}
+
+  /** Accepts class files that are newer than the bundled ASM. */
+  static ClassReader reader(byte[] bytes) {
+    return OpenedClassReader.of(bytes, true);
+  }
+
+  /** The agent's own classes come last, for an application without the annotations jar. */
+  static TypePool pool(String name, byte[] bytes, ClassFileLocator others) {
+    return new TypePool.Default.WithLazyResolution(
+        new TypePool.CacheProvider.Simple(),
+        new ClassFileLocator.Compound(
+            ClassFileLocator.Simple.of(name, bytes), others, AGENT_CLASSES),
+        TypePool.Default.ReaderMode.FAST);
+  }
+
+  static byte[] apply(AsmVisitorWrapper advice, TypeDescription type, byte[] bytes, TypePool pool) {
+    return new ByteBuddy(ClassFileVersion.JAVA_V17)
+        .with(TypeValidation.DISABLED)
+        .with(MethodGraph.Compiler.ForDeclaredMethods.INSTANCE)
+        .with(VisibilityBridgeStrategy.Default.NEVER)
+        .with(Implementation.Context.Disabled.Factory.INSTANCE)
+        .ignore(ElementMatchers.none())
+        .decorate(type, ClassFileLocator.Simple.of(type.getName(), bytes))
+        .visit(advice)
+        .make(pool)
+        .getBytes();
+  }
+
+  static byte[] rewrite(byte[] bytes, int readerFlags, UnaryOperator<ClassVisitor> change) {
+    ClassReader reader = reader(bytes);
+    ClassWriter writer = new ClassWriter(reader, 0);
+    reader.accept(change.apply(writer), readerFlags);
+    return writer.toByteArray();
+  }
+
+  /** A bootstrap method of the link class, which takes one constant. */
+  static Method bootstrapMethod(String name, Class<?> constant) {
+    try {
+      return HoldfireLink.class.getMethod(
+          name, MethodHandles.Lookup.class, String.class, MethodType.class, constant);
+    } catch (NoSuchMethodException e) {
+      throw new LinkageError("The link class is of another version", e);
+    }
+  }
+
+  static Handle bootstrap(String name, Class<?> constant) {
+    String descriptor = Type.getMethodDescriptor(bootstrapMethod(name, constant));
+    return new Handle(
+        Opcodes.H_INVOKESTATIC, Type.getInternalName(HoldfireLink.class), name, descriptor, false);
+  }
+}

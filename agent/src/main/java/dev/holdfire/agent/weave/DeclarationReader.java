@@ -1,0 +1,153 @@
+package dev.holdfire.agent.weave;
+
+import dev.holdfire.IdempotencyKey;
+import dev.holdfire.Incidental;
+import dev.holdfire.agent.config.Durations;
+import dev.holdfire.agent.config.Settings;
+import dev.holdfire.agent.engine.Tool;
+import dev.holdfire.agent.log.Log;
+import dev.holdfire.agent.weave.Hierarchy.Member;
+import dev.holdfire.agent.weave.Marks.Mark;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import net.bytebuddy.description.type.TypeDescription;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one tool's options. A bad value is logged with its fix, and gives way to the default. */
+final class DeclarationReader {
+  private final Hierarchy hierarchy;
+  private final Member member;
+  private final Mark mark;
+
+  DeclarationReader(Hierarchy hierarchy, Member member, Mark mark) {
+    this.hierarchy = hierarchy;
+    this.member = member;
+    this.mark = mark;
+  }
+
+  Declaration read(Settings settings, @Nullable String proxied) {
+    String signature = member.signature(proxied != null ? proxied : member.owner().getName());
+    Tool.Builder tool = new Tool.Builder(settings, kind(), member.method().getName(), signature);
+    String name = value("name", String.class, "").strip();
+    if (!name.isEmpty()) {
+      tool.name(name);
+    }
+    readParameters(tool);
+    String probe = null;
+    if (mark.isMutating()) {
+      readWrite(tool);
+      probe = readProbe(tool);
+    } else {
+      readCap(tool);
+    }
+    return new Declaration(tool.build(), probe, proxied);
+  }
+
+  private Tool.Kind kind() {
+    if (!mark.isMutating()) {
+      return Tool.Kind.READ_ONLY;
+    }
+    return value("idempotent", Boolean.class, false) ? Tool.Kind.IDEMPOTENT : Tool.Kind.MUTATING;
+  }
+
+  private void readParameters(Tool.Builder tool) {
+    List<Integer> keys = parametersWith(IdempotencyKey.class);
+    if (keys.size() == 1) {
+      tool.keyParameter(keys.get(0));
+    } else if (keys.size() > 1) {
+      complain("@IdempotencyKey is on several parameters", "keep it on one, which may be a record");
+    }
+    parametersWith(Incidental.class).forEach(tool::incidental);
+  }
+
+  private List<Integer> parametersWith(Class<?> annotation) {
+    List<Member> family = hierarchy.family(member);
+    return IntStream.range(0, member.parameters().size())
+        .filter(
+            index ->
+                family.stream()
+                    .flatMap(
+                        m ->
+                            m.method().getParameters().get(index).getDeclaredAnnotations().stream())
+                    .anyMatch(found -> Marks.is(found, annotation)))
+        .boxed()
+        .toList();
+  }
+
+  private void readWrite(Tool.Builder tool) {
+    tool.matchArguments(value("matchArguments", Boolean.class, true));
+    readDuration("dedupe", tool::dedupe);
+    for (TypeDescription type :
+        value("notAppliedOn", TypeDescription[].class, new TypeDescription[0])) {
+      tool.notAppliedOn(type.getName());
+    }
+    if (value("transactional", Boolean.class, false)) {
+      Log.warnOnce(
+          where()
+              + " has transactional=true, but this version does not follow transactions:"
+              + " a return counts as applied, and a throw as unknown.");
+    }
+  }
+
+  private @Nullable String readProbe(Tool.Builder tool) {
+    String name = value("probe", String.class, "").strip();
+    if (name.isEmpty()) {
+      return null;
+    }
+    boolean exists =
+        hierarchy.members.stream()
+            .anyMatch(
+                other ->
+                    other.method().getName().equals(name)
+                        && other.takesSameParameters(member)
+                        && Marks.returnsProbeResult(other)
+                        && (other.method().isStatic() || !member.method().isStatic()));
+    if (!exists) {
+      complain(
+          "probe=\"" + name + "\" names no fitting method",
+          "declare ProbeResult " + name + "(" + String.join(", ", member.parameters()) + ") there");
+      return null;
+    }
+    tool.withProbe();
+    return name;
+  }
+
+  private void readCap(Tool.Builder tool) {
+    int maxAttempts = value("maxAttempts", Integer.class, 0);
+    if (maxAttempts > 0) {
+      tool.maxAttempts(maxAttempts);
+    } else if (maxAttempts < 0) {
+      complain(
+          "maxAttempts=" + maxAttempts + " is negative", "use 1 or more, or 0 for the default");
+    }
+    readDuration("budget", tool::budget);
+  }
+
+  private void readDuration(String option, Consumer<Duration> use) {
+    String text = value(option, String.class, "");
+    try {
+      if (!text.isBlank()) {
+        use.accept(Durations.parsePositive(text));
+      }
+    } catch (IllegalArgumentException fix) {
+      complain(option + "=\"" + text + "\" is a bad duration", String.valueOf(fix.getMessage()));
+    }
+  }
+
+  /** The fallback also serves an annotations jar that is older than the option. */
+  private <T> T value(String option, Class<T> type, T fallback) {
+    return Hierarchy.orElse(fallback, () -> mark.annotation().getValue(option).resolve(type));
+  }
+
+  private void complain(String problem, String fix) {
+    Log.warnOnce(
+        "On %s, %s: %s. Until then the tool is guarded without that option."
+            .formatted(where(), problem, fix));
+  }
+
+  private String where() {
+    return member.signature(mark.source().getName());
+  }
+}

@@ -1,0 +1,64 @@
+package dev.holdfire.agent.weave;
+
+import dev.holdfire.agent.engine.Call;
+import dev.holdfire.agent.engine.Guard;
+import dev.holdfire.agent.link.HoldfireLink;
+import dev.holdfire.agent.log.Log;
+import java.lang.invoke.CallSite;
+import java.lang.invoke.ConstantCallSite;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The agent's end of the link. */
+final class Dispatcher extends HoldfireLink {
+  private final Guard guard;
+  private final Sites sites;
+  private final Map<String, Hook.Handler> handlers;
+
+  Dispatcher(Guard guard, Sites sites, Map<String, Hook.Handler> handlers) {
+    this.guard = guard;
+    this.sites = sites;
+    this.handlers = handlers;
+  }
+
+  @Override
+  public @Nullable Object enter(
+      Class<?> type, String method, @Nullable Object receiver, @Nullable Object[] arguments) {
+    Site site = sites.find(type, method, receiver);
+    return site == null || !site.isToolOn(receiver) ? null : guard.enter(site, receiver, arguments);
+  }
+
+  @Override
+  public void exit(Object entered, @Nullable Object returned, @Nullable Throwable thrown) {
+    guard.exit((Call) entered, returned, thrown);
+  }
+
+  @Override
+  public void constructing(Class<?> type) {
+    sites.weaveInheritedBodies(type);
+  }
+
+  @Override
+  public @Nullable Object handle(String handler, Object first, @Nullable Object second) {
+    try {
+      return Objects.requireNonNull(handlers.get(handler)).apply(first, second);
+    } catch (RuntimeException | LinkageError fault) {
+      Log.fault("A task may run outside its scope or retry", fault);
+      return null;
+    }
+  }
+
+  @Override
+  protected CallSite linkAdvice(
+      MethodHandles.Lookup caller, String method, MethodType type, String adviceClass) {
+    return new ConstantCallSite(AdviceLoader.link(caller.lookupClass(), adviceClass, method, type));
+  }
+
+  @Override
+  protected CallSite linkLambda(MethodHandles.Lookup host, MethodType type, int ordinal) {
+    return new ConstantCallSite(Lambdas.wrapper(host, type, ordinal));
+  }
+}

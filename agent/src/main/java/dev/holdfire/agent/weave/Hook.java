@@ -1,0 +1,57 @@
+package dev.holdfire.agent.weave;
+
+import java.util.Map;
+import java.util.function.BiFunction;
+import net.bytebuddy.description.method.MethodDescription;
+import net.bytebuddy.matcher.ElementMatcher;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A place in a library where advice runs.
+ *
+ * <p>Advice in a library is linked by invokedynamic, to a copy of its outermost class that can see
+ * the library. It is ordinary Java, but its signatures may use only the JDK's and the library's
+ * types. What it throws reaches the library.
+ */
+public sealed interface Hook {
+  /** The binary name of the class. */
+  String type();
+
+  ElementMatcher<? super MethodDescription> methods();
+
+  /** Byte Buddy advice with {@code inline = false}, around whole methods. */
+  record Around(String type, ElementMatcher<? super MethodDescription> methods, Class<?> advice)
+      implements Hook {}
+
+  /**
+   * A static method that runs where the methods call another, which needs no name of its own and
+   * adds no stack frame. It is either {@code void m(Object self)} or a filter, {@code T m(T value,
+   * Object self)}, of the call's last argument (before) or of its result (after).
+   */
+  record AtCall(
+      String type,
+      ElementMatcher<? super MethodDescription> methods,
+      When when,
+      String called,
+      Class<?> advice,
+      String adviceMethod)
+      implements Hook {}
+
+  /**
+   * Inlined Byte Buddy advice in a class of the JDK, which cannot see the agent. The advice calls
+   * the handlers by name, through {@code HoldfireLink.agent.handle}.
+   */
+  record InJdk(
+      String type,
+      ElementMatcher<? super MethodDescription> methods,
+      Class<?> advice,
+      Map<String, Handler> handlers)
+      implements Hook {}
+
+  enum When {
+    BEFORE,
+    AFTER
+  }
+
+  interface Handler extends BiFunction<Object, @Nullable Object, @Nullable Object> {}
+}

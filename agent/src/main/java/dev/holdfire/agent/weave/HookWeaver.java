@@ -1,0 +1,107 @@
+package dev.holdfire.agent.weave;
+
+import dev.holdfire.agent.log.Log;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import net.bytebuddy.asm.Advice;
+import net.bytebuddy.asm.AsmVisitorWrapper;
+import net.bytebuddy.description.method.MethodDescription;
+import net.bytebuddy.description.type.TypeDescription;
+import net.bytebuddy.dynamic.ClassFileLocator;
+import net.bytebuddy.matcher.ElementMatchers;
+import net.bytebuddy.pool.TypePool;
+import net.bytebuddy.utility.JavaConstant;
+import org.jspecify.annotations.Nullable;
+
+/** Applies the hooks of integrations: to each class all of them, or none. */
+final class HookWeaver {
+  private final Map<String, List<Owned>> byType = new HashMap<>();
+  private final Map<String, Hook.Handler> handlers = new HashMap<>();
+  private final Map<Class<?>, Advice> inlined = new ConcurrentHashMap<>();
+
+  private record Owned(Hook hook, String library) {}
+
+  HookWeaver(List<Integration> integrations) {
+    for (Integration integration : integrations) {
+      for (Hook hook : integration.hooks()) {
+        byType
+            .computeIfAbsent(hook.type().replace('.', '/'), type -> new ArrayList<>())
+            .add(new Owned(hook, integration.library()));
+        if (hook instanceof Hook.InJdk inJdk) {
+          handlers.putAll(inJdk.handlers());
+        }
+      }
+    }
+  }
+
+  boolean covers(String internalName) {
+    return byType.containsKey(internalName);
+  }
+
+  Map<String, Hook.Handler> handlers() {
+    return handlers;
+  }
+
+  byte @Nullable [] weave(@Nullable ClassLoader loader, String internalName, byte[] original) {
+    String name = internalName.replace('/', '.');
+    TypePool pool = Bytecode.pool(name, original, ClassFileLocator.ForClassLoader.of(loader));
+    TypeDescription type = pool.describe(name).resolve();
+    byte[] bytes = original;
+    List<AsmVisitorWrapper> advice = new ArrayList<>();
+    for (Owned owned : byType.getOrDefault(internalName, List.of())) {
+      Hook hook = owned.hook;
+      List<? extends MethodDescription> methods =
+          type.getDeclaredMethods()
+              .filter(ElementMatchers.not(ElementMatchers.isBridge()))
+              .filter(hook.methods());
+      try {
+        if (methods.isEmpty()) {
+          return notProtected(owned.library);
+        } else if (hook instanceof Hook.AtCall atCall) {
+          bytes = CallSiteAdvice.insert(bytes, atCall, methods, describe(atCall.advice(), pool));
+          if (bytes == null) {
+            return notProtected(owned.library);
+          }
+        } else {
+          advice.add(adviceOf(hook, pool).on(ElementMatchers.anyOf(methods)));
+        }
+      } catch (IllegalStateException unfit) {
+        return notProtected(owned.library);
+      }
+    }
+    return Bytecode.apply(new AsmVisitorWrapper.Compound(advice), type, bytes, pool);
+  }
+
+  private static byte @Nullable [] notProtected(String library) {
+    Log.warnOnce(
+        library
+            + " is not protected: this version lacks a place that Holdfire hooks."
+            + " The ledger still guards tools that it calls.");
+    return null;
+  }
+
+  private Advice adviceOf(Hook hook, TypePool pool) {
+    if (hook instanceof Hook.InJdk inJdk) {
+      // Not computeIfAbsent: no lock may be held while classes load.
+      Advice known = inlined.get(inJdk.advice());
+      Advice advice = known != null ? known : Advice.to(inJdk.advice(), Bytecode.AGENT_CLASSES);
+      inlined.put(inJdk.advice(), advice);
+      return advice;
+    }
+    Class<?> advice = ((Hook.Around) hook).advice();
+    return Advice.withCustomMapping()
+        .bootstrap(
+            Bytecode.bootstrapMethod("advice", String.class),
+            (method, exit) ->
+                (type, instrumented) -> List.of(JavaConstant.Simple.ofLoaded(advice.getName())))
+        .to(describe(advice, pool), Bytecode.AGENT_CLASSES);
+  }
+
+  /** Through the pool, because its signatures name types that the agent's loader cannot see. */
+  private static TypeDescription describe(Class<?> advice, TypePool pool) {
+    return pool.describe(advice.getName()).resolve();
+  }
+}

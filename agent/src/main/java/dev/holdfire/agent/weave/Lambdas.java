@@ -1,0 +1,115 @@
+package dev.holdfire.agent.weave;
+
+import dev.holdfire.agent.log.Log;
+import java.lang.invoke.LambdaMetafactory;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.util.Set;
+import net.bytebuddy.ByteBuddy;
+import net.bytebuddy.description.modifier.FieldManifestation;
+import net.bytebuddy.description.modifier.Visibility;
+import net.bytebuddy.dynamic.scaffold.subclass.ConstructorStrategy;
+import net.bytebuddy.implementation.FieldAccessor;
+import net.bytebuddy.implementation.MethodCall;
+import net.bytebuddy.jar.asm.ClassVisitor;
+import net.bytebuddy.jar.asm.Handle;
+import net.bytebuddy.jar.asm.MethodVisitor;
+import net.bytebuddy.jar.asm.Type;
+import net.bytebuddy.matcher.ElementMatchers;
+
+/**
+ * The JVM shows a lambda's class to no agent. A lambda that implements a tool is therefore wrapped,
+ * where it is made, in an ordinary class, which is woven like any other implementation.
+ */
+final class Lambdas {
+  private static final String FACTORY = Type.getInternalName(LambdaMetafactory.class);
+  private static final int FLAGS_ARGUMENT = 3;
+  private static final int NOT_WRAPPABLE =
+      LambdaMetafactory.FLAG_SERIALIZABLE | LambdaMetafactory.FLAG_MARKERS;
+
+  private final String host;
+  private final Set<String> interfaces;
+  private int ordinal;
+
+  private Lambdas(String host, Set<String> interfaces) {
+    this.host = host;
+    this.interfaces = interfaces;
+  }
+
+  static byte[] wrap(byte[] bytes, Set<String> interfaces) {
+    Lambdas lambdas =
+        new Lambdas(Bytecode.reader(bytes).getClassName().replace('/', '.'), interfaces);
+    return Bytecode.rewrite(
+        bytes,
+        0,
+        next ->
+            new ClassVisitor(Bytecode.ASM, next) {
+              @Override
+              public MethodVisitor visitMethod(
+                  int access, String name, String desc, String signature, String[] exceptions) {
+                return lambdas.in(super.visitMethod(access, name, desc, signature, exceptions));
+              }
+            });
+  }
+
+  /** Takes a lambda and gives its wrapper. */
+  static MethodHandle wrapper(MethodHandles.Lookup host, MethodType type, int ordinal) {
+    Class<?> implemented = type.returnType();
+    String name = host.lookupClass().getName() + "$HoldfireLambda$" + ordinal;
+    try {
+      Class<?> wrapper;
+      try {
+        wrapper = host.defineClass(generate(name, implemented));
+      } catch (LinkageError definedByAnotherThread) {
+        wrapper = host.findClass(name);
+      }
+      return host.findConstructor(wrapper, MethodType.methodType(void.class, implemented))
+          .asType(type);
+    } catch (ReflectiveOperationException | RuntimeException | LinkageError fault) {
+      Log.warnOnce("A lambda in " + host.lookupClass().getName() + " is not protected: " + fault);
+      return MethodHandles.identity(implemented);
+    }
+  }
+
+  private static byte[] generate(String name, Class<?> implemented) throws NoSuchMethodException {
+    return new ByteBuddy()
+        .subclass(implemented, ConstructorStrategy.Default.NO_CONSTRUCTORS)
+        .name(name)
+        .defineField("lambda", implemented, Visibility.PRIVATE, FieldManifestation.FINAL)
+        .defineConstructor(Visibility.PUBLIC)
+        .withParameters(implemented)
+        .intercept(
+            MethodCall.invoke(Object.class.getConstructor())
+                .andThen(FieldAccessor.ofField("lambda").setsArgumentAt(0)))
+        .method(ElementMatchers.isAbstract())
+        .intercept(MethodCall.invokeSelf().onField("lambda").withAllArguments())
+        .make()
+        .getBytes();
+  }
+
+  private MethodVisitor in(MethodVisitor next) {
+    return new MethodVisitor(Bytecode.ASM, next) {
+      @Override
+      public void visitInvokeDynamicInsn(
+          String name, String desc, Handle factory, Object... given) {
+        super.visitInvokeDynamicInsn(name, desc, factory, given);
+        Type made = Type.getReturnType(desc);
+        if (!factory.getOwner().equals(FACTORY) || !interfaces.contains(made.getInternalName())) {
+          return;
+        }
+        if (given.length > FLAGS_ARGUMENT && ((int) given[FLAGS_ARGUMENT] & NOT_WRAPPABLE) != 0) {
+          Log.warnOnce(
+              "A lambda of %s in %s is not protected: it is serializable or has several interfaces. Use a class."
+                  .formatted(made.getClassName(), host));
+          return;
+        }
+        super.visitInvokeDynamicInsn(
+            "wrap",
+            Type.getMethodDescriptor(made, made),
+            Bytecode.bootstrap("lambda", int.class),
+            ++ordinal);
+      }
+    };
+  }
+}

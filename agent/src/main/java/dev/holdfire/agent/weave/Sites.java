@@ -1,0 +1,102 @@
+package dev.holdfire.agent.weave;
+
+import dev.holdfire.agent.heap.Classes;
+import dev.holdfire.agent.log.Log;
+import java.lang.instrument.Instrumentation;
+import java.lang.instrument.UnmodifiableClassException;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the tool behind a woven method. Sites hang on their classes, and so pin no loader. */
+final class Sites {
+  private final Instrumentation instrumentation;
+
+  private final ClassValue<Map<String, Site>> declared =
+      new ClassValue<>() {
+        @Override
+        protected Map<String, Site> computeValue(Class<?> type) {
+          return sites(type, toolsOf(type).declared());
+        }
+      };
+
+  /** For a receiver's class: by the supertype that has the body. */
+  private final ClassValue<Map<Class<?>, Map<String, Site>>> inherited =
+      new ClassValue<>() {
+        @Override
+        protected Map<Class<?>, Map<String, Site>> computeValue(Class<?> type) {
+          return inherit(type);
+        }
+      };
+
+  Sites(Instrumentation instrumentation) {
+    this.instrumentation = instrumentation;
+  }
+
+  @Nullable Site find(Class<?> type, String method, @Nullable Object receiver) {
+    Site site = declared.get(type).get(method);
+    return site != null || receiver == null
+        ? site
+        : inherited.get(receiver.getClass()).getOrDefault(type, Map.of()).get(method);
+  }
+
+  /** A supertype may be loaded before its subclass, and cannot be woven while that one loads. */
+  void weaveInheritedBodies(Class<?> type) {
+    Object unused = inherited.get(type);
+  }
+
+  private Map<Class<?>, Map<String, Site>> inherit(Class<?> type) {
+    Map<Class<?>, Map<String, Site>> found = new HashMap<>();
+    if (type.getSuperclass() != null) {
+      inherited
+          .get(type.getSuperclass())
+          .forEach((owner, sites) -> found.put(owner, new HashMap<>(sites)));
+    }
+    toolsOf(type)
+        .inherited()
+        .forEach(
+            (ownerName, declarations) -> {
+              Class<?> owner = Classes.supertype(type, ownerName);
+              if (owner != null && !Classes.isJdk(owner)) {
+                weave(owner, declarations.keySet());
+                found
+                    .computeIfAbsent(owner, k -> new HashMap<>())
+                    .putAll(sites(type, declarations));
+              }
+            });
+    return found;
+  }
+
+  private void weave(Class<?> owner, Set<String> methods) {
+    LoaderIndex.of(owner.getClassLoader())
+        .inheritedAsTools
+        .merge(
+            owner.getName(),
+            methods,
+            (known, more) -> {
+              Set<String> all = new HashSet<>(known);
+              all.addAll(more);
+              return all;
+            });
+    try {
+      instrumentation.retransformClasses(owner);
+    } catch (UnmodifiableClassException | RuntimeException | LinkageError fault) {
+      Log.warnOnce("Tools inherited from " + owner.getName() + " are not protected: " + fault);
+    }
+  }
+
+  private static ToolClass toolsOf(Class<?> type) {
+    return Classes.isJdk(type)
+        ? ToolClass.EMPTY
+        : LoaderIndex.of(type.getClassLoader()).woven.getOrDefault(type.getName(), ToolClass.EMPTY);
+  }
+
+  private static Map<String, Site> sites(Class<?> type, Map<String, Declaration> declarations) {
+    Map<String, Site> sites = new HashMap<>();
+    declarations.forEach(
+        (method, declaration) -> sites.put(method, new Site(type, method, declaration)));
+    return sites;
+  }
+}
