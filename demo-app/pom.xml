@@ -97,8 +97,6 @@
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
-          <!-- The run script takes this jar's age for the time of the last build. -->
-          <forceCreation>true</forceCreation>
           <archive>
             <manifest>
               <mainClass>dev.holdfire.demo.runner.Demo</mainClass>

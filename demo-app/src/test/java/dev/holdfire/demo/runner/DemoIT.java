@@ -66,6 +66,7 @@ class DemoIT {
   private Command demo(Map<String, String> environment, String... arguments) throws Exception {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.add("-Dsun.misc.unsafe.memory.access=allow");
     command.add("-Ddemo.agent=" + System.getProperty("demo.agent"));
     command.addAll(List.of("-jar", System.getProperty("demo.jar")));
     command.addAll(List.of(arguments));

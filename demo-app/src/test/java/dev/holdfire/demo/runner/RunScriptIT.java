@@ -35,7 +35,7 @@ class RunScriptIT {
     Files.copy(Path.of(System.getProperty("demo.script")), project.resolve("demo-app/run"));
 
     bin = Files.createDirectory(scratch.resolve("bin"));
-    for (String tool : List.of("dirname", "find")) {
+    for (String tool : List.of("dirname", "find", "touch")) {
       standIn(tool, "exec '" + onPath(tool) + "' \"$@\"");
     }
     standIn("java", "echo \"java $*\"");
@@ -55,6 +55,17 @@ class RunScriptIT {
     Path source = Files.createFile(project.resolve("agent/src/main/New.java"));
     Files.setLastModifiedTime(source, FileTime.from(Instant.now().plusSeconds(60)));
     assertThat(run().exitedWith(0).err()).contains("Building");
+  }
+
+  @Test
+  void doesNotBuildAgainAfterABuildThatChangedNoJar() throws Exception {
+    run().exitedWith(0);
+    Path jar = project.resolve("demo-app/target/holdfire-demo.jar");
+    Files.setLastModifiedTime(jar, FileTime.from(Instant.EPOCH));
+    standIn("mvn", "exit 0");
+
+    assertThat(run().exitedWith(0).err()).contains("Building");
+    assertThat(run().exitedWith(0).err()).isEmpty();
   }
 
   @Test
