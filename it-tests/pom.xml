@@ -14,6 +14,7 @@
   <description>Forked JVMs that run the packaged agent against real libraries.</description>
 
   <properties>
+    <grpc.version>1.85.1</grpc.version>
     <maven.install.skip>true</maven.install.skip>
     <spring-boot.version>3.5.16</spring-boot.version>
     <spring.version>6.2.19</spring.version>
@@ -89,6 +90,24 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>io.grpc</groupId>
+      <artifactId>grpc-netty-shaded</artifactId>
+      <version>${grpc.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.grpc</groupId>
+      <artifactId>grpc-protobuf</artifactId>
+      <version>${grpc.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.grpc</groupId>
+      <artifactId>grpc-stub</artifactId>
+      <version>${grpc.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
       <version>2.0.20</version>
@@ -116,6 +135,8 @@
           <systemPropertyVariables>
             <it.agent>${project.basedir}/../agent/target/holdfire-agent.jar</it.agent>
             <it.annotations>${project.basedir}/../annotations/target/holdfire-annotations-${project.version}.jar</it.annotations>
+            <it.resilience4j.version>${resilience4j.version}</it.resilience4j.version>
+            <it.spring-retry.version>${spring-retry.version}</it.spring-retry.version>
           </systemPropertyVariables>
         </configuration>
         <executions>
@@ -129,4 +150,77 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Runs the retry tests again, on the oldest supported version of each library. -->
+    <profile>
+      <id>matrix</id>
+      <properties>
+        <resilience4j.oldest>2.0.0</resilience4j.oldest>
+        <spring-retry.oldest>2.0.2</spring-retry.oldest>
+        <oldest.libraries>${project.build.directory}/oldest-libraries</oldest.libraries>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>oldest-libraries</id>
+                <phase>pre-integration-test</phase>
+                <goals>
+                  <goal>copy</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${oldest.libraries}</outputDirectory>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>io.github.resilience4j</groupId>
+                      <artifactId>resilience4j-core</artifactId>
+                      <version>${resilience4j.oldest}</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>io.github.resilience4j</groupId>
+                      <artifactId>resilience4j-retry</artifactId>
+                      <version>${resilience4j.oldest}</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.springframework.retry</groupId>
+                      <artifactId>spring-retry</artifactId>
+                      <version>${spring-retry.oldest}</version>
+                    </artifactItem>
+                  </artifactItems>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>oldest-libraries</id>
+                <goals>
+                  <goal>integration-test</goal>
+                  <goal>verify</goal>
+                </goals>
+                <configuration>
+                  <includes>
+                    <include>**/retry/*IT.java</include>
+                  </includes>
+                  <failIfNoTests>true</failIfNoTests>
+                  <reportsDirectory>${project.build.directory}/failsafe-reports-oldest</reportsDirectory>
+                  <summaryFile>${project.build.directory}/failsafe-reports-oldest/failsafe-summary.xml</summaryFile>
+                  <systemPropertyVariables>
+                    <it.libraries>${oldest.libraries}</it.libraries>
+                    <it.resilience4j.version>${resilience4j.oldest}</it.resilience4j.version>
+                    <it.spring-retry.version>${spring-retry.oldest}</it.spring-retry.version>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>
