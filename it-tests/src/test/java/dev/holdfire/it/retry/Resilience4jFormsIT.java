@@ -75,14 +75,7 @@ class Resilience4jFormsIT {
     Cases.each(
         forms(),
         (form, shop) -> {
-          Callable<?> decorated =
-              decorate(
-                  form,
-                  3,
-                  () -> {
-                    shop.orderAnew();
-                    throw new StackOverflowError();
-                  });
+          Callable<?> decorated = writeThenOverflow(form, shop);
           assertThatThrownBy(decorated::call).hasCauseInstanceOf(StackOverflowError.class);
           shop.stock.losingEveryAnswer();
 
@@ -99,18 +92,22 @@ class Resilience4jFormsIT {
     Cases.each(
         forms(),
         (form, shop) -> {
-          Callable<?> decorated =
-              decorate(
-                  form,
-                  3,
-                  () -> {
-                    shop.orderAnew();
-                    throw new StackOverflowError();
-                  });
+          Callable<?> decorated = writeThenOverflow(form, shop);
 
           Library.SPRING_RETRY.fail(3, () -> failLater(catchThrowable(decorated::call)));
 
           assertThat(shop.orders.count()).isEqualTo(guarded() ? 1 : 3);
+        });
+  }
+
+  private static Callable<?> writeThenOverflow(Method form, Shop shop)
+      throws ReflectiveOperationException {
+    return decorate(
+        form,
+        3,
+        () -> {
+          shop.orderAnew();
+          throw new StackOverflowError();
         });
   }
 

@@ -7,8 +7,6 @@ import static dev.holdfire.it.retry.Shop.failLater;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.holdfire.Mutating;
-import dev.holdfire.it.harness.FarSide;
 import dev.holdfire.it.harness.ForkedTest;
 import java.io.UncheckedIOException;
 import java.util.function.Supplier;
@@ -74,7 +72,7 @@ class RetrySettingsIT {
   void replayNeverRepeatsAWriteThatItCannotRecognise() {
     eachLibrary(
         (library, shop) -> {
-          library.fail(3, () -> failLater(append(shop.orders)));
+          library.fail(3, () -> failLater(shop.append()));
 
           assertThat(shop.orders.count()).isEqualTo(1);
         });
@@ -110,10 +108,5 @@ class RetrySettingsIT {
           assertThat(shop.orders.count()).isEqualTo(10);
           assertThat(shop.stock.count()).isEqualTo(5);
         });
-  }
-
-  @Mutating(matchArguments = false)
-  String append(FarSide journal) {
-    return journal.send("entry");
   }
 }

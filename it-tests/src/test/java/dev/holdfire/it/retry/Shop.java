@@ -40,6 +40,11 @@ public final class Shop {
     throw reason;
   }
 
+  @Mutating(matchArguments = false)
+  public String append() {
+    return orders.send("entry");
+  }
+
   /** Sends its key. */
   @Mutating(idempotent = true)
   public String pay(String item) {

@@ -7,9 +7,7 @@ import static dev.holdfire.it.retry.Shop.failLater;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.holdfire.Holdfire;
-import dev.holdfire.Mutating;
 import dev.holdfire.RepeatBlockedException;
-import dev.holdfire.it.harness.FarSide;
 import dev.holdfire.it.harness.ForkedTest;
 import java.io.UncheckedIOException;
 
@@ -91,7 +89,7 @@ class StopAfterWriteIT {
         (library, shop) -> {
           shop.orders.losingEveryAnswer();
 
-          library.fail(3, () -> append(shop.orders));
+          library.fail(3, shop::append);
 
           assertThat(shop.orders.count()).isEqualTo(guarded() ? 1 : 3);
         });
@@ -138,10 +136,5 @@ class StopAfterWriteIT {
           assertThat(failure.error())
               .isInstanceOf(guarded() ? RepeatBlockedException.class : UncheckedIOException.class);
         });
-  }
-
-  @Mutating(matchArguments = false)
-  String append(FarSide journal) {
-    return journal.send("entry");
   }
 }
