@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import dev.holdfire.Incidental;
 import dev.holdfire.Mutating;
 import dev.holdfire.NotAppliedException;
+import dev.holdfire.VersionConflictException;
 import dev.holdfire.it.harness.ForkedTest;
 import java.io.UncheckedIOException;
 import java.net.ConnectException;
@@ -137,6 +138,21 @@ class RetryInsideToolIT {
           assertThat(
                   transfer(shop.item, () -> library.retry(3, () -> shop.payments.send("no tool"))))
               .isEqualTo("#3");
+        });
+  }
+
+  @ForkedTest(bothWays = true)
+  void aVersionConflictIsNotRetried() {
+    eachLibrary(
+        (library, shop) -> {
+          failInsideWrite(
+              library,
+              shop,
+              () -> {
+                throw new VersionConflictException(shop.orders.send("stale"), null);
+              });
+
+          assertThat(shop.orders.count()).isEqualTo(guarded() ? 1 : 3);
         });
   }
 

@@ -115,6 +115,19 @@ class QueuedTasksIT {
     pool.finish();
   }
 
+  @ForkedTest
+  void aDiscardedSubmissionLeavesNoScopeToTheNext() throws InterruptedException {
+    Runnable task = reportingTask();
+    HeldPool pool = new HeldPool(new ArrayBlockingQueue<>(1));
+    pool.setRejectedExecutionHandler(new ThreadPoolExecutor.DiscardOldestPolicy());
+
+    pool.executeFor(Tenants.ACME, task);
+    pool.executeFor(Tenants.GLOBEX, task);
+    pool.finish();
+
+    assertThat(seen).containsExactly(Tenants.GLOBEX);
+  }
+
   private Runnable reportingTask() {
     Tenants tenants = new Tenants();
     return () -> seen.add(tenants.current());

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.holdfire.it.harness.ForkedTest;
 import dev.holdfire.it.retry.Library;
+import dev.holdfire.it.retry.Shop;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.function.Supplier;
@@ -27,6 +28,21 @@ class RetryAcrossThreadsIT {
             assertThat(handoff.call(shop::orderAnew)).isEqualTo(guarded() ? "#2" : "#4");
           });
     }
+  }
+
+  @ForkedTest(bothWays = true)
+  void aWriteOnAThreadOfTheApplicationsOwnClassStopsItsRetry() {
+    class Sender extends Thread {
+      Sender(Runnable work) {
+        super(work);
+      }
+    }
+    Shop shop = new Shop();
+
+    Library.SPRING_RETRY.fail(
+        3, () -> failLater(Handoff.call(work -> new Sender(work).start(), shop::orderAnew)));
+
+    assertThat(shop.orders.count()).isEqualTo(guarded() ? 1 : 3);
   }
 
   @ForkedTest(bothWays = true)
