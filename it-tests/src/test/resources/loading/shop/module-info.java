@@ -1,0 +1,4 @@
+/** Exports and opens nothing. */
+module shop {
+  requires dev.holdfire;
+}
