@@ -1,0 +1,39 @@
+package dev.holdfire.it.bounds;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.holdfire.it.harness.Jdk;
+import dev.holdfire.it.harness.Jvm;
+import org.junit.jupiter.api.Test;
+
+/** Each load gets a small heap and a ledger of its own. */
+class MemoryIT {
+  @Test
+  void aFloodOfSuccessesAndThenAnOutageLoseNoCallInDoubt() throws Exception {
+    assertSurvives(Outage.class, "128m");
+  }
+
+  @Test
+  void aMillionScopesLeaveTheHeapFlat() throws Exception {
+    assertSurvives(ManyScopes.class, "64m");
+  }
+
+  @Test
+  void largeArgumentsResultsAndErrorsAreShedBeforeTheirRecords() throws Exception {
+    assertSurvives(LargeValues.class, "64m");
+  }
+
+  @Test
+  void aLongLivedThreadOrCallKeepsNoEndlessHistory() throws Exception {
+    assertSurvives(LongLived.class, "32m");
+  }
+
+  private static void assertSurvives(Class<?> load, String heap) throws Exception {
+    Jvm.Result run =
+        Jvm.on(Jdk.current())
+            .withAgent()
+            .options("-Xmx" + heap, "-XX:+ExitOnOutOfMemoryError")
+            .run(load);
+    assertThat(run.exitCode()).as("%s%n%s", run.out(), run.err()).isZero();
+  }
+}
