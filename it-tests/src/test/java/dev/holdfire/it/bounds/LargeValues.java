@@ -8,6 +8,7 @@ import dev.holdfire.Incidental;
 import dev.holdfire.Mutating;
 import dev.holdfire.RepeatBlockedException;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Several heaps' worth of arguments, results and errors, in a few hundred records. */
 final class LargeValues {
@@ -52,6 +53,7 @@ final class LargeValues {
   }
 
   static final class Rejection extends RuntimeException {
-    final transient Document response = Document.large();
+    final transient Document response =
+        new Document(Stream.generate(() -> new byte[32 << 10]).limit(128).toList());
   }
 }

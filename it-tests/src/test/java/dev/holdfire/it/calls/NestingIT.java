@@ -155,6 +155,20 @@ class NestingIT extends TicketCase {
     assertThat(far.count()).isEqualTo(1);
   }
 
+  @ForkedTest
+  void aLossThatAMethodOfTheSameNameSwallowedIsStillHeld() {
+    Board forgiving =
+        new Board() {
+          @Override
+          String postByName(String title) {
+            lose(() -> super.postByName(title));
+            return "try later";
+          }
+        };
+    forgiving.postByName(title);
+    refused(() -> new Board().postByName(title));
+  }
+
   @ForkedTest(bothWays = true)
   void theSameMethodReEnteredWithEqualArgumentsIsARepeat() {
     nextRun(() -> assertHeld(() -> create(title)));

@@ -7,8 +7,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.holdfire.Holdfire;
 import dev.holdfire.IdempotencyKey;
+import dev.holdfire.Invocation;
 import dev.holdfire.Mutating;
 import dev.holdfire.ReadOnly;
+import dev.holdfire.it.calls.Gate;
 import dev.holdfire.it.calls.ToolCase;
 import dev.holdfire.it.harness.FarSide;
 import dev.holdfire.it.harness.ForkedTest;
@@ -18,6 +20,7 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.net.SocketTimeoutException;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.springframework.aop.ProxyMethodInvocation;
@@ -118,6 +121,34 @@ class ProxyIT extends ToolCase {
   }
 
   @ForkedTest
+  void aProxyTakesNoAttemptNumbersFromANamedTool() {
+    Desk desk = forwardingTo(office);
+    lose(() -> desk.stamp(title));
+    assertThat(desk.stamp(title)).isEqualTo(2);
+    assertThat(desk.stamp(title)).isEqualTo(1);
+  }
+
+  @ForkedTest
+  void twinsThatMeetInsideAHandlerAreTwinsOfTheImplementation() {
+    Gate slow = new Gate(1);
+    AtomicBoolean connected = new AtomicBoolean();
+    Desk desk =
+        proxy(
+            (self, method, arguments) -> {
+              if (!connected.getAndSet(true)) {
+                slow.pass();
+              }
+              return office.send(title);
+            });
+    CompletableFuture<String> first = onAnotherThread(() -> desk.send(title));
+    slow.awaitArrivals();
+    refused(() -> desk.send(title));
+    slow.open();
+    first.join();
+    refused(() -> desk.send(title));
+  }
+
+  @ForkedTest
   void aProxyWithNoImplementationIsTheTool() {
     InvocationHandler remote = (self, method, arguments) -> far.send(method.getName());
     assertWrite(title -> proxy(remote).send(title));
@@ -185,6 +216,9 @@ class ProxyIT extends ToolCase {
     @Mutating(notAppliedOn = UncheckedIOException.class)
     String reserve(String title);
 
+    @Mutating(name = "stamp", idempotent = true)
+    int stamp(String title);
+
     @ReadOnly
     String look(String title);
   }
@@ -209,6 +243,12 @@ class ProxyIT extends ToolCase {
     @Override
     public String reserve(String title) {
       return far.send("reserve " + title);
+    }
+
+    @Override
+    public int stamp(String title) {
+      far.send("stamp " + title);
+      return Invocation.current().attempt();
     }
 
     @Override
