@@ -10,6 +10,7 @@ import dev.holdfire.RepeatBlockedException;
 import dev.holdfire.RetryLimitException;
 import java.lang.reflect.Proxy;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import shop.model.Order;
 import shop.model.Ticket;
 
@@ -99,10 +100,11 @@ public final class Main {
   }
 
   private static Tickets proxy(Desk desk) {
+    Supplier<Ticket> remote = desk::send;
     return (Tickets)
         Proxy.newProxyInstance(
             Tickets.class.getClassLoader(),
             new Class<?>[] {Tickets.class},
-            (self, method, arguments) -> desk.send());
+            (self, method, arguments) -> remote.get());
   }
 }

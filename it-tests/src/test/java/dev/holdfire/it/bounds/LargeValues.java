@@ -32,6 +32,12 @@ final class LargeValues {
       }
       assertThat(tools.writes).isEqualTo(2 * CALLS);
     }
+
+    // With nothing else to charge for, the errors alone must be what is measured.
+    for (int key = CALLS; key < 2 * CALLS; key++) {
+      int fresh = key;
+      assertThat(catchThrowable(() -> tools.upload(fresh, null))).isInstanceOf(Rejection.class);
+    }
   }
 
   @Mutating

@@ -166,6 +166,18 @@ class ProxyIT extends ToolCase {
     assertWrite(desk::send);
   }
 
+  @ForkedTest
+  void soIsOneWhoseHandlerHoldsAnImplementationThatItDoesNotCall() {
+    Desk standby = office;
+    Desk desk =
+        proxy(
+            (self, method, arguments) ->
+                method.getName().equals("send")
+                    ? far.send("remote")
+                    : method.invoke(standby, arguments));
+    assertWrite(desk::send);
+  }
+
   private void assertTransparent(Desk proxy) {
     assertWrite(proxy::send);
     assertRead(proxy::look);
