@@ -72,7 +72,8 @@ public @interface Mutating {
   /**
    * The name of a method of the same class, with the same parameters, that returns a {@link
    * ProbeResult}. It is asked whether the write happened when a repeat meets a call that ended in
-   * doubt. A probe that throws counts as {@link ProbeResult#unknown()}.
+   * doubt. Inside it, {@link Invocation#current()} has that call's id and key. A probe that throws
+   * counts as {@link ProbeResult#unknown()}.
    */
   String probe() default "";
 }

@@ -2,6 +2,7 @@ package dev.holdfire.agent.boot;
 
 import dev.holdfire.agent.config.Settings;
 import dev.holdfire.agent.engine.Engine;
+import dev.holdfire.agent.engine.Frames;
 import dev.holdfire.agent.heap.Janitor;
 import dev.holdfire.agent.heap.RecentObjects;
 import dev.holdfire.agent.integration.Installed;
@@ -41,6 +42,8 @@ final class Wiring {
             Reporting.standard(settings.captureContent()));
     Janitor.everySecond(engine::tidy);
     Installed.set(engine);
+    // Loads the classes that hooks need, before one runs where no lock may be taken.
+    Frames.restore(Frames.resume(Frames.capture()));
     HoldfireLink.api = new Api(engine);
     Weaver.install(instrumentation, settings, engine.guard(), integrations());
   }

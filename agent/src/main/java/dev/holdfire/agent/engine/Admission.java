@@ -1,7 +1,6 @@
 package dev.holdfire.agent.engine;
 
 import dev.holdfire.Outcome;
-import dev.holdfire.ProbeResult;
 import dev.holdfire.agent.engine.Receipts.Place;
 import dev.holdfire.agent.heap.Held;
 import dev.holdfire.agent.identity.Digest;
@@ -96,11 +95,9 @@ final class Admission {
     if (earlier == null) {
       return claim(key, null, newOrContinued(null, tally()));
     }
-    if (decision == Decision.REFUSE_IN_DOUBT
-        && tool.hasProbe()
-        && tool.enforced()
-        && probed == null) {
-      probe(earlier);
+    if (decision == Decision.REFUSE_IN_DOUBT && probed == null && Probing.isPossible(tool)) {
+      probed = earlier;
+      Probing.settle(engine, call, lastAttempt(earlier), Objects.requireNonNull(earlier.ending()));
       return false;
     }
     if (decision == Decision.RUN_NEW && probed != null && probed.id().equals(earlier.id())) {
@@ -172,7 +169,7 @@ final class Admission {
             call.places.isEmpty() ? List.of() : call.places.stream().map(Place::slot).toList());
     Ending doubt = earlier != null && earlier.outcome().isInDoubt() ? earlier.ending() : null;
     if (!engine.ledger.replace(
-        key, earlier, new Entry(origin, attempt.number(), true, false, doubt))) {
+        key, earlier, new Entry(origin, attempt.number(), true, call.twinRefused, doubt))) {
       return false;
     }
     call.claimed = true;
@@ -245,19 +242,6 @@ final class Admission {
       }
     }
     return false;
-  }
-
-  private void probe(Entry inDoubt) {
-    probed = inDoubt;
-    Ending ending = Objects.requireNonNull(inDoubt.ending());
-    // Measured before the probe looks: a slow request may land while it does.
-    boolean hasSettled =
-        engine.clock.now() - ending.at() >= engine.settings.probeSettle().toNanos();
-    ProbeResult found = call.method.probe(call.receiver(), call.arguments());
-    if (found.outcome() == Outcome.APPLIED
-        || (found.outcome() == Outcome.NOT_APPLIED && hasSettled)) {
-      engine.journal.resolveByProbe(inDoubt.id(), ending, found);
-    }
   }
 
   private Attempt lastAttempt(Entry entry) {

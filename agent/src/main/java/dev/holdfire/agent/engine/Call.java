@@ -6,6 +6,7 @@ import dev.holdfire.agent.heap.RecentObjects;
 import dev.holdfire.agent.ledger.Clock;
 import dev.holdfire.agent.ledger.Entry;
 import dev.holdfire.agent.ledger.SpanRef;
+import java.lang.ref.WeakReference;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +28,7 @@ public final class Call extends Frame implements Guard.Entered {
   private final Clock clock;
   private final RecentObjects recent;
   private volatile @Nullable Object receiver;
+  private volatile @Nullable WeakReference<Object> awaitedReceiver;
   private volatile @Nullable Object[] arguments;
   private volatile @Nullable Held heldArguments;
   private volatile @Nullable String callersKey;
@@ -48,6 +50,15 @@ public final class Call extends Frame implements Guard.Entered {
 
   /** Whether it owns a running entry in the ledger. */
   boolean claimed;
+
+  /** Whether a twin was refused before it had an entry, by a proxy in front of it. */
+  boolean twinRefused;
+
+  /** The same call in another method of the same name, which this one runs inside. */
+  @Nullable Call outerLayer;
+
+  /** If so, returning normally does not make the call applied. */
+  volatile boolean innerLayerInDoubt;
 
   List<Receipts.Place> places = List.of();
 
@@ -136,7 +147,8 @@ public final class Call extends Frame implements Guard.Entered {
   }
 
   @Nullable Object receiver() {
-    return receiver;
+    WeakReference<Object> weak = awaitedReceiver;
+    return weak != null ? weak.get() : receiver;
   }
 
   @Nullable Object[] arguments() {
@@ -166,6 +178,7 @@ public final class Call extends Frame implements Guard.Entered {
           break;
         }
         known = declared.qualifiedBy(tool.signature());
+        outerLayer = outerLayer != null ? outerLayer : outer;
       }
     }
     identity = known;
@@ -205,6 +218,12 @@ public final class Call extends Frame implements Guard.Entered {
       heldArguments = held;
     }
     return held;
+  }
+
+  /** The receiver may refer to the future, which must be free to be collected. */
+  void beginWaiting() {
+    awaitedReceiver = new WeakReference<>(receiver);
+    dropApplicationObjects();
   }
 
   /** Frames can outlive the body by far, and must not keep the application's objects. */

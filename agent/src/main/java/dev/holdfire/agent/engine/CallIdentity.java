@@ -15,10 +15,12 @@ import org.jspecify.annotations.Nullable;
  * @param boundArguments the digest of the arguments, if there is a key
  */
 record CallIdentity(Digest digest, @Nullable Digest boundArguments) {
+  private static final char BY_KEY = 'k';
+  private static final char BY_ARGUMENTS = 'a';
 
   static CallIdentity of(
       String scope, Tool tool, @Nullable Object receiver, @Nullable Object[] arguments) {
-    List<@Nullable Object> counted = new ArrayList<>(arguments.length);
+    List<@Nullable Object> counted = new ArrayList<>();
     for (int i = 0; i < arguments.length; i++) {
       if (i != tool.keyParameter() && !tool.incidental().contains(i)) {
         counted.add(arguments[i]);
@@ -26,10 +28,14 @@ record CallIdentity(Digest digest, @Nullable Digest boundArguments) {
     }
     String key = callersKey(tool, arguments);
     if (key != null) {
-      return new CallIdentity(Digest.of(scope, tool.id(), key), Digest.of(counted.toArray()));
+      return new CallIdentity(
+          Digest.of(scope, tool.id(), BY_KEY, key), Digest.of(counted.toArray()));
     }
-    Object subject = counted.isEmpty() && receiver != null ? Digest.identityOf(receiver) : counted;
-    return new CallIdentity(Digest.of(scope, tool.id(), subject), null);
+    if (counted.isEmpty() && receiver != null) {
+      counted.add(Digest.identityOf(receiver));
+    }
+    counted.addAll(0, List.of(scope, tool.id(), BY_ARGUMENTS));
+    return new CallIdentity(Digest.of(counted.toArray()), null);
   }
 
   /** Null and blank are no key. The application's {@code toString} is never called. */

@@ -58,7 +58,7 @@ public final class Engine {
   }
 
   public @Nullable Call currentCall() {
-    return Frame.nearest(Call.class, Frames.capture());
+    return Probing.currentCall(Frame.nearest(Call.class, Frames.capture()));
   }
 
   public List<WriteRecord> explain(Throwable error) {

@@ -47,8 +47,12 @@ final class Failures {
         .toList();
   }
 
-  synchronized boolean endedWithRead() {
-    return lastCallWasRead;
+  synchronized boolean threwAnyOf(List<Throwable> chain) {
+    return failures.stream().anyMatch(failure -> isIn(chain, failure));
+  }
+
+  synchronized boolean lastCallWasHarmless() {
+    return lastCallWasRead || lastCall != null;
   }
 
   @SuppressWarnings("ReferenceEquality")

@@ -32,8 +32,9 @@ public final class Guard {
   /** Throws the refusal of a tool that does not return a future. */
   public Entered enter(ToolMethod method, @Nullable Object receiver, @Nullable Object[] arguments) {
     Frame frame = Frames.capture();
-    takeOverFromProxy(Frame.nearest(Call.class, frame), method, receiver);
+    boolean twinRefused = takeOverFromProxy(Frame.nearest(Call.class, frame), method, receiver);
     Call call = new Call(method, receiver, arguments, frame, engine.clock, engine.recent);
+    call.twinRefused = twinRefused;
     Throwable fault = admit(call);
     if (call.attempt().runs()) {
       call.enter();
@@ -52,12 +53,14 @@ public final class Guard {
     }
   }
 
-  private void takeOverFromProxy(
+  /** Returns whether a twin was refused while the proxy stood in for this call. */
+  private boolean takeOverFromProxy(
       @Nullable Call outer, ToolMethod method, @Nullable Object receiver) {
     Object proxy = outer == null ? null : outer.receiver();
-    if (outer != null && proxy != null && outer.method.yieldsTo(method, proxy, receiver)) {
-      settlement.withdraw(outer);
-    }
+    return outer != null
+        && proxy != null
+        && outer.method.yieldsTo(method, proxy, receiver)
+        && settlement.withdraw(outer);
   }
 
   /** After a fault a read goes on, and a write is refused, because it could not be held. */
@@ -106,7 +109,7 @@ public final class Guard {
       if (call.tool.isWrite()) {
         call.heldArguments();
       }
-      call.dropApplicationObjects();
+      call.beginWaiting();
       // Where the declared type does not say so, the replayed result must itself be a future.
       boolean wrap = !call.method.returnsFuture();
       PendingFuture pending =

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Queue;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -34,23 +35,33 @@ final class Journal {
   void record(Call call, Outcome outcome, @Nullable Object result, @Nullable Throwable error) {
     Digest key = call.identity().digest();
     UUID id = call.id();
-    try {
-      end(key, id, ending(call, outcome, result, error), true);
-    } catch (Throwable fault) {
-      Ending bare = Ending.of(outcome, clock.now(), Held.NOTHING);
-      unrecorded.add(() -> end(key, id, bare, true));
-      Log.fault("The outcome of invocation " + id + " is not recorded yet", fault);
-    }
+    keepTrying(
+        id,
+        () -> end(key, id, ending(call, outcome, result, error), true),
+        () -> end(key, id, Ending.of(outcome, clock.now(), Held.NOTHING), true));
     if (outcome == Outcome.APPLIED) {
       call.places.forEach(Receipts.Place::moveOn);
     }
   }
 
-  /** Gives up the claim of a call whose body does not begin. */
+  /** Gives up the claim of a call whose body does not begin, as if it had not been made. */
   void release(Call call) {
     if (call.claimed) {
-      record(call, Outcome.NOT_APPLIED, null, null);
       call.claimed = false;
+      Digest key = call.identity().digest();
+      UUID id = call.id();
+      Entry earlier = call.earlier;
+      Runnable undo = () -> change(key, id, running -> earlier);
+      keepTrying(id, undo, undo);
+    }
+  }
+
+  private void keepTrying(UUID id, Runnable now, Runnable later) {
+    try {
+      now.run();
+    } catch (Throwable fault) {
+      unrecorded.add(later);
+      Log.fault("The outcome of invocation " + id + " is not recorded yet", fault);
     }
   }
 
@@ -66,11 +77,14 @@ final class Journal {
   }
 
   /** Has no effect if the call has been run again since the probe was asked. */
-  void resolveByProbe(UUID id, Ending asked, ProbeResult found) {
+  boolean resolveByProbe(UUID id, Ending asked, ProbeResult found) {
     Held result = found.outcome() == Outcome.APPLIED ? replayable(found.value()) : Held.NOTHING;
-    if (!resolve(id, Ending.of(found.outcome(), clock.now(), result), asked::equals)) {
+    boolean isResolved =
+        resolve(id, Ending.of(found.outcome(), clock.now(), result), asked::equals);
+    if (!isResolved) {
       result.release();
     }
+    return isResolved;
   }
 
   private boolean resolve(UUID id, Ending verdict, Predicate<Ending> isMeant) {
@@ -95,11 +109,18 @@ final class Journal {
   }
 
   private void end(Digest key, UUID id, Ending ending, boolean byItsRun) {
-    for (Entry entry = ledger.get(key); isRunning(entry, id); entry = ledger.get(key)) {
-      if (entry != null && ledger.replace(key, entry, withReceipts(entry, ending, byItsRun))) {
-        return;
-      }
-    }
+    change(key, id, running -> withReceipts(running, ending, byItsRun));
+  }
+
+  /** Does nothing unless the invocation is still running. Its twins change the entry meanwhile. */
+  private void change(Digest key, UUID id, Function<Entry, @Nullable Entry> next) {
+    Entry entry;
+    do {
+      entry = ledger.get(key);
+    } while (entry != null
+        && entry.running()
+        && entry.id().equals(id)
+        && !ledger.replace(key, entry, next.apply(entry)));
   }
 
   private Entry withReceipts(Entry running, Ending ending, boolean byItsRun) {
@@ -115,10 +136,6 @@ final class Journal {
       }
     }
     return running.endedWith(ending);
-  }
-
-  private static boolean isRunning(@Nullable Entry entry, UUID id) {
-    return entry != null && entry.running() && entry.id().equals(id);
   }
 
   private Ending ending(

@@ -44,14 +44,21 @@ final class Settlement {
     }
   }
 
-  /** Undoes the entry of a proxy that has turned out to stand in front of an implementation. */
-  void withdraw(Call call) {
+  /**
+   * Undoes the entry of a proxy that has turned out to stand in front of an implementation.
+   *
+   * @return whether a twin of it was refused
+   */
+  boolean withdraw(Call call) {
     synchronized (call) {
-      if (!call.isClosed()) {
-        engine.journal.release(call);
-        call.watchers.forEach(effects -> effects.forget(call));
-        close(call);
+      if (call.isClosed()) {
+        return false;
       }
+      Entry claim = call.claimed ? engine.ledger.get(call.identity().digest()) : null;
+      engine.journal.release(call);
+      call.watchers.forEach(effects -> effects.forget(call));
+      close(call);
+      return claim != null && claim.twinRefused();
     }
   }
 
@@ -63,7 +70,10 @@ final class Settlement {
 
   private static Outcome outcomeOf(Call call, @Nullable Throwable error) {
     if (call.attempt().runs()) {
-      return Policy.classify(call.tool, call.reported(), error, call.changedSomething());
+      boolean hidesLoss = call.innerLayerInDoubt && error == null && call.reported() == null;
+      return hidesLoss
+          ? Outcome.UNKNOWN
+          : Policy.classify(call.tool, call.reported(), error, call.changedSomething());
     }
     Entry earlier = sameInvocation(call);
     return earlier == null ? Outcome.NOT_APPLIED : earlier.outcome();
@@ -78,6 +88,9 @@ final class Settlement {
       Call call, Outcome outcome, @Nullable Object result, @Nullable Throwable error) {
     if (call.claimed) {
       engine.journal.record(call, outcome, result, error);
+    }
+    if (call.outerLayer != null) {
+      call.outerLayer.innerLayerInDoubt = outcome.isInDoubt();
     }
     Digest counted = count(call, outcome, error);
     if (call.tool.isWrite() && (error != null || !call.watchers.isEmpty())) {
@@ -112,7 +125,8 @@ final class Settlement {
           Errors.className(error));
       return digest;
     }
-    if (call.isIdentified()) {
+    // A write in doubt may yet be found not applied, and then its count goes on.
+    if (call.isIdentified() && !(outcome.isInDoubt() && call.tool.hasProbe())) {
       call.tallies.reset(call.identity().digest());
     }
     return null;

@@ -30,14 +30,23 @@ final class Stops {
       }
     }
     Call around = Frame.nearest(Call.class, attempt);
-    if (around == null || around.tool.kind() != Tool.Kind.MUTATING || !culprits.isEmpty()) {
-      return null;
+    return around == null || around.tool.kind() != Tool.Kind.MUTATING
+        ? null
+        : insideWrite(around, attempt.failures, chain);
+  }
+
+  /** Whatever is not known to have sent nothing may have been the write itself. */
+  private static @Nullable Stop insideWrite(Call write, Failures failures, List<Throwable> chain) {
+    Throwable error = chain.isEmpty() ? null : chain.get(0);
+    if (Errors.isVersionConflict(error)) {
+      return new Stop(write.attemptForLinks(), Stop.Reason.WOULD_FAIL_AGAIN);
     }
     boolean sentNothing =
-        chain.isEmpty()
-            ? attempt.failures.endedWithRead()
-            : Errors.meansNotApplied(around.tool, chain.get(0))
-                || Errors.failedBeforeSending(chain.get(0));
-    return sentNothing ? null : new Stop(around.attemptForLinks(), Stop.Reason.INSIDE_WRITE);
+        error == null
+            ? failures.lastCallWasHarmless()
+            : failures.threwAnyOf(chain)
+                || Errors.meansNotApplied(write.tool, error)
+                || Errors.failedBeforeSending(error);
+    return sentNothing ? null : new Stop(write.attemptForLinks(), Stop.Reason.INSIDE_WRITE);
   }
 }

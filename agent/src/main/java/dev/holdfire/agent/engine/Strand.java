@@ -11,6 +11,9 @@ final class Strand {
   /** Hides a borrowed frame too, from a task that was handed over under none. */
   static final Frame NO_FRAME = new Section(null, null, null);
 
+  /** The repeat whose probe this thread is running. */
+  @Nullable Call probing;
+
   private @Nullable Frame top;
   private @Nullable Frame borrowed;
   private @Nullable Tallies tallies;

@@ -42,8 +42,8 @@ final class Tallies {
   synchronized void failed(
       Digest call, Attempt attempt, long startedAt, long now, Held error, @Nullable String type) {
     Tally earlier = byCall.remove(call);
-    boolean continues = earlier != null && earlier.last().id().equals(attempt.id());
-    int failures = earlier != null && continues ? earlier.failures() + 1 : 1;
+    int failures =
+        earlier != null && earlier.continuesWith(attempt, startedAt) ? earlier.failures() + 1 : 1;
     Tally tally = new Tally(attempt, failures, startedAt, now, error, type, null);
     byCall.put(call, tally);
     failingUntil.merge(attempt.tool().id(), tally.resetsAt(), Math::max);

@@ -36,6 +36,10 @@ record Tally(
     return now >= resetsAt() && (retriedBy == null || retriedBy.hasEnded());
   }
 
+  boolean continuesWith(Attempt attempt, long startedAt) {
+    return last.id().equals(attempt.id()) && !isOver(startedAt);
+  }
+
   Tally with(Attempt attempt, @Nullable RetryLoop retry) {
     return new Tally(attempt, failures, startedAt, lastEndedAt, lastError, errorClass, retry);
   }

@@ -22,12 +22,10 @@ public final class Classes {
           "$ByteBuddy$",
           "$HibernateProxy",
           "$MockitoMock$",
-          "_ClientProxy",
-          "_Subclass",
           "$$Quarkus",
           "$$CDIWrapper",
           "$$Owb",
-          "$Intercepted");
+          "$Definition$Intercepted");
 
   private static final ClassValue<List<Field>> FIELDS =
       new ClassValue<>() {
@@ -127,6 +125,6 @@ public final class Classes {
         return true;
       }
     }
-    return false;
+    return className.endsWith("_ClientProxy") || className.endsWith("_Subclass");
   }
 }

@@ -15,10 +15,10 @@ public final class Held {
   public static final Held NOTHING = new Held(0);
 
   private static final int OVERHEAD = 128;
-  private static final long MAX_BYTES = Math.min(16 << 20, Runtime.getRuntime().maxMemory() / 50);
+  private static final long MAX_BYTES = Math.min(7_500_000, Runtime.getRuntime().maxMemory() / 100);
 
-  /** What lies further from an error than this is a client or a pool, which lives anyway. */
-  private static final long ERROR_BYTES = 128 << 10;
+  /** Less, because errors come in floods and may lead to a whole client or pool. */
+  private static final long ERROR_BYTES = 256 << 10;
 
   private static final ClassValue<Set<Box>> HUNG_ON =
       new ClassValue<>() {
@@ -30,32 +30,34 @@ public final class Held {
 
   private final long bytes;
   private volatile @Nullable Box strong;
-  private volatile @Nullable WeakReference<Box> weak;
+  private volatile @Nullable WeakReference<Box> hung;
+  private volatile @Nullable WeakReference<@Nullable Object> unowned;
 
   private Held(long bytes) {
     this.bytes = bytes;
   }
 
-  /** Gives {@link #NOTHING} for a value that is too large. Null is a value. */
+  /**
+   * Null is a value. One that cannot be held safely is kept only while the application keeps it.
+   */
   public static Held of(@Nullable Object value) {
-    boolean isError = value instanceof Throwable;
-    Footprint footprint = new Footprint(value, isError ? ERROR_BYTES : MAX_BYTES);
-    if (footprint.bytes() > MAX_BYTES) {
-      return NOTHING;
+    long limit = value instanceof Throwable ? ERROR_BYTES : MAX_BYTES;
+    Footprint footprint = new Footprint(value, limit);
+    if (footprint.bytes() <= limit && footprint.isAnchorable()) {
+      return hold(new Box(value, footprint.anchor()), OVERHEAD + footprint.bytes());
     }
-    Box box = new Box(value, footprint.anchor(), footprint.isAnchorable());
-    return hold(box, OVERHEAD + footprint.bytes());
+    Held held = new Held(OVERHEAD);
+    held.unowned = new WeakReference<>(value);
+    return held;
   }
 
   private static Held hold(Box box, long bytes) {
     Held held = new Held(bytes);
-    if (box.anchorable && box.anchor == null) {
+    if (box.anchor == null) {
       held.strong = box;
     } else {
-      held.weak = new WeakReference<>(box);
-      if (box.anchorable && box.anchor != null) {
-        HUNG_ON.get(box.anchor).add(box);
-      }
+      held.hung = new WeakReference<>(box);
+      HUNG_ON.get(box.anchor).add(box);
     }
     return held;
   }
@@ -67,9 +69,13 @@ public final class Held {
 
   /** Null once it is released or its loader is gone. */
   public @Nullable Box open() {
-    Box box = strong;
-    WeakReference<Box> reference = weak;
-    return box != null || reference == null ? box : reference.get();
+    WeakReference<Box> box = hung;
+    if (box != null) {
+      return box.get();
+    }
+    WeakReference<@Nullable Object> weak = unowned;
+    Object value = weak == null ? null : weak.get();
+    return value != null ? new Box(value, null) : strong;
   }
 
   /** The value, if it is still held and of this type. */
@@ -80,15 +86,21 @@ public final class Held {
 
   /** The same value for another owner. */
   public Held copy() {
+    if (unowned != null) {
+      Held held = new Held(bytes);
+      held.unowned = unowned;
+      return held;
+    }
     Box box = open();
-    return box == null ? NOTHING : hold(new Box(box.value, box.anchor, box.anchorable), bytes);
+    return box == null ? NOTHING : hold(new Box(box.value, box.anchor), bytes);
   }
 
   public void release() {
     Box box = open();
     if (box != null) {
       strong = null;
-      weak = null;
+      hung = null;
+      unowned = null;
       if (box.anchor != null) {
         HUNG_ON.get(box.anchor).remove(box);
       }
@@ -99,12 +111,10 @@ public final class Held {
   public static final class Box {
     private final @Nullable Object value;
     private final @Nullable Class<?> anchor;
-    private final boolean anchorable;
 
-    private Box(@Nullable Object value, @Nullable Class<?> anchor, boolean anchorable) {
+    private Box(@Nullable Object value, @Nullable Class<?> anchor) {
       this.value = value;
       this.anchor = anchor;
-      this.anchorable = anchorable;
     }
 
     public @Nullable Object value() {

@@ -6,12 +6,14 @@ import org.jspecify.annotations.Nullable;
 
 /** A SHA-256 value. */
 public record Digest(long first, long second, long third, long fourth) {
+  private static final long MEMORY = Runtime.getRuntime().maxMemory() / 3;
+
   /**
    * Digests values by their structure, running none of the application's code and consuming
    * nothing. What cannot be read counts by its identity.
    */
   public static Digest of(@Nullable Object... values) {
-    ByteBuffer hash = ByteBuffer.wrap(new GraphWalk().digest(values));
+    ByteBuffer hash = ByteBuffer.wrap(new GraphWalk(MEMORY).digest(values));
     return new Digest(hash.getLong(), hash.getLong(), hash.getLong(), hash.getLong());
   }
 

@@ -17,6 +17,7 @@ final class Encoder {
   /** A finished node has at most this many bytes. */
   private static final int INLINE = 128;
 
+  private static final int SHORT = 40;
   private static final int CHUNK = 4_096;
 
   private final MessageDigest sha = Sha256.create();
@@ -29,6 +30,7 @@ final class Encoder {
     END(')'),
     FOLDED('+'),
     SEALED('#'),
+    SHORTENED('-'),
     BACK('^'),
     SHARED('&');
 
@@ -110,6 +112,13 @@ final class Encoder {
     mark(Mark.END);
     if (size - start > INLINE || bytes[start] != Mark.NODE.code) {
       replaceWithHash(start, Mark.SEALED);
+    }
+  }
+
+  /** For a finished node that has to be kept until its siblings are sorted. */
+  void shorten(int start) {
+    if (size - start > SHORT) {
+      replaceWithHash(start, Mark.SHORTENED);
     }
   }
 

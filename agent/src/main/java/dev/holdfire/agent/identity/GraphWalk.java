@@ -10,13 +10,12 @@ import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One depth-first walk of an object graph, in linear time and with its own stack. */
 final class GraphWalk {
-  /** An open level costs about 200 bytes, and the walk may use a quarter of the heap. */
-  private static final long MAX_DEPTH = Runtime.getRuntime().maxMemory() / 4 / 200;
+  private static final int OPEN_BYTES = 160;
+  private static final int KEPT_BYTES = 48;
 
   /** Smaller nodes are walked again when they are shared, which keeps the memo small. */
   private static final int WORTH_REMEMBERING = 32;
@@ -27,12 +26,24 @@ final class GraphWalk {
   private final Encoder out = new Encoder();
 
   /** An {@link Open} for each object on the path, and a {@link Finished} for remembered ones. */
-  private final Map<Object, Object> known = new IdentityHashMap<>(4);
+  private final IdentityHashMap<Object, Object> known = new IdentityHashMap<>(4);
+
+  private final long memory;
+
+  /** An estimate of what the open nodes, their unordered members and the memo take. */
+  private long used;
+
+  GraphWalk(long memory) {
+    this.memory = memory;
+  }
 
   byte[] digest(@Nullable Object[] values) {
     Open top = new Open(null, values, 0, Arrays.asList(values).iterator(), true);
     out.mark(Mark.NODE);
     while (true) {
+      if (used > memory) {
+        top = giveUp(top);
+      }
       Object part;
       try {
         if (!top.parts.hasNext()) {
@@ -89,17 +100,12 @@ final class GraphWalk {
   }
 
   private Open open(Open parent, Object value, Branch branch) {
-    if (parent.depth >= MAX_DEPTH) {
-      Log.warnOnce(
-          "An argument is nested more than "
-              + MAX_DEPTH
-              + " deep, the limit for this heap. What lies deeper matches only the same objects.");
-      return enter(parent, Serial.of(value));
-    }
+
     Iterator<?> parts = branch.parts().apply(value);
     Open node = new Open(parent, value, out.size(), parts, branch.layout().isOrdered());
     begin(branch.tag());
     known.put(value, node);
+    used += OPEN_BYTES;
     return node;
   }
 
@@ -113,17 +119,35 @@ final class GraphWalk {
       node.unordered.sort(Arrays::compare);
       for (byte[] member : node.unordered) {
         out.append(member);
+        used -= KEPT_BYTES + member.length;
         out.fold(node.start);
       }
     }
     out.seal(node.start);
     known.remove(node.value);
+    used -= OPEN_BYTES;
     int reachesBackTo = node.reachesBackTo < node.depth ? node.reachesBackTo : NO_CYCLE;
     int steps = remember(node.value, node.start, node.steps, reachesBackTo);
     return add(parent, node.start, steps, reachesBackTo);
   }
 
-  /** Another thread changed the collection, so no listing of it would match again. */
+  /** Running out of heap would break the call, so the whole argument counts by identity. */
+  private Open giveUp(Open top) {
+    Open argument = top;
+    while (argument.parent != null && argument.parent.parent != null) {
+      argument = argument.parent;
+    }
+    known.clear();
+    used = 0;
+    if (argument.parent == null) {
+      return argument;
+    }
+    Log.warnOnce(
+        "An argument is too deep or too large to compare in this heap, and matches only the same object. Give the tool an @IdempotencyKey and mark the argument @Incidental.");
+    return abandon(argument);
+  }
+
+  /** Counts an open node by identity instead. */
   private Open abandon(Open node) {
     if (node.parent == null) {
       throw new IllegalStateException("The argument list could not be read");
@@ -138,7 +162,7 @@ final class GraphWalk {
     if (steps < WORTH_REMEMBERING && reachesBackTo == NO_CYCLE) {
       return steps;
     }
-    known.put(value, new Finished(out.copyFrom(start), reachesBackTo));
+    known.put(value, new Finished(keep(start), reachesBackTo));
     return 1;
   }
 
@@ -149,10 +173,17 @@ final class GraphWalk {
     if (parent.unordered == null) {
       out.fold(parent.start);
     } else {
-      parent.unordered.add(out.copyFrom(start));
+      out.shorten(start);
+      parent.unordered.add(keep(start));
       out.truncate(start);
     }
     return parent;
+  }
+
+  private byte[] keep(int start) {
+    byte[] encoding = out.copyFrom(start);
+    used += KEPT_BYTES + encoding.length;
+    return encoding;
   }
 
   private static final class Open {

@@ -79,7 +79,6 @@ final class JdkValues {
           new Family<>(Locale.class, Locale::toString),
           new Family<>(ZoneId.class, ZoneId::getId),
           new Family<>(TimeZone.class, TimeZone::getID),
-          new Family<>(Date.class, JdkValues::instant),
           new Family<>(Calendar.class, JdkValues::instantAndZone),
           new Family<>(Pattern.class, pattern -> pattern.flags() + "/" + pattern.pattern()),
           new Family<>(InetAddress.class, InetAddress::getHostAddress),
@@ -107,6 +106,9 @@ final class JdkValues {
     }
     if (!Classes.isJdk(type) || Classes.isProxy(type)) {
       return null;
+    }
+    if (Date.class.isAssignableFrom(type)) {
+      return new Leaf(name, value -> instant((Date) value));
     }
     if (AS_TEXT.stream().anyMatch(kind -> kind.isAssignableFrom(type))) {
       return new Leaf(name, Object::toString);

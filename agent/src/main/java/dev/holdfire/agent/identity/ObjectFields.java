@@ -1,9 +1,9 @@
 package dev.holdfire.agent.identity;
 
 import dev.holdfire.agent.heap.Classes;
+import dev.holdfire.agent.heap.FieldAnnotations;
 import dev.holdfire.agent.identity.Shape.Branch;
 import dev.holdfire.agent.identity.Shape.Layout;
-import java.lang.annotation.Annotation;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
@@ -14,8 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Any other object: its class and its fields, less those that say nothing about the call. */
 final class ObjectFields {
-  private static final Set<String> LEFT_OUT =
-      Set.of("dev.holdfire.Incidental", "com.google.errorprone.annotations.concurrent.LazyInit");
   private static final Pattern HASH_CODE_CACHE = Pattern.compile("(?i).*hashcode.*|cachedhash");
 
   private ObjectFields() {}
@@ -26,7 +24,9 @@ final class ObjectFields {
 
   static List<Field> counted(Class<?> type) {
     List<Field> fields = new ArrayList<>(Classes.fields(type));
-    fields.removeIf(field -> isMarked(field) || isJdkBookkeeping(field) || isHashCache(field));
+    fields.removeIf(
+        field ->
+            FieldAnnotations.isLeftOut(field) || isJdkBookkeeping(field) || isHashCache(field));
     return fields;
   }
 
@@ -52,15 +52,6 @@ final class ObjectFields {
         || Throwable.class.isAssignableFrom(type)
         || type.getName().startsWith("java.util.concurrent.atomic.Atomic")
         || type.getMethod("equals", Object.class).getDeclaringClass() != Object.class;
-  }
-
-  private static boolean isMarked(Field field) {
-    for (Annotation annotation : field.getDeclaredAnnotations()) {
-      if (LEFT_OUT.contains(annotation.annotationType().getName())) {
-        return true;
-      }
-    }
-    return false;
   }
 
   private static boolean isJdkBookkeeping(Field field) {

@@ -68,14 +68,16 @@ public final class MemoryLedger implements Ledger {
         if (next != null && next.running() && (expected == null || !isInDoubt(expected))) {
           requireRoom(next.origin().tool(), notices);
         }
-        Row old = rows.get(call);
+        // One step, so that running out of stack or heap below cannot lose an entry in doubt.
+        Row row = next == null ? null : new Row(call, next);
+        Row old = row == null ? rows.get(call) : rows.put(call, row);
         if (old != null && expected == null) {
           expire(old, notices);
         } else if (old != null) {
           remove(old, next);
         }
-        if (next != null) {
-          add(new Row(call, next));
+        if (row != null) {
+          add(row);
           shed(notices);
         }
         return true;
@@ -173,7 +175,7 @@ public final class MemoryLedger implements Ledger {
   }
 
   private void add(Row row) {
-    rows.put(row.call, row);
+
     tier(row.tier).add(row);
     charge(row, row.bytes);
     if (row.tier == Tier.IN_DOUBT) {
@@ -190,7 +192,7 @@ public final class MemoryLedger implements Ledger {
   }
 
   private void remove(Row row, @Nullable Entry successor) {
-    rows.remove(row.call);
+    rows.remove(row.call, row);
     tier(row.tier).remove(row);
     unsettled.remove(row.entry.id(), row);
     charge(row, -row.bytes);
@@ -232,7 +234,7 @@ public final class MemoryLedger implements Ledger {
 
   private static void warnForgotten(Entry entry) {
     Log.warn(
-        "ledger full",
+        "forgot " + entry.origin().tool(),
         () ->
             "The memory ledger is full and forgot the success of %s (invocation %s) early: a repeat would run again."
                 .formatted(entry.origin().tool(), entry.id()));
@@ -240,7 +242,7 @@ public final class MemoryLedger implements Ledger {
 
   private static void warnExpired(Entry entry, long count) {
     Log.warn(
-        "expired",
+        "expired " + entry.origin().tool(),
         () ->
             "The hold on %s (invocation %s) expired while it was still in doubt: a repeat would run again. Expired in doubt so far: %d."
                 .formatted(entry.origin().tool(), entry.id(), count));

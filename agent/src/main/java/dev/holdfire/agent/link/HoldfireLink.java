@@ -40,7 +40,7 @@ public abstract class HoldfireLink {
   protected abstract CallSite linkAdvice(
       MethodHandles.Lookup caller, String method, MethodType type, String adviceClass);
 
-  protected abstract CallSite linkLambda(MethodHandles.Lookup host, MethodType type, int ordinal);
+  protected abstract CallSite linkLambda(MethodHandles.Lookup host, MethodType type, String site);
 
   /** The bootstrap method of advice in a library. */
   public static CallSite advice(
@@ -50,7 +50,7 @@ public abstract class HoldfireLink {
 
   /** The bootstrap method that wraps a lambda which implements a tool. */
   public static CallSite lambda(
-      MethodHandles.Lookup host, String unusedName, MethodType type, int ordinal) {
-    return agent.linkLambda(host, type, ordinal);
+      MethodHandles.Lookup host, String unusedName, MethodType type, String site) {
+    return agent.linkLambda(host, type, site);
   }
 }

@@ -29,7 +29,9 @@ final class AttemptLog {
                     attempt.runs() ? "" : reason(attempt.decision()),
                     field("invocation", attempt.id()),
                     field("outcome", attempt.tool().isWrite() ? Spans.word(outcome) : null),
-                    field("error", error == null ? null : error.getClass().getName()),
+                    field(
+                        "error",
+                        error == null || !attempt.runs() ? null : error.getClass().getName()),
                     field("repeat_of", attempt.repeatOf()),
                     field("would", Spans.would(attempt)));
     if (failed || Spans.would(attempt) != null) {

@@ -15,15 +15,20 @@ import io.opentelemetry.api.trace.Tracer;
 import io.opentelemetry.context.Context;
 import io.opentelemetry.sdk.autoconfigure.AutoConfiguredOpenTelemetrySdk;
 import io.opentelemetry.sdk.trace.IdGenerator;
+import io.opentelemetry.sdk.trace.ReadableSpan;
 import io.opentelemetry.sdk.trace.SdkTracerProvider;
+import io.opentelemetry.sdk.trace.SpanProcessor;
+import io.opentelemetry.sdk.trace.data.SpanData;
+import io.opentelemetry.sdk.trace.export.SpanExporter;
 import io.opentelemetry.sdk.trace.samplers.SamplingDecision;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 
 /** A private OpenTelemetry SDK, configured by the standard settings and used from one thread. */
 final class BundledSdk {
-  private static final int FLUSH_SECONDS = 30;
+  private static final int EXPORT_SECONDS = 30;
 
   /**
    * These settings may be meant for the application's own SDK, and name parts that are not here.
@@ -38,6 +43,8 @@ final class BundledSdk {
           "none");
 
   private final GivenIds ids = new GivenIds();
+  private final List<SpanExporter> exporters = new ArrayList<>();
+  private final List<SpanData> batch = new ArrayList<>();
   private final SdkTracerProvider provider;
   private final Tracer tracer;
 
@@ -49,6 +56,8 @@ final class BundledSdk {
             .addPropertiesSupplier(() -> Map.of("otel.exporter.otlp.protocol", "http/protobuf"))
             .addPropertiesCustomizer(given -> TRACES_ONLY)
             .addTracerProviderCustomizer((builder, given) -> builder.setIdGenerator(ids))
+            .addSpanExporterCustomizer((exporter, given) -> takeOver(exporter))
+            .addSpanProcessorCustomizer((processor, given) -> retire(processor))
             .build()
             .getOpenTelemetrySdk()
             .getSdkTracerProvider();
@@ -78,10 +87,31 @@ final class BundledSdk {
       span.setStatus(StatusCode.ERROR);
     }
     span.end(recorded.end);
+    if (span instanceof ReadableSpan ended && span.getSpanContext().isSampled()) {
+      batch.add(ended.toSpanData());
+    }
   }
 
+  /** Exports what was emitted since the last time, and waits for the collector. */
   void flush() {
-    provider.forceFlush().join(FLUSH_SECONDS, TimeUnit.SECONDS);
+    List<SpanData> spans = List.copyOf(batch);
+    batch.clear();
+    if (!spans.isEmpty()) {
+      exporters.forEach(exporter -> exporter.export(spans).join(EXPORT_SECONDS, TimeUnit.SECONDS));
+    }
+  }
+
+  /**
+   * Batches are made here: the SDK's own processor drops spans in a burst, and cannot push back.
+   */
+  private SpanExporter takeOver(SpanExporter exporter) {
+    exporters.add(exporter);
+    return SpanExporter.composite();
+  }
+
+  private static SpanProcessor retire(SpanProcessor processor) {
+    processor.shutdown();
+    return SpanProcessor.composite();
   }
 
   /** A child ends before its parent, so the sampler is asked what it will say of the trace. */

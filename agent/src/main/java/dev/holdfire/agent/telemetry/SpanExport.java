@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 final class SpanExport implements SpanSink {
   private static final long MAX_QUEUED = Math.min(16 << 20, Runtime.getRuntime().maxMemory() / 20);
 
-  /** Less than the SDK's own queue holds, so that it drops none of a burst. */
-  private static final int SPANS_PER_FLUSH = 512;
+  private static final int BATCH_SIZE = 512;
+  private static final Duration BATCH_DELAY = Duration.ofMillis(500);
 
   private static final Duration START_LIMIT = Duration.ofSeconds(10);
   private static final Duration SILENCE_LIMIT = Duration.ofMillis(1_800);
@@ -101,9 +101,9 @@ final class SpanExport implements SpanSink {
           "Spans are not exported. Check the OTEL_* settings: " + BundledLogger.describe(bad));
     }
     started.countDown();
-    for (long count = 1; ; count++) {
+    while (true) {
       try {
-        deliver(sdk, queue.take(), count % SPANS_PER_FLUSH == 0);
+        exportBatch(sdk);
       } catch (InterruptedException notOurs) {
         // Some applications interrupt every thread; this one ends only with the JVM.
       } catch (Throwable fault) {
@@ -112,17 +112,21 @@ final class SpanExport implements SpanSink {
     }
   }
 
-  private void deliver(@Nullable BundledSdk sdk, Object next, boolean isFlushDue) {
-    if (next instanceof RecordedSpan span) {
+  /** A batch ends when it is full, when it is due, or when somebody waits for it. */
+  private void exportBatch(@Nullable BundledSdk sdk) throws InterruptedException {
+    Object next = queue.take();
+    long due = System.nanoTime() + BATCH_DELAY.toNanos();
+    for (int count = 1; next instanceof RecordedSpan span; count++) {
       queuedBytes.addAndGet(-span.bytes());
       if (sdk != null) {
         sdk.emit(span);
       }
+      next = count == BATCH_SIZE ? null : queue.poll(due - System.nanoTime(), NANOSECONDS);
     }
-    if (sdk != null && (isFlushDue || next instanceof CountDownLatch)) {
+    if (sdk != null) {
       sdk.flush();
-      flushes.incrementAndGet();
     }
+    flushes.incrementAndGet();
     if (next instanceof CountDownLatch flushed) {
       flushed.countDown();
     }

@@ -66,18 +66,18 @@ final class Bytecode {
     return writer.toByteArray();
   }
 
-  /** A bootstrap method of the link class, which takes one constant. */
-  static Method bootstrapMethod(String name, Class<?> constant) {
+  /** A bootstrap method of the link class, which takes one string. */
+  static Method bootstrapMethod(String name) {
     try {
       return HoldfireLink.class.getMethod(
-          name, MethodHandles.Lookup.class, String.class, MethodType.class, constant);
+          name, MethodHandles.Lookup.class, String.class, MethodType.class, String.class);
     } catch (NoSuchMethodException e) {
       throw new LinkageError("The link class is of another version", e);
     }
   }
 
-  static Handle bootstrap(String name, Class<?> constant) {
-    String descriptor = Type.getMethodDescriptor(bootstrapMethod(name, constant));
+  static Handle bootstrap(String name) {
+    String descriptor = Type.getMethodDescriptor(bootstrapMethod(name));
     return new Handle(
         Opcodes.H_INVOKESTATIC, Type.getInternalName(HoldfireLink.class), name, descriptor, false);
   }

@@ -92,10 +92,7 @@ final class CallSiteAdvice {
         super.visitVarInsn(Opcodes.ALOAD, 0);
       }
       super.visitInvokeDynamicInsn(
-          hook.adviceMethod(),
-          descriptor,
-          Bytecode.bootstrap("advice", String.class),
-          hook.advice().getName());
+          hook.adviceMethod(), descriptor, Bytecode.bootstrap("advice"), hook.advice().getName());
     }
   }
 }

@@ -58,7 +58,7 @@ final class Dispatcher extends HoldfireLink {
   }
 
   @Override
-  protected CallSite linkLambda(MethodHandles.Lookup host, MethodType type, int ordinal) {
-    return new ConstantCallSite(Lambdas.wrapper(host, type, ordinal));
+  protected CallSite linkLambda(MethodHandles.Lookup host, MethodType type, String site) {
+    return new ConstantCallSite(Lambdas.wrapper(host, type, site));
   }
 }

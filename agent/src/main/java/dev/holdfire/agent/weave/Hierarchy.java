@@ -35,6 +35,10 @@ final class Hierarchy {
       return seenParameters.equals(other.seenParameters) || parameters().equals(other.parameters());
     }
 
+    private boolean isSameAs(Member other) {
+      return owner.equals(other.owner) && key().equals(other.key());
+    }
+
     private boolean overrides(Member other) {
       MethodDescription that = other.method;
       return method.getName().equals(that.getName())
@@ -61,7 +65,9 @@ final class Hierarchy {
 
   /** The member and all that it overrides or implements, or that override it, nearest first. */
   List<Member> family(Member member) {
-    return members.stream().filter(other -> other == member || member.overrides(other)).toList();
+    return members.stream()
+        .filter(other -> other.isSameAs(member) || member.overrides(other))
+        .toList();
   }
 
   /** Whether a type is, or descends from, one of these. False where a class file is missing. */

@@ -94,7 +94,7 @@ final class HookWeaver {
     Class<?> advice = ((Hook.Around) hook).advice();
     return Advice.withCustomMapping()
         .bootstrap(
-            Bytecode.bootstrapMethod("advice", String.class),
+            Bytecode.bootstrapMethod("advice"),
             (method, exit) ->
                 (type, instrumented) -> List.of(JavaConstant.Simple.ofLoaded(advice.getName())))
         .to(describe(advice, pool), Bytecode.AGENT_CLASSES);

@@ -1,10 +1,13 @@
 package dev.holdfire.agent.weave;
 
 import dev.holdfire.agent.log.Log;
+import java.io.Serializable;
 import java.lang.invoke.LambdaMetafactory;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 import net.bytebuddy.ByteBuddy;
 import net.bytebuddy.description.modifier.FieldManifestation;
@@ -25,21 +28,16 @@ import net.bytebuddy.matcher.ElementMatchers;
 final class Lambdas {
   private static final String FACTORY = Type.getInternalName(LambdaMetafactory.class);
   private static final int FLAGS_ARGUMENT = 3;
-  private static final int NOT_WRAPPABLE =
-      LambdaMetafactory.FLAG_SERIALIZABLE | LambdaMetafactory.FLAG_MARKERS;
 
-  private final String host;
   private final Set<String> interfaces;
   private int ordinal;
 
-  private Lambdas(String host, Set<String> interfaces) {
-    this.host = host;
+  private Lambdas(Set<String> interfaces) {
     this.interfaces = interfaces;
   }
 
   static byte[] wrap(byte[] bytes, Set<String> interfaces) {
-    Lambdas lambdas =
-        new Lambdas(Bytecode.reader(bytes).getClassName().replace('/', '.'), interfaces);
+    Lambdas lambdas = new Lambdas(interfaces);
     return Bytecode.rewrite(
         bytes,
         0,
@@ -53,14 +51,23 @@ final class Lambdas {
             });
   }
 
-  /** Takes a lambda and gives its wrapper. */
-  static MethodHandle wrapper(MethodHandles.Lookup host, MethodType type, int ordinal) {
+  /**
+   * Takes a lambda and gives its wrapper.
+   *
+   * @param site the lambda's number in its class, then any further interfaces, with spaces between
+   */
+  static MethodHandle wrapper(MethodHandles.Lookup host, MethodType type, String site) {
+    List<String> words = List.of(site.split(" "));
     Class<?> implemented = type.returnType();
-    String name = host.lookupClass().getName() + "$HoldfireLambda$" + ordinal;
+    String name = host.lookupClass().getName() + "$HoldfireLambda$" + words.get(0);
     try {
+      List<Class<?>> further = new ArrayList<>();
+      for (String marker : words.subList(1, words.size())) {
+        further.add(host.findClass(marker));
+      }
       Class<?> wrapper;
       try {
-        wrapper = host.defineClass(generate(name, implemented));
+        wrapper = host.defineClass(generate(name, implemented, further));
       } catch (LinkageError definedByAnotherThread) {
         wrapper = host.findClass(name);
       }
@@ -72,10 +79,12 @@ final class Lambdas {
     }
   }
 
-  private static byte[] generate(String name, Class<?> implemented) throws NoSuchMethodException {
+  private static byte[] generate(String name, Class<?> implemented, List<Class<?>> further)
+      throws NoSuchMethodException {
     return new ByteBuddy()
         .subclass(implemented, ConstructorStrategy.Default.NO_CONSTRUCTORS)
         .name(name)
+        .implement(further)
         .defineField("lambda", implemented, Visibility.PRIVATE, FieldManifestation.FINAL)
         .defineConstructor(Visibility.PUBLIC)
         .withParameters(implemented)
@@ -84,6 +93,9 @@ final class Lambdas {
                 .andThen(FieldAccessor.ofField("lambda").setsArgumentAt(0)))
         .method(ElementMatchers.isAbstract())
         .intercept(MethodCall.invokeSelf().onField("lambda").withAllArguments())
+        // What is serialized is the lambda itself, as without the agent.
+        .defineMethod("writeReplace", Object.class, Visibility.PRIVATE)
+        .intercept(FieldAccessor.ofField("lambda"))
         .make()
         .getBytes();
   }
@@ -98,18 +110,25 @@ final class Lambdas {
         if (!factory.getOwner().equals(FACTORY) || !interfaces.contains(made.getInternalName())) {
           return;
         }
-        if (given.length > FLAGS_ARGUMENT && ((int) given[FLAGS_ARGUMENT] & NOT_WRAPPABLE) != 0) {
-          Log.warnOnce(
-              "A lambda of %s in %s is not protected: it is serializable or has several interfaces. Use a class."
-                  .formatted(made.getClassName(), host));
-          return;
-        }
+        String site = ++ordinal + furtherInterfaces(given);
         super.visitInvokeDynamicInsn(
-            "wrap",
-            Type.getMethodDescriptor(made, made),
-            Bytecode.bootstrap("lambda", int.class),
-            ++ordinal);
+            "wrap", Type.getMethodDescriptor(made, made), Bytecode.bootstrap("lambda"), site);
       }
     };
+  }
+
+  /** Reads the arguments of {@link LambdaMetafactory#altMetafactory}. */
+  private static String furtherInterfaces(Object[] given) {
+    int flags = given.length > FLAGS_ARGUMENT ? (int) given[FLAGS_ARGUMENT] : 0;
+    StringBuilder names = new StringBuilder();
+    if ((flags & LambdaMetafactory.FLAG_SERIALIZABLE) != 0) {
+      names.append(' ').append(Serializable.class.getName());
+    }
+    int markers =
+        (flags & LambdaMetafactory.FLAG_MARKERS) == 0 ? 0 : (int) given[FLAGS_ARGUMENT + 1];
+    for (int i = 0; i < markers; i++) {
+      names.append(' ').append(((Type) given[FLAGS_ARGUMENT + 2 + i]).getClassName());
+    }
+    return names.toString();
   }
 }

@@ -1,6 +1,7 @@
 package dev.holdfire.agent.weave;
 
 import dev.holdfire.agent.heap.Classes;
+import dev.holdfire.agent.heap.FieldAnnotations;
 import dev.holdfire.agent.heap.WeakIdentityMap;
 import dev.holdfire.agent.log.Log;
 import java.io.IOException;
@@ -75,7 +76,7 @@ final class LoaderIndex {
 
   private boolean isMarked(
       ClassLoader loader, String type, String dependent, Set<String> visiting) {
-    if (type.startsWith("java/")) {
+    if (type.startsWith("java/") || type.startsWith("jdk/")) {
       return false;
     }
     Boolean known = marked.get(type);
@@ -93,7 +94,10 @@ final class LoaderIndex {
   }
 
   private boolean evaluate(ClassLoader loader, Outline outline, Set<String> visiting) {
-    Set<String> sources = outline.annotations();
+    Set<String> sources =
+        outline.annotations(
+            (field, annotation) ->
+                FieldAnnotations.note(loader, outline.name.replace('/', '.'), field, annotation));
     for (String mark : MARKS) {
       if (sources.contains(mark)) {
         return true;

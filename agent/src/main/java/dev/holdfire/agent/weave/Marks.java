@@ -31,7 +31,10 @@ final class Marks {
 
   Marks(Hierarchy hierarchy) {
     this.hierarchy = hierarchy;
-    hierarchy.types.forEach(type -> collect(type, type, onTypes, new HashSet<>()));
+    // On an annotation the mark is passed on; the annotation's own elements are no tools.
+    hierarchy.types.stream()
+        .filter(type -> !type.isAnnotation())
+        .forEach(type -> collect(type, type, onTypes, new HashSet<>()));
   }
 
   /** An annotation on any method of the family beats one on a type; then the nearer one wins. */

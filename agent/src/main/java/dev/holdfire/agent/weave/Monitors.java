@@ -41,14 +41,17 @@ final class Monitors {
       if (method.isPrivate() || !hasComputedSerialVersion(type)) {
         movable.add(key);
       } else {
-        Log.warnOnce(
-            declaration.tool().signature()
-                + " is synchronized, and a twin waits for it instead of being refused."
-                + " Give the class a serialVersionUID, or use a synchronized block.");
+        warnOfWaitingTwin(declaration.tool().signature(), "Give the class a serialVersionUID");
       }
     }
     ClassFileVersion version = type.getClassFileVersion();
     return version != null && version.isAtLeast(ClassFileVersion.JAVA_V6) ? movable : Set.of();
+  }
+
+  static void warnOfWaitingTwin(String tool, String fix) {
+    Log.warnOnce(
+        "%s is synchronized, and a twin waits for it instead of being refused. %s, or use a synchronized block."
+            .formatted(tool, fix));
   }
 
   /** The computed value depends on the modifiers of methods, and stored objects on the value. */

@@ -4,9 +4,11 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import net.bytebuddy.jar.asm.AnnotationVisitor;
 import net.bytebuddy.jar.asm.ClassReader;
 import net.bytebuddy.jar.asm.ClassVisitor;
+import net.bytebuddy.jar.asm.FieldVisitor;
 import net.bytebuddy.jar.asm.MethodVisitor;
 import org.jspecify.annotations.Nullable;
 
@@ -27,8 +29,8 @@ final class Outline {
     supertypes.addAll(List.of(reader.getInterfaces()));
   }
 
-  /** On the class and on its methods. */
-  Set<String> annotations() {
+  /** On the class and on its methods. Those on fields go to the consumer, by the field's name. */
+  Set<String> annotations(BiConsumer<String, String> onField) {
     Set<String> found = new HashSet<>();
     MethodVisitor onMethods =
         new MethodVisitor(Bytecode.ASM) {
@@ -43,6 +45,19 @@ final class Outline {
           @Override
           public @Nullable AnnotationVisitor visitAnnotation(String descriptor, boolean visible) {
             return onMethods.visitAnnotation(descriptor, visible);
+          }
+
+          @Override
+          public FieldVisitor visitField(
+              int access, String field, String type, String signature, Object value) {
+            return new FieldVisitor(Bytecode.ASM) {
+              @Override
+              public @Nullable AnnotationVisitor visitAnnotation(
+                  String descriptor, boolean visible) {
+                onField.accept(field, internalName(descriptor, 0).replace('/', '.'));
+                return null;
+              }
+            };
           }
 
           @Override

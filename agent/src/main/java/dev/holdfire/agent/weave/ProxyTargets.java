@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * implementation.
  */
 final class ProxyTargets {
-  /** From a Spring proxy or its handler to the target. */
+  /** From a proxy or its handler to the target. Any other field could hold a mere standby. */
   private static final Pattern ON_THE_WAY =
       Pattern.compile("CGLIB\\$CALLBACK_0|advised|targetSource|target|delegate");
 
@@ -48,15 +48,13 @@ final class ProxyTargets {
   private boolean showsTarget(Object proxy, Object holder, int steps) {
     try {
       for (Field field : Classes.fields(holder.getClass())) {
-        boolean isOnTheWay = ON_THE_WAY.matcher(field.getName()).matches();
-        boolean isFallback = field.getName().toLowerCase(Locale.ROOT).contains("fallback");
         Object value =
-            isOnTheWay || (steps == 0 && !isFallback) ? Classes.read(field, holder) : null;
+            ON_THE_WAY.matcher(field.getName()).matches() ? Classes.read(field, holder) : null;
         if (value == null || value == proxy) {
           continue;
         }
         if (proxied.isInstance(value)
-            || (isOnTheWay && steps < MAX_STEPS && showsTarget(proxy, value, steps + 1))) {
+            || (steps < MAX_STEPS && showsTarget(proxy, value, steps + 1))) {
           return true;
         }
       }

@@ -56,12 +56,13 @@ final class ToolFinder {
       }
       List<Member> above = hierarchy.family(member).stream().skip(1).toList();
       // A proxy's method with a body above it is only the way to that body.
-      if (isProxy && (above.isEmpty() || above.stream().anyMatch(m -> !m.method().isAbstract()))) {
+      if (isProxy && above.stream().anyMatch(other -> !other.method().isAbstract())) {
         continue;
       }
       Mark mark = marks.of(member);
       if (mark != null && canGuard(member)) {
-        found.put(member.key(), read(member, mark, isProxy ? proxiedType(above.get(0)) : null));
+        String proxied = isProxy && !above.isEmpty() ? proxiedType(above.get(0)) : null;
+        found.put(member.key(), read(member, mark, proxied));
       }
     }
     return found;
@@ -85,6 +86,9 @@ final class ToolFinder {
       }
       Mark mark = marks.of(member);
       if (mark != null && !Hierarchy.isSubtype(member.owner(), mark.source()) && canGuard(member)) {
+        if (method.isSynchronized() && mark.isMutating()) {
+          Monitors.warnOfWaitingTwin(member.signature(owner), "Annotate it where it is declared");
+        }
         found
             .computeIfAbsent(owner, k -> new HashMap<>())
             .put(member.key(), read(member, mark, null));

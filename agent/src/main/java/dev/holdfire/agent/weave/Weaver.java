@@ -51,7 +51,9 @@ public final class Weaver implements ClassFileTransformer {
       @Nullable ProtectionDomain domain,
       byte[] bytes) {
     boolean isHooked = name != null && hooks.covers(name);
-    if (loader == AGENT || loader instanceof AdviceLoader || (!isHooked && Classes.isJdk(loader))) {
+    // JDK 17 defines each reflective accessor in a loader of its own.
+    boolean isJdk = Classes.isJdk(loader) || (name != null && name.startsWith("jdk/internal/"));
+    if (loader == AGENT || loader instanceof AdviceLoader || (isJdk && !isHooked)) {
       return null;
     }
     try {

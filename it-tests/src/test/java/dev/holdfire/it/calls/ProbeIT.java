@@ -4,6 +4,8 @@ import static dev.holdfire.it.harness.Fork.guarded;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.holdfire.Holdfire;
+import dev.holdfire.Invocation;
 import dev.holdfire.Mutating;
 import dev.holdfire.ProbeResult;
 import dev.holdfire.it.harness.ForkedTest;
@@ -130,6 +132,13 @@ class ProbeIT extends TicketCase {
     loseThenAnswer(() -> ProbeResult.applied(file(title)));
     refused(() -> file(title));
     assertThat(asked).hasSize(1);
+  }
+
+  @ForkedTest
+  void aProbeKnowsTheInvocationThatItIsAskedAbout() {
+    answer = () -> ProbeResult.applied(Invocation.current().key());
+    Throwable lost = lose(() -> file(title));
+    assertThat(file(title)).isEqualTo(Holdfire.explain(lost).get(0).id());
   }
 
   private void loseThenAnswer(Supplier<ProbeResult> probe) {

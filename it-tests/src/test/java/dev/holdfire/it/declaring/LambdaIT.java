@@ -1,11 +1,17 @@
 package dev.holdfire.it.declaring;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.holdfire.Mutating;
 import dev.holdfire.it.calls.ToolCase;
 import dev.holdfire.it.harness.ForkedTest;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
 import java.io.Serializable;
+import java.util.RandomAccess;
 import java.util.function.Consumer;
 
 class LambdaIT extends ToolCase {
@@ -74,6 +80,22 @@ class LambdaIT extends ToolCase {
     Sender sender = (Sender & Serializable) far::send;
     assertWrite(sender::send);
     assertThat(sender).isInstanceOf(Serializable.class);
+  }
+
+  @ForkedTest(bothWays = true)
+  void aSerializableLambdaKeepsItsFormAndItsMarkers() throws Exception {
+    Sender sender = (Sender & Serializable & RandomAccess) title -> "sent " + title;
+    ByteArrayOutputStream stored = new ByteArrayOutputStream();
+    try (ObjectOutputStream out = new ObjectOutputStream(stored)) {
+      out.writeObject(sender);
+    }
+
+    Object read =
+        new ObjectInputStream(new ByteArrayInputStream(stored.toByteArray())).readObject();
+
+    assertThat(stored.toString(ISO_8859_1)).doesNotContain("HoldfireLambda");
+    assertThat(read).isInstanceOf(RandomAccess.class);
+    assertThat(((Sender) read).send(title)).isEqualTo("sent " + title);
   }
 
   @ForkedTest

@@ -6,7 +6,11 @@ import dev.holdfire.Mutating;
 import dev.holdfire.ReadOnly;
 import dev.holdfire.it.calls.ToolCase;
 import dev.holdfire.it.harness.FarSide;
+import dev.holdfire.it.harness.Fork;
 import dev.holdfire.it.harness.ForkedTest;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.util.List;
 
 class TypeIT extends ToolCase {
   @ForkedTest(bothWays = true)
@@ -98,6 +102,23 @@ class TypeIT extends ToolCase {
   @ForkedTest
   void aMetaAnnotationMarksAType() {
     assertWrite(new Counter()::serve);
+  }
+
+  @Mutating
+  @Retention(RetentionPolicy.RUNTIME)
+  @interface Audited {
+    String value();
+  }
+
+  @Audited("trail")
+  static class Ledgered {}
+
+  @ForkedTest
+  void theElementsOfAMetaAnnotationAreNoTools() {
+    Audited annotation = Ledgered.class.getAnnotation(Audited.class);
+    assertThat(List.of(annotation.value(), annotation.value())).containsOnly("trail");
+    // A tool's repeat would have been logged.
+    assertThat(Fork.log()).doesNotContain("repeat_of");
   }
 
   interface Greeter {

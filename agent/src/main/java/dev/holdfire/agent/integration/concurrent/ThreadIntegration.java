@@ -5,16 +5,22 @@ import static net.bytebuddy.matcher.ElementMatchers.takesArguments;
 
 import dev.holdfire.agent.engine.Frame;
 import dev.holdfire.agent.engine.Frames;
+import dev.holdfire.agent.heap.Classes;
 import dev.holdfire.agent.link.HoldfireLink;
 import dev.holdfire.agent.weave.Hook;
 import dev.holdfire.agent.weave.Integration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ForkJoinWorkerThread;
+import java.util.regex.Pattern;
 import net.bytebuddy.asm.Advice;
 
 /** Threads that are started for a piece of work, virtual or not. */
 public final class ThreadIntegration implements Integration {
   private static final String VIRTUAL = "java.lang.VirtualThread";
+  private static final Pattern WORKER_OF_A_SERVER =
+      Pattern.compile(
+          "(io\\.(netty|vertx|reactivex)|org\\.(apache|eclipse|jboss|xnio)|reactor|kotlinx)\\..*");
   private static final String STARTS = "thread starts";
   private static final String STARTS_FOR_TASK = "thread starts for one task";
 
@@ -47,10 +53,16 @@ public final class ThreadIntegration implements Integration {
     Class<?> type = thread.getClass();
     if (runsOneTask || type.getName().equals(VIRTUAL)) {
       Frames.give(thread, frame);
-    } else if (type == Thread.class || type.isAnonymousClass()) {
-      // A named subclass is taken for the worker of a server or a pool, started here by chance.
+    } else if (type == Thread.class || !isWorker(type)) {
       Frames.lend(thread, frame);
     }
+  }
+
+  /** It serves everybody, and is started in this frame only by chance. */
+  private static boolean isWorker(Class<?> type) {
+    return Classes.isJdk(type)
+        || ForkJoinWorkerThread.class.isAssignableFrom(type)
+        || Classes.descendsFrom(type, WORKER_OF_A_SERVER.asMatchPredicate());
   }
 
   static final class Start {

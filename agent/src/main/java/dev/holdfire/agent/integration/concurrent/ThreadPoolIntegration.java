@@ -2,7 +2,6 @@ package dev.holdfire.agent.integration.concurrent;
 
 import static net.bytebuddy.matcher.ElementMatchers.named;
 
-import dev.holdfire.agent.engine.Frame;
 import dev.holdfire.agent.engine.Frames;
 import dev.holdfire.agent.heap.Classes;
 import dev.holdfire.agent.link.HoldfireLink;
@@ -13,6 +12,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.RunnableScheduledFuture;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.function.BiConsumer;
 import net.bytebuddy.asm.Advice;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,7 @@ public final class ThreadPoolIntegration implements Integration {
   private static final String SUBMITTED = "pool submitted";
   private static final String REJECTED = "pool rejected";
   private static final String REMOVED = "pool removed";
+  private static final String DISCARDING = "pool discarding";
   private static final String FIRST_TASK = "pool first task";
   private static final String NEXT_TASK = "pool next task";
 
@@ -39,11 +41,13 @@ public final class ThreadPoolIntegration implements Integration {
     Map<String, Hook.Handler> handlers =
         Map.of(
             SUBMITTED,
-            this::submitted,
+            onPool(this::submitted),
             REJECTED,
-            (pool, task) -> Frames.capture() == null ? null : submissions.takeLast(pool, task),
+            onPool(submissions::dropLast),
             REMOVED,
-            submissions::takeFirst,
+            onPool(submissions::takeFirst),
+            DISCARDING,
+            onPool((pool, unused) -> submissions.takeFirst(pool, pool.getQueue().peek())),
             FIRST_TASK,
             (pool, worker) -> next(pool, firstTask(Objects.requireNonNull(worker))),
             NEXT_TASK,
@@ -57,21 +61,26 @@ public final class ThreadPoolIntegration implements Integration {
         new Hook.InJdk(POOL, named("addWorker"), AddWorker.class, handlers),
         new Hook.InJdk(POOL, named("runWorker"), RunWorker.class, handlers),
         new Hook.InJdk(POOL, named("getTask"), GetTask.class, handlers),
+        new Hook.InJdk(
+            POOL + "$DiscardOldestPolicy", named("rejectedExecution"), Discard.class, handlers),
         new Hook.InJdk(SCHEDULED, named("delayedExecute"), Execute.class, handlers));
   }
 
-  private @Nullable Object submitted(Object pool, @Nullable Object task) {
-    Frame frame = Frames.capture();
-    if (frame != null
-        && task != null
-        && !(task instanceof RunnableScheduledFuture<?> scheduled && scheduled.isPeriodic())) {
-      submissions.add(pool, task, frame);
+  private static Hook.Handler onPool(BiConsumer<ThreadPoolExecutor, @Nullable Object> action) {
+    return (pool, task) -> {
+      action.accept((ThreadPoolExecutor) pool, task);
+      return null;
+    };
+  }
+
+  private void submitted(ThreadPoolExecutor pool, @Nullable Object task) {
+    if (task != null && !(task instanceof RunnableScheduledFuture<?> timed && timed.isPeriodic())) {
+      submissions.add(pool, task, Frames.capture());
     }
-    return null;
   }
 
   private @Nullable Object next(Object pool, @Nullable Object task) {
-    return Frames.resume(submissions.takeFirst(pool, task));
+    return Frames.resume(submissions.takeFirst((ThreadPoolExecutor) pool, task));
   }
 
   private static @Nullable Object firstTask(Object worker) {
@@ -105,6 +114,17 @@ public final class ThreadPoolIntegration implements Integration {
         @Advice.This Object pool, @Advice.Argument(0) Object task, @Advice.Return boolean removed) {
       if (removed) {
         HoldfireLink.agent.handle(REMOVED, pool, task);
+      }
+    }
+  }
+
+  static final class Discard {
+    private Discard() {}
+
+    @Advice.OnMethodEnter
+    static void enter(@Advice.Argument(1) ThreadPoolExecutor pool) {
+      if (!pool.isShutdown()) {
+        HoldfireLink.agent.handle(DISCARDING, pool, null);
       }
     }
   }
