@@ -1,0 +1,136 @@
+package dev.holdfire.agent.engine;
+
+import dev.holdfire.HoldfireException;
+import dev.holdfire.Outcome;
+import dev.holdfire.ProbeResult;
+import dev.holdfire.agent.config.Settings;
+import dev.holdfire.agent.heap.RecentObjects;
+import dev.holdfire.agent.ledger.Ledger;
+import dev.holdfire.agent.ledger.MemoryLedger;
+import dev.holdfire.agent.ledger.SpanRef;
+import dev.holdfire.agent.ledger.TestClock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+
+/** An engine on a clock that tests move, called the way woven code calls it. */
+final class Bench implements Telemetry {
+  static final Supplier<Object> SUCCEEDS = () -> "done";
+  static final Supplier<Object> FAILS =
+      () -> {
+        throw new IllegalStateException("lost");
+      };
+
+  final TestClock clock = new TestClock();
+  final List<Attempt> attempts = new ArrayList<>();
+  final List<Stop> stops = new ArrayList<>();
+  final Engine engine;
+  ProbeResult probeAnswer = ProbeResult.unknown();
+  RuntimeException lastError;
+
+  Bench(String settings) {
+    this(settings, ledger -> ledger);
+  }
+
+  Bench(String settings, UnaryOperator<Ledger> decorate) {
+    engine =
+        new Engine(
+            Settings.read(settings, new Properties(), Map.of()),
+            clock,
+            decorate.apply(new MemoryLedger(10_000_000, clock)),
+            new RecentObjects(1_000_000, clock::now),
+            this);
+  }
+
+  Tool.Builder tool(Tool.Kind kind) {
+    return new Tool.Builder(engine.settings, kind, "tool", "Tools#" + kind);
+  }
+
+  /** Makes a call, and gives what was decided for it. */
+  Decision call(Tool tool, Supplier<Object> body, Object... arguments) {
+    lastError = null;
+    try {
+      if (engine.guard().enter(new Method(tool), this, arguments) instanceof Call call) {
+        Object result = null;
+        RuntimeException error = null;
+        try {
+          result = body.get();
+        } catch (RuntimeException e) {
+          error = e;
+        }
+        engine.guard().exit(call, result, error);
+        lastError = error;
+      }
+    } catch (HoldfireException refusal) {
+      lastError = refusal;
+    }
+    return last().decision();
+  }
+
+  Attempt last() {
+    return attempts.get(attempts.size() - 1);
+  }
+
+  @Override
+  public Span start(Attempt attempt, Object[] arguments, Span parent) {
+    return new Span() {
+      @Override
+      public SpanRef ref() {
+        return null;
+      }
+
+      @Override
+      public void end(Outcome outcome, Object result, Throwable error) {
+        attempts.add(attempt);
+      }
+    };
+  }
+
+  @Override
+  public void stopped(Stop stop, String source, Span parent) {
+    stops.add(stop);
+  }
+
+  private final class Method implements ToolMethod {
+    private final Tool tool;
+
+    Method(Tool tool) {
+      this.tool = tool;
+    }
+
+    @Override
+    public Tool tool() {
+      return tool;
+    }
+
+    @Override
+    public boolean returnsFuture() {
+      return false;
+    }
+
+    @Override
+    public CompletableFuture<Object> newFuture() {
+      return new CompletableFuture<>();
+    }
+
+    @Override
+    public boolean canReturn(Object value) {
+      return true;
+    }
+
+    @Override
+    public RuntimeException exception(
+        Class<? extends HoldfireException> type, String message, String id, Throwable cause) {
+      return new HoldfireException(message, id, cause);
+    }
+
+    @Override
+    public ProbeResult probe(Object receiver, Object[] arguments) {
+      return probeAnswer;
+    }
+  }
+}

@@ -1,0 +1,148 @@
+package dev.holdfire.agent.engine;
+
+import static dev.holdfire.agent.engine.Bench.FAILS;
+import static dev.holdfire.agent.engine.Bench.SUCCEEDS;
+import static dev.holdfire.agent.engine.Decision.REFUSE_APPLIED;
+import static dev.holdfire.agent.engine.Decision.REFUSE_IN_DOUBT;
+import static dev.holdfire.agent.engine.Decision.REFUSE_RUNNING;
+import static dev.holdfire.agent.engine.Decision.REPLAY;
+import static dev.holdfire.agent.engine.Decision.RUN_AGAIN;
+import static dev.holdfire.agent.engine.Decision.RUN_NEW;
+import static dev.holdfire.agent.engine.Tool.Kind.MUTATING;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.holdfire.Outcome;
+import dev.holdfire.ProbeResult;
+import dev.holdfire.agent.CapturedLog;
+import java.time.Duration;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** For how long each outcome holds. */
+class WindowTest {
+  private static final Duration MOMENT = Duration.ofSeconds(1);
+
+  @RegisterExtension final CapturedLog log = new CapturedLog();
+  private Bench bench = new Bench("");
+  private Tool write = bench.tool(MUTATING).build();
+
+  @Test
+  void doubtHoldsForTenMinutesFromTheOutcome() {
+    call(
+        () -> {
+          bench.clock.advance(Duration.ofHours(1));
+          return FAILS.get();
+        });
+
+    assertThat(call(SUCCEEDS)).isEqualTo(REFUSE_IN_DOUBT);
+    assertThat(bench.lastError).hasMessageContaining("The hold ends at 2030-01-01T01:10:01Z");
+    assertHolds(REFUSE_IN_DOUBT, Duration.ofMinutes(10), () -> call(SUCCEEDS));
+  }
+
+  @Test
+  void aRunningCallNeverExpiresAndItsTwinHoldsTheSuccess() {
+    call(
+        () -> {
+          bench.clock.advance(Duration.ofDays(365));
+          return call(SUCCEEDS);
+        });
+
+    assertThat(bench.attempts).map(Attempt::decision).containsExactly(REFUSE_RUNNING, RUN_NEW);
+    assertHolds(REFUSE_APPLIED, Duration.ofMinutes(10), () -> call(SUCCEEDS));
+  }
+
+  @Test
+  void aKeyHoldsForADay() {
+    write = bench.tool(MUTATING).keyParameter(0).build();
+    call(SUCCEEDS);
+    assertHolds(REPLAY, Duration.ofHours(24), () -> call(FAILS));
+    assertHolds(REFUSE_IN_DOUBT, Duration.ofHours(24), () -> call(SUCCEEDS));
+  }
+
+  @Test
+  void dedupeReplaysForItsOwnDurationAndLengthensDoubt() {
+    write = bench.tool(MUTATING).dedupe(Duration.ofHours(1)).build();
+    call(SUCCEEDS);
+    assertHolds(REPLAY, Duration.ofHours(1), () -> call(FAILS));
+    assertHolds(REFUSE_IN_DOUBT, Duration.ofHours(1), () -> call(SUCCEEDS));
+  }
+
+  @Test
+  void aShortDedupeDoesNotShortenDoubt() {
+    write = bench.tool(MUTATING).dedupe(Duration.ofSeconds(5)).build();
+    call(SUCCEEDS);
+    assertHolds(REPLAY, Duration.ofSeconds(5), () -> call(FAILS));
+    assertHolds(REFUSE_IN_DOUBT, Duration.ofMinutes(10), () -> call(SUCCEEDS));
+  }
+
+  @Test
+  void aRequestIsKeptForADay() {
+    inRequest(() -> call(SUCCEEDS));
+    assertHolds(REPLAY, Duration.ofHours(24), () -> inRequest(() -> call(FAILS)));
+    assertHolds(REFUSE_IN_DOUBT, Duration.ofHours(24), () -> inRequest(() -> call(SUCCEEDS)));
+  }
+
+  @Test
+  void aLongRunStillTellsItsOwnRepeatsFromAnEarlierRun() {
+    Supplier<Decision> repeatAfterManyOthers =
+        () -> {
+          call(SUCCEEDS);
+          for (int other = 0; other < 2 * Newest.LIMIT; other++) {
+            bench.call(write, SUCCEEDS, other);
+          }
+          return call(SUCCEEDS);
+        };
+
+    assertThat(inRequest(repeatAfterManyOthers)).isEqualTo(RUN_NEW);
+    Attempt second = bench.last();
+    assertThat(inRequest(repeatAfterManyOthers)).isEqualTo(REPLAY);
+    assertThat(bench.last().id()).isEqualTo(second.id());
+  }
+
+  @Test
+  void foreverHoldsDoubtUntilItIsResolved() {
+    bench = new Bench("window=forever");
+    call(FAILS);
+    bench.clock.advance(Duration.ofDays(10_000));
+
+    assertThat(call(SUCCEEDS)).isEqualTo(REFUSE_IN_DOUBT);
+    assertThat(bench.lastError).hasMessageContaining("until it is resolved");
+    assertThat(bench.engine.resolve(bench.last().id().toString(), Outcome.NOT_APPLIED)).isTrue();
+    assertThat(call(SUCCEEDS)).isEqualTo(RUN_AGAIN);
+  }
+
+  @Test
+  void aProbeThatFindsNothingIsBelievedOnlyAfterTheSettleDelay() {
+    write = bench.tool(MUTATING).withProbe().build();
+    bench.probeAnswer = ProbeResult.notApplied();
+    call(FAILS);
+
+    bench.clock.advance(Duration.ofSeconds(9));
+    assertThat(call(SUCCEEDS)).isEqualTo(REFUSE_IN_DOUBT);
+    bench.clock.advance(MOMENT);
+    assertThat(call(FAILS)).isEqualTo(RUN_AGAIN);
+    assertThat(call(SUCCEEDS)).isEqualTo(REFUSE_IN_DOUBT);
+  }
+
+  /** The repeat just before the end must not extend the hold. */
+  private void assertHolds(Decision held, Duration window, Supplier<Decision> repeat) {
+    bench.clock.advance(window.minus(MOMENT));
+    assertThat(repeat.get()).isEqualTo(held);
+    bench.clock.advance(MOMENT);
+    assertThat(repeat.get()).isEqualTo(RUN_NEW);
+  }
+
+  private Decision call(Supplier<Object> body) {
+    return bench.call(write, body, "argument");
+  }
+
+  private Decision inRequest(Supplier<Decision> run) {
+    Runnable close = bench.engine.request("request");
+    try {
+      return run.get();
+    } finally {
+      close.run();
+    }
+  }
+}

@@ -1,0 +1,123 @@
+package dev.holdfire.agent.ledger;
+
+import static dev.holdfire.Outcome.APPLIED;
+import static dev.holdfire.Outcome.UNKNOWN;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.holdfire.Outcome;
+import dev.holdfire.agent.CapturedLog;
+import dev.holdfire.agent.heap.Held;
+import dev.holdfire.agent.identity.Digest;
+import java.time.Duration;
+import java.util.List;
+import java.util.UUID;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+class MemoryLedgerTest {
+  private static final int CAPACITY = 100_000;
+  private static final int MORE_THAN_FIT = 1_000;
+  private static final Duration WINDOW = Duration.ofMinutes(10);
+
+  @RegisterExtension final CapturedLog log = new CapturedLog();
+  private final TestClock clock = new TestClock();
+  private final MemoryLedger ledger = new MemoryLedger(CAPACITY, clock);
+
+  @Test
+  void aChangeNeedsTheEntryThatIsThere() {
+    Digest call = Digest.of("call");
+    Entry first = running("tool", false);
+
+    assertThat(ledger.replace(call, null, first)).isTrue();
+    assertThat(ledger.replace(call, null, running("tool", false))).isFalse();
+    assertThat(ledger.replace(call, first, first.withOneMoreAttempt(true))).isTrue();
+    assertThat(ledger.replace(call, first, null)).isFalse();
+    assertThat(ledger.findUnsettled(first.id())).isEqualTo(call);
+  }
+
+  @Test
+  void plainSuccessesAreShedBeforeHeldResults() {
+    Digest keyed = add("tool", APPLIED, true, "result");
+
+    repeat(() -> add("tool", APPLIED, false, null));
+
+    assertThat(ledger.get(keyed).ending().result().as(String.class)).isEqualTo("result");
+  }
+
+  @Test
+  void heldResultsAreShedBeforeTheirSuccesses() {
+    Digest oldest = add("tool", APPLIED, true, "result");
+
+    for (int i = 0; i < 20; i++) {
+      add("tool", APPLIED, true, new byte[CAPACITY / 10]);
+    }
+
+    assertThat(ledger.get(oldest).ending().result().open()).isNull();
+  }
+
+  @Test
+  void otherSuccessesGoLastAndWithAWarning() {
+    Digest inDoubt = add("tool", UNKNOWN, false, null);
+    Digest oldest = add("oldest", APPLIED, true, "result");
+
+    repeat(() -> add("tool", APPLIED, true, "result"));
+
+    assertThat(ledger.get(oldest)).isNull();
+    assertThat(ledger.get(inDoubt).outcome()).isEqualTo(UNKNOWN);
+    assertThat(log.text()).contains("forgot the success of oldest");
+  }
+
+  @Test
+  void fullOfDoubtItRefusesTheToolThatHoldsMostUntilTheWindowPasses() {
+    Digest first = add("failing", UNKNOWN, false, null);
+
+    assertThatThrownBy(() -> repeat(() -> add("failing", UNKNOWN, false, null)))
+        .isInstanceOf(LedgerException.class);
+    repeat(() -> add("healthy", APPLIED, true, "result"));
+    assertThat(ledger.get(add("healthy", UNKNOWN, false, null))).isNotNull();
+    assertThat(ledger.get(first)).isNotNull();
+
+    clock.advance(WINDOW);
+    assertThat(ledger.get(add("failing", UNKNOWN, false, null))).isNotNull();
+    assertThat(log.text()).contains("expired while it was still in doubt");
+  }
+
+  @Test
+  void pruningLeavesOnlyWhatIsRunning() {
+    Digest call = Digest.of("running");
+    ledger.replace(call, null, running("tool", false));
+    long alone = ledger.bytes();
+    add("tool", APPLIED, true, "result");
+
+    clock.advance(Duration.ofDays(365));
+    ledger.prune();
+
+    assertThat(ledger.bytes()).isEqualTo(alone);
+    assertThat(ledger.get(call).running()).isTrue();
+  }
+
+  private void repeat(Runnable write) {
+    for (int i = 0; i < MORE_THAN_FIT; i++) {
+      write.run();
+      assertThat(ledger.bytes()).isLessThanOrEqualTo(CAPACITY);
+    }
+  }
+
+  private Digest add(String tool, Outcome outcome, boolean replayed, Object result) {
+    Entry entry = running(tool, replayed);
+    Digest call = Digest.of(entry.id());
+    Held held = result == null ? Held.NOTHING : Held.of(result);
+    assertThat(ledger.replace(call, null, entry)).isTrue();
+    assertThat(ledger.replace(call, entry, entry.endedWith(Ending.of(outcome, clock.now(), held))))
+        .isTrue();
+    return call;
+  }
+
+  private static Entry running(String tool, boolean replayed) {
+    long window = WINDOW.toNanos();
+    Origin.Windows windows = new Origin.Windows(window, window, replayed ? window : 0);
+    return new Entry(
+        new Origin(UUID.randomUUID(), tool, null, null, windows, List.of()), 1, true, false, null);
+  }
+}
