@@ -51,9 +51,11 @@ final class Admission {
     call.watchers = watchers;
     boolean isWanted = true;
     for (Frame frame = call.parent(); frame != null; frame = frame.parent()) {
-      if (frame instanceof Call outer) {
-        outer.effects.begin(call);
-        watchers.add(outer.effects);
+      if (frame instanceof Call outer && outer.tool.isWrite() && call.outerWrite == null) {
+        call.outerWrite = outer;
+        Effects effects = outer.nested();
+        effects.begin(call);
+        watchers.add(effects);
       } else if (frame instanceof RetryAttempt attempt) {
         if (attempt.admit(call, enteredAt)) {
           watchers.add(attempt.effects);

@@ -22,9 +22,6 @@ public final class Call extends Frame implements Guard.Entered {
   final Tool tool;
   final Tallies tallies;
 
-  /** What the writes nested inside it did. */
-  final Effects effects = new Effects();
-
   private final Clock clock;
   private final RecentObjects recent;
   private volatile @Nullable Object receiver;
@@ -34,11 +31,13 @@ public final class Call extends Frame implements Guard.Entered {
   private volatile @Nullable String callersKey;
   private volatile @Nullable Outcome reported;
   private volatile @Nullable Items items;
+  private volatile @Nullable Effects nested;
   private @Nullable CallIdentity asDeclared;
   private volatile @Nullable CallIdentity identity;
 
-  // Set during admission, before another thread can reach the call through a frame.
   private volatile Attempt attempt;
+
+  // The rest is set by admission and settlement. The body, and so any other thread, runs between.
   private Telemetry.@Nullable Span span;
   long budgetStart;
 
@@ -64,6 +63,14 @@ public final class Call extends Frame implements Guard.Entered {
 
   /** The frames that count it among their writes. */
   List<Effects> watchers = List.of();
+
+  /** The nearest write around it, which is one of the watchers. */
+  @Nullable Call outerWrite;
+
+  /** What the ledger is to be told, should that have to wait. */
+  Outcome outcome = Outcome.UNKNOWN;
+
+  @Nullable Call nextUnrecorded;
 
   volatile @Nullable PendingFuture pending;
 
@@ -202,7 +209,24 @@ public final class Call extends Frame implements Guard.Entered {
   /** Whether a nested write or an item was applied or is in doubt. */
   boolean changedSomething() {
     Items batch = items;
-    return effects.changedSomething() || (batch != null && batch.changedSomething());
+    Effects effects = nested;
+    return (effects != null && effects.changedSomething())
+        || (batch != null && batch.changedSomething());
+  }
+
+  /** Settles the nested writes whose futures are complete. */
+  void catchUpNested() {
+    Effects effects = nested;
+    if (effects != null) {
+      effects.catchUp();
+    }
+  }
+
+  /** What the writes inside it did. Made on demand, as most calls have none. */
+  synchronized Effects nested() {
+    Effects effects = nested != null ? nested : new Effects();
+    nested = effects;
+    return effects;
   }
 
   Map<String, Outcome> items() {

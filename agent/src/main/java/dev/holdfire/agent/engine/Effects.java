@@ -12,24 +12,24 @@ import org.jspecify.annotations.Nullable;
 
 /** What the writes inside one frame did: flags for all of them, and details of a limited number. */
 final class Effects {
-  private @Nullable Set<Call> running;
-  private @Nullable Map<UUID, WriteRecord> ended;
+  private final Set<Call> running = new LinkedHashSet<>();
+  private final Map<UUID, WriteRecord> settled = new LinkedHashMap<>();
+  private final Map<UUID, WriteRecord> inDoubt = new LinkedHashMap<>();
+
+  /** Those in doubt that are not inside another in doubt. */
+  private final Set<UUID> outermostInDoubt = new LinkedHashSet<>();
+
   private boolean changedSomething;
   private @Nullable Attempt unrepeatable;
   private @Nullable Attempt unreplayable;
 
   synchronized void begin(Call write) {
-    if (running == null) {
-      running = new LinkedHashSet<>();
-    }
     running.add(write);
   }
 
   /** For a call that turned out to be no write of its own. */
   synchronized void forget(Call write) {
-    if (running != null) {
-      running.remove(write);
-    }
+    running.remove(write);
   }
 
   synchronized void end(Call write, WriteRecord record) {
@@ -44,8 +44,26 @@ final class Effects {
         }
       }
     }
+    if (record.outcome().isInDoubt()) {
+      noteInDoubt(record.id());
+    }
     list(record);
-    forget(write);
+    running.remove(write);
+  }
+
+  /**
+   * Takes over what happened inside a nested write. Writes report only to the nearest one around
+   * them, or a tool that recurses would cost the square of its depth.
+   */
+  void absorb(Effects nested, Outcome itsOutcome) {
+    List<WriteRecord> records = nested.records();
+    boolean changed = nested.changedSomething();
+    List<UUID> uncovered = itsOutcome.isInDoubt() ? List.of() : nested.outermostInDoubt();
+    synchronized (this) {
+      changedSomething |= changed;
+      records.forEach(this::list);
+      uncovered.forEach(this::noteInDoubt);
+    }
   }
 
   void catchUp() {
@@ -53,7 +71,7 @@ final class Effects {
   }
 
   synchronized boolean changedSomething() {
-    return changedSomething || (running != null && !running.isEmpty());
+    return changedSomething || !running.isEmpty();
   }
 
   /**
@@ -63,7 +81,7 @@ final class Effects {
    */
   synchronized @Nullable Attempt unsafeToRepeat(boolean replaying) {
     Attempt culprit = replaying ? unreplayable : unrepeatable;
-    for (Call write : running()) {
+    for (Call write : running) {
       if (write.tool.kind() == Tool.Kind.MUTATING) {
         culprit = preferEnforced(culprit, write.attemptForLinks());
       }
@@ -75,47 +93,42 @@ final class Effects {
     List<WriteRecord> records;
     List<Call> unfinished;
     synchronized (this) {
-      records = new ArrayList<>(ended == null ? List.of() : ended.values());
+      records = new ArrayList<>(settled.values());
+      records.addAll(inDoubt.values());
       unfinished = running();
     }
-    unfinished.stream()
-        .limit(Newest.LIMIT)
-        .forEach(write -> records.add(write.describe(Outcome.UNKNOWN, null)));
+    for (Call write : unfinished.subList(0, Math.min(unfinished.size(), Newest.LIMIT))) {
+      records.add(write.describe(Outcome.UNKNOWN, null));
+    }
     return records;
   }
 
-  synchronized List<UUID> endedInDoubt() {
-    return ended == null
-        ? List.of()
-        : ended.values().stream()
-            .filter(r -> r.outcome().isInDoubt())
-            .map(WriteRecord::id)
-            .toList();
+  synchronized List<UUID> outermostInDoubt() {
+    return List.copyOf(outermostInDoubt);
   }
 
   private synchronized List<Call> running() {
-    return running == null ? List.of() : List.copyOf(running);
+    return List.copyOf(running);
+  }
+
+  private void noteInDoubt(UUID id) {
+    if (outermostInDoubt.size() < Newest.LIMIT) {
+      outermostInDoubt.add(id);
+    }
   }
 
   /** When the list is full, a write in doubt takes the place of a settled one. */
   private void list(WriteRecord record) {
-    if (ended == null) {
-      ended = new LinkedHashMap<>();
-    }
-    if (ended.size() == Newest.LIMIT && !ended.containsKey(record.id())) {
-      WriteRecord settled =
-          !record.outcome().isInDoubt()
-              ? null
-              : ended.values().stream()
-                  .filter(r -> !r.outcome().isInDoubt())
-                  .findFirst()
-                  .orElse(null);
-      if (settled == null) {
+    settled.remove(record.id());
+    inDoubt.remove(record.id());
+    boolean isInDoubt = record.outcome().isInDoubt();
+    if (settled.size() + inDoubt.size() == Newest.LIMIT) {
+      if (!isInDoubt || settled.isEmpty()) {
         return;
       }
-      ended.remove(settled.id());
+      settled.remove(settled.keySet().iterator().next());
     }
-    ended.put(record.id(), record);
+    (isInDoubt ? inDoubt : settled).put(record.id(), record);
   }
 
   private static Attempt preferEnforced(@Nullable Attempt known, Attempt other) {

@@ -24,6 +24,7 @@ public final class Engine {
   final Journal journal;
   final PendingFutures futures = new PendingFutures();
   final Explanations explanations = new Explanations();
+  private final Settlement settlement = new Settlement(this);
   private final Guard guard;
 
   public Engine(
@@ -35,7 +36,7 @@ public final class Engine {
     this.telemetry = telemetry;
     this.receipts = new Receipts(ledger);
     this.journal = new Journal(ledger, receipts, clock);
-    this.guard = new Guard(this);
+    this.guard = new Guard(this, settlement);
   }
 
   public Guard guard() {
@@ -86,7 +87,7 @@ public final class Engine {
   public void tidy() {
     recent.prune();
     ledger.prune();
-    journal.retryUnrecorded();
+    settlement.retryUnrecorded();
   }
 
   private static Runnable open(Section section) {

@@ -24,9 +24,9 @@ public final class Guard {
     }
   }
 
-  Guard(Engine engine) {
+  Guard(Engine engine, Settlement settlement) {
     this.engine = engine;
-    this.settlement = new Settlement(engine);
+    this.settlement = settlement;
   }
 
   /** Throws the refusal of a tool that does not return a future. */
@@ -65,15 +65,15 @@ public final class Guard {
 
   /** After a fault a read goes on, and a write is refused, because it could not be held. */
   private @Nullable Throwable admit(Call call) {
-    Attempt fresh = call.attempt();
+
     try {
       new Admission(engine, call).decide();
       return null;
     } catch (Throwable fault) {
-      engine.journal.release(call);
+      // A claim that was made is ended, as not applied, when the refusal is settled.
       call.earlier = null;
       Decision decision = call.tool.isWrite() ? Decision.REFUSE_UNRECORDED : Decision.RUN_NEW;
-      call.begin(Attempt.first(call.tool, fresh.id(), decision), engine.telemetry);
+      call.begin(Attempt.first(call.tool, call.id(), decision), engine.telemetry);
       if (!(fault instanceof LedgerException)) {
         Log.fault("A call to " + call.tool.name() + " could not be checked", fault);
       }

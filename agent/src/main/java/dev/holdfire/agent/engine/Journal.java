@@ -9,11 +9,10 @@ import dev.holdfire.agent.ledger.Ending;
 import dev.holdfire.agent.ledger.Entry;
 import dev.holdfire.agent.ledger.Ledger;
 import dev.holdfire.agent.ledger.Origin.Slot;
-import dev.holdfire.agent.log.Log;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
-import java.util.Queue;
 import java.util.UUID;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +22,6 @@ final class Journal {
   private final Ledger ledger;
   private final Receipts receipts;
   private final Clock clock;
-  private final Queue<Runnable> unrecorded = new ConcurrentLinkedQueue<>();
 
   Journal(Ledger ledger, Receipts receipts, Clock clock) {
     this.ledger = ledger;
@@ -31,15 +29,11 @@ final class Journal {
     this.clock = clock;
   }
 
-  /** If this fails, the entry stays running, which refuses repeats, until a later try succeeds. */
-  void record(Call call, Outcome outcome, @Nullable Object result, @Nullable Throwable error) {
-    Digest key = call.identity().digest();
-    UUID id = call.id();
-    keepTrying(
-        id,
-        () -> end(key, id, ending(call, outcome, result, error), true),
-        () -> end(key, id, Ending.of(outcome, clock.now(), Held.NOTHING), true));
-    if (outcome == Outcome.APPLIED) {
+  /** Ends the call's claim. If this throws, the entry stays running, which refuses repeats. */
+  void record(Call call, @Nullable Object result, @Nullable Throwable error, boolean hasResult) {
+    end(call.identity().digest(), call.id(), ending(call, result, error, hasResult), true);
+    call.claimed = false;
+    if (call.outcome == Outcome.APPLIED) {
       call.places.forEach(Receipts.Place::moveOn);
     }
   }
@@ -47,28 +41,9 @@ final class Journal {
   /** Gives up the claim of a call whose body does not begin, as if it had not been made. */
   void release(Call call) {
     if (call.claimed) {
-      call.claimed = false;
-      Digest key = call.identity().digest();
-      UUID id = call.id();
       Entry earlier = call.earlier;
-      Runnable undo = () -> change(key, id, running -> earlier);
-      keepTrying(id, undo, undo);
-    }
-  }
-
-  private void keepTrying(UUID id, Runnable now, Runnable later) {
-    try {
-      now.run();
-    } catch (Throwable fault) {
-      unrecorded.add(later);
-      Log.fault("The outcome of invocation " + id + " is not recorded yet", fault);
-    }
-  }
-
-  void retryUnrecorded() {
-    for (Runnable next = unrecorded.peek(); next != null; next = unrecorded.peek()) {
-      next.run();
-      unrecorded.remove();
+      change(call.identity().digest(), call.id(), running -> earlier);
+      call.claimed = false;
     }
   }
 
@@ -88,6 +63,17 @@ final class Journal {
   }
 
   private boolean resolve(UUID id, Ending verdict, Predicate<Ending> isMeant) {
+    Deque<UUID> nested = new ArrayDeque<>();
+    boolean isResolved = resolveOne(id, verdict, isMeant, nested);
+    Ending alike = Ending.of(verdict.outcome(), verdict.at(), Held.NOTHING);
+    while (!nested.isEmpty()) {
+      resolveOne(nested.remove(), alike, ending -> true, nested);
+    }
+    return isResolved;
+  }
+
+  private boolean resolveOne(
+      UUID id, Ending verdict, Predicate<Ending> isMeant, Deque<UUID> nested) {
     while (true) {
       Digest key = ledger.findUnsettled(id);
       Entry entry = key == null ? null : ledger.get(key);
@@ -101,8 +87,8 @@ final class Journal {
       // Claimed first, so that of two verdicts only one leaves receipts.
       Entry claimed = new Entry(entry.origin(), entry.attempts(), true, entry.twinRefused(), null);
       if (ledger.replace(key, entry, claimed)) {
-        doubt.nestedInDoubt().forEach(nested -> resolve(nested, verdict.outcome()));
         end(key, id, verdict, false);
+        nested.addAll(doubt.nestedInDoubt());
         return true;
       }
     }
@@ -139,21 +125,24 @@ final class Journal {
   }
 
   private Ending ending(
-      Call call, Outcome outcome, @Nullable Object result, @Nullable Throwable error) {
+      Call call, @Nullable Object result, @Nullable Throwable error, boolean hasResult) {
+    Outcome outcome = call.outcome;
     if (outcome.isInDoubt()) {
       return new Ending(
           outcome,
           clock.now(),
           Errors.className(error),
           call.items(),
-          call.effects.endedInDoubt(),
+          call.nested().outermostInDoubt(),
           Held.NOTHING,
-          error == null ? Held.NOTHING : Held.of(error),
+          error == null ? Held.NOTHING : Held.ifSmall(error),
           call.heldArguments().copy());
     }
     boolean mayBeReplayed = call.hasKey() || call.tool.dedupe() > 0 || !call.places.isEmpty();
-    boolean hasResult = outcome == Outcome.APPLIED && error == null;
-    Held held = hasResult && mayBeReplayed ? replayable(result) : Held.NOTHING;
+    Held held =
+        outcome == Outcome.APPLIED && hasResult && mayBeReplayed
+            ? replayable(result)
+            : Held.NOTHING;
     return new Ending(
         outcome, clock.now(), null, call.items(), List.of(), held, Held.NOTHING, Held.NOTHING);
   }

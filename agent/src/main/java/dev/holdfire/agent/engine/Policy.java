@@ -44,14 +44,22 @@ final class Policy {
     };
   }
 
-  /** The outcome of an attempt that ran. */
+  /**
+   * The outcome of an attempt that ran.
+   *
+   * @param sawLoss whether the answer to this very write is known to have been lost on the way
+   */
   static Outcome classify(
-      Tool tool, @Nullable Outcome reported, @Nullable Throwable error, boolean changedSomething) {
+      Tool tool,
+      @Nullable Outcome reported,
+      @Nullable Throwable error,
+      boolean changedSomething,
+      boolean sawLoss) {
     if (reported != null) {
       return reported;
     }
     if (error == null) {
-      return Outcome.APPLIED;
+      return sawLoss ? Outcome.UNKNOWN : Outcome.APPLIED;
     }
     if (!Errors.meansNotApplied(tool, error)) {
       return Outcome.UNKNOWN;

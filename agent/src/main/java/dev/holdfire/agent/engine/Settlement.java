@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** Ends a call exactly once, and tells the ledger, the cap and the frames around it. */
 final class Settlement {
   private final Engine engine;
+  private @Nullable Call unrecorded;
 
   Settlement(Engine engine) {
     this.engine = engine;
@@ -20,28 +21,54 @@ final class Settlement {
 
   /** Never throws: the caller gets the tool's own result whatever happens here. */
   void settle(Call call, @Nullable Object result, @Nullable Throwable error) {
+    boolean isFirst = false;
     try {
-      call.effects.catchUp();
-      Outcome outcome;
+      call.catchUpNested();
       // A second thread that sees the same future complete waits here until all is recorded.
       synchronized (call) {
-        if (call.isClosed()) {
-          return;
+        isFirst = !call.isClosed();
+        if (isFirst) {
+          try {
+            record(call, result, error);
+          } finally {
+            close(call);
+          }
         }
-        outcome = outcomeOf(call, error);
-        try {
-          record(call, outcome, result, error);
-        } finally {
-          close(call);
-        }
-      }
-      Telemetry.Span span = call.span();
-      if (span != null) {
-        span.end(outcome, result, error);
       }
     } catch (Throwable fault) {
-      Log.fault("A call to " + call.tool.name() + " could not be settled in full", fault);
+      // No method is called until the call is listed, for the fault may be a lack of stack.
+      synchronized (this) {
+        if (call.claimed) {
+          call.nextUnrecorded = unrecorded;
+          unrecorded = call;
+        }
+      }
+      reportUnrecorded(call, fault);
     }
+    Telemetry.Span span = call.span();
+    if (isFirst && span != null) {
+      span.end(call.outcome, result, error);
+    }
+  }
+
+  /** Tries again to tell the ledger the outcomes that it could not take at the time. */
+  void retryUnrecorded() {
+    for (Call call = firstUnrecorded(); call != null; call = firstUnrecorded()) {
+      engine.journal.record(call, null, null, false);
+    }
+  }
+
+  private synchronized @Nullable Call firstUnrecorded() {
+    while (unrecorded != null && !unrecorded.claimed) {
+      Call done = unrecorded;
+      unrecorded = done.nextUnrecorded;
+      done.nextUnrecorded = null;
+    }
+    return unrecorded;
+  }
+
+  private static void reportUnrecorded(Call call, Throwable fault) {
+    Log.fault("The outcome of invocation " + call.id() + " is not recorded yet", fault);
   }
 
   /**
@@ -56,6 +83,7 @@ final class Settlement {
       }
       Entry claim = call.claimed ? engine.ledger.get(call.identity().digest()) : null;
       engine.journal.release(call);
+      foldUpward(call, Outcome.NOT_APPLIED);
       call.watchers.forEach(effects -> effects.forget(call));
       close(call);
       return claim != null && claim.twinRefused();
@@ -70,10 +98,8 @@ final class Settlement {
 
   private static Outcome outcomeOf(Call call, @Nullable Throwable error) {
     if (call.attempt().runs()) {
-      boolean hidesLoss = call.innerLayerInDoubt && error == null && call.reported() == null;
-      return hidesLoss
-          ? Outcome.UNKNOWN
-          : Policy.classify(call.tool, call.reported(), error, call.changedSomething());
+      return Policy.classify(
+          call.tool, call.reported(), error, call.changedSomething(), call.innerLayerInDoubt);
     }
     Entry earlier = sameInvocation(call);
     return earlier == null ? Outcome.NOT_APPLIED : earlier.outcome();
@@ -84,23 +110,31 @@ final class Settlement {
     return earlier != null && earlier.id().equals(call.id()) ? earlier : null;
   }
 
-  private void record(
-      Call call, Outcome outcome, @Nullable Object result, @Nullable Throwable error) {
-    if (call.claimed) {
-      engine.journal.record(call, outcome, result, error);
-    }
+  private void record(Call call, @Nullable Object result, @Nullable Throwable error) {
+    Outcome outcome = outcomeOf(call, error);
+    call.outcome = outcome;
     if (call.outerLayer != null) {
       call.outerLayer.innerLayerInDoubt = outcome.isInDoubt();
     }
     Digest counted = count(call, outcome, error);
     if (call.tool.isWrite() && (error != null || !call.watchers.isEmpty())) {
       WriteRecord record = describe(call, outcome, error);
+      foldUpward(call, outcome);
       call.watchers.forEach(effects -> effects.end(call, record));
       explain(call, error, record);
     }
     List<RetryAttempt> retries = RetryAttempt.around(call);
     if (!retries.isEmpty()) {
       tellRetries(retries, call, outcome, error, counted);
+    }
+    if (call.claimed) {
+      engine.journal.record(call, result, error, error == null);
+    }
+  }
+
+  private static void foldUpward(Call call, Outcome outcome) {
+    if (call.outerWrite != null) {
+      call.outerWrite.nested().absorb(call.nested(), outcome);
     }
   }
 
@@ -150,7 +184,7 @@ final class Settlement {
 
   private void explain(Call call, @Nullable Throwable error, WriteRecord own) {
     if (error != null) {
-      List<WriteRecord> writes = call.effects.records();
+      List<WriteRecord> writes = call.nested().records();
       writes.add(own);
       engine.explanations.attach(error, writes);
     }

@@ -1,5 +1,9 @@
 package dev.holdfire.agent.heap;
 
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.Reader;
+import java.io.Writer;
 import java.lang.ref.Reference;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
@@ -9,12 +13,15 @@ import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.Executor;
+import java.util.stream.BaseStream;
 import org.jspecify.annotations.Nullable;
 
 /** What holding an object would keep alive: about how many bytes, and which class loaders. */
 final class Footprint {
   private static final int HEADER = 16;
   private static final int SLOT = 8;
+  private static final int UNREAD = 512;
   private static final Map<Class<?>, Integer> NARROW_ELEMENTS =
       Map.of(
           byte.class,
@@ -31,17 +38,19 @@ final class Footprint {
           4);
 
   private final long limit;
+  private final int maxObjects;
   private final Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
   private final Deque<Object> toVisit = new ArrayDeque<>();
   private long bytes;
   private @Nullable Class<?> anchor;
   private boolean anchorable = true;
 
-  /** Measures breadth first, and stops once past the limit. */
-  Footprint(@Nullable Object root, long limit) {
+  /** Measures breadth first, and stops once past a limit. */
+  Footprint(@Nullable Object root, long limit, int maxObjects) {
     this.limit = limit;
+    this.maxObjects = maxObjects;
     meet(root);
-    while (!toVisit.isEmpty() && bytes <= limit) {
+    while (!toVisit.isEmpty() && canBeHeld()) {
       visit(toVisit.remove());
     }
   }
@@ -55,9 +64,9 @@ final class Footprint {
     return anchor;
   }
 
-  /** False if the graph spans loaders that could be discarded one without the other. */
-  boolean isAnchorable() {
-    return anchorable;
+  /** Not past a limit, nor spanning loaders that could be discarded one without the other. */
+  boolean canBeHeld() {
+    return anchorable && bytes <= limit && seen.size() <= maxObjects;
   }
 
   private void meet(@Nullable Object value) {
@@ -81,12 +90,14 @@ final class Footprint {
       bytes += HEADER + SLOT + 2L * text.length();
     } else if (value instanceof Object[] elements) {
       bytes += (long) SLOT * elements.length;
-      for (int i = 0; i < elements.length && bytes <= limit; i++) {
+      for (int i = 0; i < elements.length && canBeHeld(); i++) {
         meet(elements[i]);
       }
     } else if (type.isArray()) {
       long width = NARROW_ELEMENTS.getOrDefault(type.getComponentType(), SLOT);
       bytes += width * Array.getLength(value);
+    } else if (isService(value)) {
+      bytes += UNREAD;
     } else if (!isShared(value)) {
       visitFields(value);
     }
@@ -101,7 +112,7 @@ final class Footprint {
         }
       }
     } catch (RuntimeException | LinkageError unreadable) {
-      bytes += 64 * SLOT;
+      bytes += UNREAD;
     }
   }
 
@@ -111,6 +122,18 @@ final class Footprint {
         || value instanceof Thread
         || value instanceof Module
         || value instanceof Reference;
+  }
+
+  /** Pools, clients and sessions lead to half the heap, which holding them does not keep alive. */
+  private static boolean isService(Object value) {
+    boolean mayBeABuffer =
+        value instanceof InputStream
+            || value instanceof OutputStream
+            || value instanceof Reader
+            || value instanceof Writer
+            || value instanceof BaseStream
+            || value instanceof Record;
+    return value instanceof Executor || (value instanceof AutoCloseable && !mayBeABuffer);
   }
 
   private void noteLoader(Class<?> type) {

@@ -16,9 +16,7 @@ public final class Held {
 
   private static final int OVERHEAD = 128;
   private static final long MAX_BYTES = Math.min(7_500_000, Runtime.getRuntime().maxMemory() / 100);
-
-  /** Less, because errors come in floods and may lead to a whole client or pool. */
-  private static final long ERROR_BYTES = 256 << 10;
+  private static final int FEW_OBJECTS = 5_000;
 
   private static final ClassValue<Set<Box>> HUNG_ON =
       new ClassValue<>() {
@@ -37,13 +35,21 @@ public final class Held {
     this.bytes = bytes;
   }
 
-  /**
-   * Null is a value. One that cannot be held safely is kept only while the application keeps it.
-   */
+  /** For a result. Null is a value. */
   public static Held of(@Nullable Object value) {
-    long limit = value instanceof Throwable ? ERROR_BYTES : MAX_BYTES;
-    Footprint footprint = new Footprint(value, limit);
-    if (footprint.bytes() <= limit && footprint.isAnchorable()) {
+    return measured(value, new Footprint(value, MAX_BYTES, Integer.MAX_VALUE));
+  }
+
+  /**
+   * For arguments and errors, which are only quoted, and must stay cheap in a flood of failures.
+   */
+  public static Held ifSmall(@Nullable Object value) {
+    return measured(value, new Footprint(value, MAX_BYTES, FEW_OBJECTS));
+  }
+
+  /** What cannot be held safely is kept only while the application keeps it. */
+  private static Held measured(@Nullable Object value, Footprint footprint) {
+    if (footprint.canBeHeld()) {
       return hold(new Box(value, footprint.anchor()), OVERHEAD + footprint.bytes());
     }
     Held held = new Held(OVERHEAD);

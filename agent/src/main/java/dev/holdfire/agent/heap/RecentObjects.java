@@ -21,7 +21,7 @@ public final class RecentObjects {
   }
 
   public Held keep(@Nullable Object value) {
-    Held held = value == null ? Held.NOTHING : Held.of(value);
+    Held held = value == null ? Held.NOTHING : Held.ifSmall(value);
     if (held.bytes() == 0 || held.bytes() > capacity) {
       held.release();
       return Held.NOTHING;

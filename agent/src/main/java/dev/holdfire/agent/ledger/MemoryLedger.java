@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class MemoryLedger implements Ledger {
   /** An entry with its key, origin, ending, span reference and places in the tables. */
-  private static final int ENTRY_BYTES = 480;
+  private static final int ENTRY_BYTES = 560;
 
   private static final int DETAIL_BYTES = 96;
   private static final long PRUNE_EVERY = Duration.ofSeconds(1).toNanos();

@@ -15,6 +15,7 @@ import io.opentelemetry.api.trace.Tracer;
 import io.opentelemetry.context.Context;
 import io.opentelemetry.sdk.autoconfigure.AutoConfiguredOpenTelemetrySdk;
 import io.opentelemetry.sdk.trace.IdGenerator;
+import io.opentelemetry.sdk.trace.ReadWriteSpan;
 import io.opentelemetry.sdk.trace.ReadableSpan;
 import io.opentelemetry.sdk.trace.SdkTracerProvider;
 import io.opentelemetry.sdk.trace.SpanProcessor;
@@ -55,7 +56,8 @@ final class BundledSdk {
             .disableShutdownHook()
             .addPropertiesSupplier(() -> Map.of("otel.exporter.otlp.protocol", "http/protobuf"))
             .addPropertiesCustomizer(given -> TRACES_ONLY)
-            .addTracerProviderCustomizer((builder, given) -> builder.setIdGenerator(ids))
+            .addTracerProviderCustomizer(
+                (builder, given) -> builder.setIdGenerator(ids).addSpanProcessor(new Batching()))
             .addSpanExporterCustomizer((exporter, given) -> takeOver(exporter))
             .addSpanProcessorCustomizer((processor, given) -> retire(processor))
             .build()
@@ -87,9 +89,6 @@ final class BundledSdk {
       span.setStatus(StatusCode.ERROR);
     }
     span.end(recorded.end);
-    if (span instanceof ReadableSpan ended && span.getSpanContext().isSampled()) {
-      batch.add(ended.toSpanData());
-    }
   }
 
   /** Exports what was emitted since the last time, and waits for the collector. */
@@ -128,6 +127,28 @@ final class BundledSdk {
             ? TraceFlags.getSampled()
             : TraceFlags.getDefault();
     return SpanContext.create(trace, SpanId.fromLong(ref.span()), flags, TraceState.getDefault());
+  }
+
+  private final class Batching implements SpanProcessor {
+    @Override
+    public void onEnd(ReadableSpan span) {
+      if (span.getSpanContext().isSampled()) {
+        batch.add(span.toSpanData());
+      }
+    }
+
+    @Override
+    public boolean isEndRequired() {
+      return true;
+    }
+
+    @Override
+    public void onStart(Context parent, ReadWriteSpan span) {}
+
+    @Override
+    public boolean isStartRequired() {
+      return false;
+    }
   }
 
   /** Gives the SDK the ids that the span has had all along. */

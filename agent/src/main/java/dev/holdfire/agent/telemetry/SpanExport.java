@@ -98,7 +98,8 @@ final class SpanExport implements SpanSink {
     } catch (Throwable bad) {
       on = false;
       Log.error(
-          "Spans are not exported. Check the OTEL_* settings: " + BundledLogger.describe(bad));
+          "Spans are not exported. Check the OTEL_* settings; the bundled exporter is otlp. "
+              + BundledLogger.describe(bad));
     }
     started.countDown();
     while (true) {
