@@ -1,13 +1,56 @@
 package dev.holdfire.agent.integration.retry.resilience4j;
 
 import dev.holdfire.agent.engine.RetryLoop;
+import dev.holdfire.agent.heap.WeakIdentityMap;
 import dev.holdfire.agent.integration.Installed;
 import org.jspecify.annotations.Nullable;
 
 /** One decorated call. Public, because the advice that shares it is in another class loader. */
 public final class Execution {
+  /** A blocking call stays on its thread, which spares it a weak reference. */
+  private static final ThreadLocal<@Nullable Execution> BLOCKING = new ThreadLocal<>();
+
+  private static final WeakIdentityMap<Object, Execution> ASYNC = new WeakIdentityMap<>();
+
   public final RetryLoop loop = Installed.engine().retry("resilience4j");
+  private final @Nullable Execution outer;
+  private @Nullable Object blockingContext;
   private volatile boolean hasAttemptsLeft;
+
+  private Execution(@Nullable Execution outer) {
+    this.outer = outer;
+  }
+
+  public static void beginBlocking() {
+    BLOCKING.set(new Execution(BLOCKING.get()));
+  }
+
+  public static @Nullable Execution blocking() {
+    return BLOCKING.get();
+  }
+
+  public static void beginAsync(Object block, Object context) {
+    Execution execution = new Execution(null);
+    ASYNC.put(block, execution);
+    ASYNC.put(context, execution);
+  }
+
+  /** Null for a context that a reactive operator made, or that the application drives by hand. */
+  public static @Nullable Execution of(Object contextOrBlock) {
+    Execution here = BLOCKING.get();
+    return here != null && here.blockingContext == contextOrBlock
+        ? here
+        : ASYNC.get(contextOrBlock);
+  }
+
+  public void bind(Object context) {
+    blockingContext = context;
+  }
+
+  public void endBlocking() {
+    BLOCKING.set(outer);
+    loop.end();
+  }
 
   public void attemptEnded(@Nullable Throwable error, int earlierAttempts, int maxAttempts) {
     hasAttemptsLeft = earlierAttempts + 1 < maxAttempts;

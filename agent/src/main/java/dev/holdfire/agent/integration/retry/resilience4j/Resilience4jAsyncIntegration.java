@@ -32,14 +32,14 @@ public final class Resilience4jAsyncIntegration implements Integration {
         inBlock(AFTER, "onResult", "scheduling"),
         inBlock(BEFORE, "complete", "completing"),
         inBlock(BEFORE, "completeExceptionally", "completing"),
-        new Hook.Around(CONTEXT, named("onError"), AsyncAdvice.OnError.class),
-        new Hook.Around(CONTEXT, named("onResult"), AsyncAdvice.OnResult.class),
+        new Hook.Around(CONTEXT, named("onError"), ContextAdvice.OnError.class),
+        new Hook.Around(CONTEXT, named("onResult"), ContextAdvice.OnResult.class),
         new Hook.AtCall(
             CONTEXT,
             namedOneOf("handleThrowable", "onResult"),
             AFTER,
             "test",
-            AsyncAdvice.class,
+            ContextAdvice.class,
             "isRetryable"));
   }
 

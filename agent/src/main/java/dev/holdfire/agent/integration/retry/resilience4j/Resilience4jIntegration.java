@@ -39,8 +39,9 @@ public final class Resilience4jIntegration implements Integration {
         new Hook.Around(RETRY, loops, BlockingAdvice.Loop.class),
         new Hook.AtCall(RETRY, loops, AFTER, "context", BlockingAdvice.class, "opened"),
         new Hook.AtCall(RETRY, loops, AFTER, "onResult", BlockingAdvice.class, "afterResult"),
-        new Hook.Around(CONTEXT, onError, BlockingAdvice.OnError.class),
-        new Hook.Around(CONTEXT, named("onResult"), BlockingAdvice.OnResult.class),
-        new Hook.AtCall(CONTEXT, deciding, AFTER, "test", BlockingAdvice.class, "isRetryable"));
+        new Hook.Around(CONTEXT, onError, ContextAdvice.OnError.class),
+        new Hook.Around(CONTEXT, onError, BlockingAdvice.AfterError.class),
+        new Hook.Around(CONTEXT, named("onResult"), ContextAdvice.OnResult.class),
+        new Hook.AtCall(CONTEXT, deciding, AFTER, "test", ContextAdvice.class, "isRetryable"));
   }
 }
