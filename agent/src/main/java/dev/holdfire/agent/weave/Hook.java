@@ -1,6 +1,5 @@
 package dev.holdfire.agent.weave;
 
-import java.util.Map;
 import java.util.function.BiFunction;
 import net.bytebuddy.description.method.MethodDescription;
 import net.bytebuddy.matcher.ElementMatcher;
@@ -39,13 +38,9 @@ public sealed interface Hook {
 
   /**
    * Inlined Byte Buddy advice in a class of the JDK, which cannot see the agent. The advice calls
-   * the handlers by name, through {@code HoldfireLink.agent.handle}.
+   * its {@link Integration#handlers} by name, through {@code HoldfireLink.agent.handle}.
    */
-  record InJdk(
-      String type,
-      ElementMatcher<? super MethodDescription> methods,
-      Class<?> advice,
-      Map<String, Handler> handlers)
+  record InJdk(String type, ElementMatcher<? super MethodDescription> methods, Class<?> advice)
       implements Hook {}
 
   enum When {

@@ -26,13 +26,11 @@ final class HookWeaver {
 
   HookWeaver(List<Integration> integrations) {
     for (Integration integration : integrations) {
+      handlers.putAll(integration.handlers());
       for (Hook hook : integration.hooks()) {
         byType
             .computeIfAbsent(hook.type().replace('.', '/'), type -> new ArrayList<>())
             .add(new Owned(hook, integration.library()));
-        if (hook instanceof Hook.InJdk inJdk) {
-          handlers.putAll(inJdk.handlers());
-        }
       }
     }
   }

@@ -1,6 +1,7 @@
 package dev.holdfire.agent.weave;
 
 import java.util.List;
+import java.util.Map;
 
 /**
  * Support for one library. If a class that it names is loaded and a hook matches nothing there,
@@ -11,4 +12,9 @@ public interface Integration {
   String library();
 
   List<Hook> hooks();
+
+  /** What its {@link Hook.InJdk} advice calls, by name. */
+  default Map<String, Hook.Handler> handlers() {
+    return Map.of();
+  }
 }

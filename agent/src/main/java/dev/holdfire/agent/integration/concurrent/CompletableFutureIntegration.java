@@ -41,18 +41,20 @@ public final class CompletableFutureIntegration implements Integration {
   }
 
   @Override
-  public List<Hook> hooks() {
+  public Map<String, Hook.Handler> handlers() {
     // A stage may be tried several times before it runs, so its capture is not taken away.
-    Map<String, Hook.Handler> handlers =
-        Map.of(
-            FIRES,
-            (stage, unused) -> Frames.resume(ForkJoinIntegration.CAPTURED.get(stage)),
-            Resuming.RESTORE,
-            Resuming.RESTORER);
+    return Map.of(
+        FIRES,
+        (stage, unused) -> Frames.resume(ForkJoinIntegration.CAPTURED.get(stage)),
+        Resuming.RESTORE,
+        Resuming.RESTORER);
+  }
+
+  @Override
+  public List<Hook> hooks() {
     return STAGES.stream()
         .map(stage -> "java.util.concurrent.CompletableFuture$" + stage)
-        .<Hook>map(
-            type -> new Hook.InJdk(type, namedOneOf("tryFire", "run"), Fires.class, handlers))
+        .<Hook>map(type -> new Hook.InJdk(type, namedOneOf("tryFire", "run"), Fires.class))
         .toList();
   }
 

@@ -43,31 +43,32 @@ public final class ForkJoinIntegration implements Integration {
   }
 
   @Override
+  public Map<String, Hook.Handler> handlers() {
+    return Map.of(
+        CREATED,
+        Resuming.handler(ForkJoinIntegration::created),
+        SUBMITTED,
+        ForkJoinIntegration::submitted,
+        RUNS,
+        (task, unused) -> Frames.resume(isStage(task) ? null : CAPTURED.remove(task)),
+        Resuming.RESTORE,
+        Resuming.RESTORER);
+  }
+
+  @Override
   public List<Hook> hooks() {
-    Map<String, Hook.Handler> handlers =
-        Map.of(
-            CREATED,
-            Resuming.handler(ForkJoinIntegration::created),
-            SUBMITTED,
-            ForkJoinIntegration::submitted,
-            RUNS,
-            (task, unused) -> Frames.resume(isStage(task) ? null : CAPTURED.remove(task)),
-            Resuming.RESTORE,
-            Resuming.RESTORER);
     List<Hook> hooks =
         new ArrayList<>(
             List.of(
-                new Hook.InJdk(TASK, isConstructor(), Created.class, handlers),
-                new Hook.InJdk(
-                    TASK, namedOneOf("fork", "invoke", "quietlyInvoke"), Forked.class, handlers),
-                new Hook.InJdk(TASK, named("doExec"), Runs.class, handlers),
+                new Hook.InJdk(TASK, isConstructor(), Created.class),
+                new Hook.InJdk(TASK, namedOneOf("fork", "invoke", "quietlyInvoke"), Forked.class),
+                new Hook.InJdk(TASK, named("doExec"), Runs.class),
                 new Hook.InJdk(
                     POOL,
                     namedOneOf("externalSubmit", "scheduleDelayedTask").and(takesArguments(1)),
-                    Submitted.class,
-                    handlers)));
+                    Submitted.class)));
     if (Runtime.version().feature() >= 21) {
-      hooks.add(new Hook.InJdk(POOL, named("poolSubmit"), PoolSubmit.class, handlers));
+      hooks.add(new Hook.InJdk(POOL, named("poolSubmit"), PoolSubmit.class));
     }
     return hooks;
   }

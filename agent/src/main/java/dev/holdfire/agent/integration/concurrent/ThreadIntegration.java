@@ -30,19 +30,21 @@ public final class ThreadIntegration implements Integration {
   }
 
   @Override
+  public Map<String, Hook.Handler> handlers() {
+    return Map.of(
+        STARTS, Resuming.handler(thread -> starts((Thread) thread, false)),
+        STARTS_FOR_TASK, Resuming.handler(thread -> starts((Thread) thread, true)));
+  }
+
+  @Override
   public List<Hook> hooks() {
-    Map<String, Hook.Handler> handlers =
-        Map.of(
-            STARTS, Resuming.handler(thread -> starts((Thread) thread, false)),
-            STARTS_FOR_TASK, Resuming.handler(thread -> starts((Thread) thread, true)));
     return List.of(
-        new Hook.InJdk("java.lang.Thread", named("start"), Start.class, handlers),
-        new Hook.InJdk(VIRTUAL, named("start").and(takesArguments(1)), Start.class, handlers),
+        new Hook.InJdk("java.lang.Thread", named("start"), Start.class),
+        new Hook.InJdk(VIRTUAL, named("start").and(takesArguments(1)), Start.class),
         new Hook.InJdk(
             "java.util.concurrent.ThreadPerTaskExecutor",
             named("start").and(takesArguments(Thread.class)),
-            StartForTask.class,
-            handlers));
+            StartForTask.class));
   }
 
   private static void starts(Thread thread, boolean runsOneTask) {

@@ -37,33 +37,35 @@ public final class ThreadPoolIntegration implements Integration {
   }
 
   @Override
+  public Map<String, Hook.Handler> handlers() {
+    return Map.of(
+        SUBMITTED,
+        onPool(this::submitted),
+        REJECTED,
+        onPool(submissions::dropLast),
+        REMOVED,
+        onPool(submissions::takeFirst),
+        DISCARDING,
+        onPool((pool, unused) -> submissions.takeFirst(pool, pool.getQueue().peek())),
+        FIRST_TASK,
+        (pool, worker) -> next(pool, firstTask(Objects.requireNonNull(worker))),
+        NEXT_TASK,
+        this::next,
+        Resuming.RESTORE,
+        Resuming.RESTORER);
+  }
+
+  @Override
   public List<Hook> hooks() {
-    Map<String, Hook.Handler> handlers =
-        Map.of(
-            SUBMITTED,
-            onPool(this::submitted),
-            REJECTED,
-            onPool(submissions::dropLast),
-            REMOVED,
-            onPool(submissions::takeFirst),
-            DISCARDING,
-            onPool((pool, unused) -> submissions.takeFirst(pool, pool.getQueue().peek())),
-            FIRST_TASK,
-            (pool, worker) -> next(pool, firstTask(Objects.requireNonNull(worker))),
-            NEXT_TASK,
-            this::next,
-            Resuming.RESTORE,
-            Resuming.RESTORER);
     return List.of(
-        new Hook.InJdk(POOL, named("execute"), Execute.class, handlers),
-        new Hook.InJdk(POOL, named("reject"), Reject.class, handlers),
-        new Hook.InJdk(POOL, named("remove"), Remove.class, handlers),
-        new Hook.InJdk(POOL, named("addWorker"), AddWorker.class, handlers),
-        new Hook.InJdk(POOL, named("runWorker"), RunWorker.class, handlers),
-        new Hook.InJdk(POOL, named("getTask"), GetTask.class, handlers),
-        new Hook.InJdk(
-            POOL + "$DiscardOldestPolicy", named("rejectedExecution"), Discard.class, handlers),
-        new Hook.InJdk(SCHEDULED, named("delayedExecute"), Execute.class, handlers));
+        new Hook.InJdk(POOL, named("execute"), Execute.class),
+        new Hook.InJdk(POOL, named("reject"), Reject.class),
+        new Hook.InJdk(POOL, named("remove"), Remove.class),
+        new Hook.InJdk(POOL, named("addWorker"), AddWorker.class),
+        new Hook.InJdk(POOL, named("runWorker"), RunWorker.class),
+        new Hook.InJdk(POOL, named("getTask"), GetTask.class),
+        new Hook.InJdk(POOL + "$DiscardOldestPolicy", named("rejectedExecution"), Discard.class),
+        new Hook.InJdk(SCHEDULED, named("delayedExecute"), Execute.class));
   }
 
   private static Hook.Handler onPool(BiConsumer<ThreadPoolExecutor, @Nullable Object> action) {
