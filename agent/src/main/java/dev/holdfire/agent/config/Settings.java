@@ -18,6 +18,8 @@ public record Settings(
     Duration probeSettle,
     String ledger) {
 
+  private static final Duration DEFAULT_WINDOW = Setting.WINDOW.defaultValue();
+
   public enum Mode {
     ENFORCE,
     OBSERVE,
@@ -52,6 +54,6 @@ public record Settings(
 
   /** The window for a call that is settled: {@code forever} is for unkeyed calls in doubt alone. */
   public Duration settledWindow() {
-    return window.equals(Durations.FOREVER) ? Setting.WINDOW.defaultValue() : window;
+    return window.equals(Durations.FOREVER) ? DEFAULT_WINDOW : window;
   }
 }

@@ -92,11 +92,11 @@ final class Admission {
       }
     }
     call.earlier = earlier;
-    Decision decision =
-        Policy.admit(tool, earlier, call.identity().boundArguments(), engine.clock.now());
     if (earlier == null) {
       return claim(key, null, newOrContinued(null, tally()));
     }
+    Decision decision =
+        Policy.admit(tool, earlier, call.identity().boundArguments(), engine.clock.now());
     if (decision == Decision.REFUSE_IN_DOUBT && probed == null && Probing.isPossible(tool)) {
       probed = earlier;
       Probing.settle(engine, call, lastAttempt(earlier), Objects.requireNonNull(earlier.ending()));

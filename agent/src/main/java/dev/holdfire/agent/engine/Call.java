@@ -172,7 +172,7 @@ public final class Call extends Frame implements Guard.Entered {
     if (known != null) {
       return known;
     }
-    CallIdentity declared = CallIdentity.of(scope, tool, receiver, arguments);
+    CallIdentity declared = CallIdentity.of(scope, tool, callersKey, receiver, arguments);
     asDeclared = declared;
     known = declared;
     for (Call outer = nearest(Call.class, parent());

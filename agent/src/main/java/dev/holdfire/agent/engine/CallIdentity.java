@@ -19,14 +19,18 @@ record CallIdentity(Digest digest, @Nullable Digest boundArguments) {
   private static final char BY_ARGUMENTS = 'a';
 
   static CallIdentity of(
-      String scope, Tool tool, @Nullable Object receiver, @Nullable Object[] arguments) {
+      String scope,
+      Tool tool,
+      @Nullable String key,
+      @Nullable Object receiver,
+      @Nullable Object[] arguments) {
     List<@Nullable Object> counted = new ArrayList<>();
     for (int i = 0; i < arguments.length; i++) {
       if (i != tool.keyParameter() && !tool.incidental().contains(i)) {
         counted.add(arguments[i]);
       }
     }
-    String key = callersKey(tool, arguments);
+
     if (key != null) {
       return new CallIdentity(
           Digest.of(scope, tool.id(), BY_KEY, key), Digest.of(counted.toArray()));

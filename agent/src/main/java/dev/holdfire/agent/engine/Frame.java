@@ -17,6 +17,7 @@ public abstract sealed class Frame permits Section, RetryAttempt, Call {
   /** Innermost first. */
   final List<Run> runs;
 
+  private final @Nullable Run ownRun;
   private volatile @Nullable Frame parent;
   private volatile boolean closed;
   private @Nullable Strand strand;
@@ -26,6 +27,7 @@ public abstract sealed class Frame permits Section, RetryAttempt, Call {
     List<Run> inherited = parent == null ? List.of() : parent.runs;
     this.scope = scope != null ? scope : parent == null ? DEFAULT_SCOPE : parent.scope;
     this.runs = run == null ? inherited : run.inside(inherited);
+    this.ownRun = run;
     this.parent = unclosed(parent);
   }
 
@@ -62,6 +64,12 @@ public abstract sealed class Frame permits Section, RetryAttempt, Call {
 
   final void markClosed() {
     closed = true;
+  }
+
+  final void endRun() {
+    if (ownRun != null) {
+      ownRun.end();
+    }
   }
 
   /** Whether the code that opened it is still at work, so that threads it started belong to it. */

@@ -15,14 +15,13 @@ final class Policy {
   private Policy() {}
 
   /**
-   * The decision table. The cap and probes may still change the answer.
+   * The decision table, for a call that meets an entry. The cap and probes may still change the
+   * answer.
    *
    * @param arguments what a key is bound to; null without a key
    */
-  static Decision admit(Tool tool, @Nullable Entry earlier, @Nullable Digest arguments, long now) {
-    if (earlier == null) {
-      return Decision.RUN_NEW;
-    }
+  static Decision admit(Tool tool, Entry earlier, @Nullable Digest arguments, long now) {
+
     if (!Objects.equals(arguments, earlier.origin().boundArguments())) {
       boolean isReleased = earlier.outcome() == Outcome.NOT_APPLIED;
       return isReleased ? Decision.RUN_NEW : Decision.REFUSE_KEY_REUSE;

@@ -20,7 +20,6 @@ public final class RetryAttempt extends Frame {
   /** Calls that have returned a future which is not settled yet. */
   final Set<Call> awaited = ConcurrentHashMap.newKeySet();
 
-  private final @Nullable Run run;
   private final Map<UUID, Success> idempotentSuccesses = new Newest<>();
   volatile boolean hasRefused;
   private boolean abandoned;
@@ -32,7 +31,6 @@ public final class RetryAttempt extends Frame {
   RetryAttempt(RetryLoop loop, @Nullable Frame parent, @Nullable Run run) {
     super(parent, null, run);
     this.loop = loop;
-    this.run = run;
   }
 
   /** The failure counts of the outermost retry, else of the thread. */
@@ -106,11 +104,5 @@ public final class RetryAttempt extends Frame {
 
   synchronized Map<UUID, Success> idempotentSuccesses() {
     return new LinkedHashMap<>(idempotentSuccesses);
-  }
-
-  private void endRun() {
-    if (run != null) {
-      run.end();
-    }
   }
 }

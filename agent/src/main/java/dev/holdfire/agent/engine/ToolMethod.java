@@ -14,7 +14,7 @@ public interface ToolMethod {
   /** Whether its declared type promises a future, so that a refusal must be a failed one. */
   boolean returnsFuture();
 
-  /** An incomplete future of the declared type. */
+  /** An incomplete future of the declared type, if it {@link #returnsFuture}. */
   CompletableFuture<@Nullable Object> newFuture();
 
   /** Whether it could have given this result, or a future of it. */

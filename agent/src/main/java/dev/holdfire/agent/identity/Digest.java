@@ -32,20 +32,6 @@ public record Digest(long first, long second, long third, long fourth) {
   }
 
   @Override
-  public int hashCode() {
-    return (int) first;
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof Digest that
-        && first == that.first
-        && second == that.second
-        && third == that.third
-        && fourth == that.fourth;
-  }
-
-  @Override
   public String toString() {
     HexFormat hex = HexFormat.of();
     return hex.toHexDigits(first)

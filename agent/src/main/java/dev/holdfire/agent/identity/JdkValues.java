@@ -110,7 +110,7 @@ final class JdkValues {
     if (Date.class.isAssignableFrom(type)) {
       return new Leaf(name, value -> instant((Date) value));
     }
-    if (AS_TEXT.stream().anyMatch(kind -> kind.isAssignableFrom(type))) {
+    if (Shapes.isAny(AS_TEXT, type)) {
       return new Leaf(name, Object::toString);
     }
     return FAMILIES.stream()

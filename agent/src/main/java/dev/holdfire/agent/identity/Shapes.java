@@ -105,7 +105,7 @@ final class Shapes {
     return shape != null ? shape : ObjectFields.shapeOf(type);
   }
 
-  private static boolean isAny(List<Class<?>> kinds, Class<?> type) {
+  static boolean isAny(List<Class<?>> kinds, Class<?> type) {
     return kinds.stream().anyMatch(kind -> kind.isAssignableFrom(type));
   }
 }

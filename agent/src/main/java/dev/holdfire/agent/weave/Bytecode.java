@@ -8,6 +8,7 @@ import java.util.function.UnaryOperator;
 import net.bytebuddy.ByteBuddy;
 import net.bytebuddy.ClassFileVersion;
 import net.bytebuddy.asm.AsmVisitorWrapper;
+import net.bytebuddy.description.method.MethodDescription;
 import net.bytebuddy.description.type.TypeDescription;
 import net.bytebuddy.dynamic.ClassFileLocator;
 import net.bytebuddy.dynamic.VisibilityBridgeStrategy;
@@ -57,6 +58,11 @@ final class Bytecode {
         .visit(advice)
         .make(pool)
         .getBytes();
+  }
+
+  /** Name and descriptor, as the advice of a tool gives them at run time. */
+  static String key(MethodDescription method) {
+    return method.getInternalName() + method.getDescriptor();
   }
 
   static byte[] rewrite(byte[] bytes, int readerFlags, UnaryOperator<ClassVisitor> change) {

@@ -30,7 +30,7 @@ final class CallSiteAdvice {
     MethodDescription target =
         advice.getDeclaredMethods().filter(ElementMatchers.named(hook.adviceMethod())).getOnly();
     CallSiteAdvice insertion = new CallSiteAdvice(hook, target.getDescriptor());
-    List<String> methods = in.stream().map(m -> m.getInternalName() + m.getDescriptor()).toList();
+    List<String> methods = in.stream().map(Bytecode::key).toList();
     byte[] woven = Bytecode.rewrite(bytes, 0, next -> insertion.into(methods, next));
     return insertion.matched ? woven : null;
   }

@@ -19,7 +19,7 @@ final class Hierarchy {
   /** One declaration of a method. */
   record Member(TypeDescription owner, MethodDescription method, List<String> seenParameters) {
     String key() {
-      return method.getInternalName() + method.getDescriptor();
+      return Bytecode.key(method);
     }
 
     List<String> parameters() {

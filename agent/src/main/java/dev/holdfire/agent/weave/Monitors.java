@@ -33,7 +33,7 @@ final class Monitors {
   static Set<String> movable(TypeDescription type, Map<String, Declaration> tools) {
     Set<String> movable = new HashSet<>();
     for (MethodDescription method : type.getDeclaredMethods()) {
-      String key = method.getInternalName() + method.getDescriptor();
+      String key = Bytecode.key(method);
       Declaration declaration = tools.get(key);
       if (declaration == null || !declaration.tool().isWrite() || !method.isSynchronized()) {
         continue;

@@ -7,6 +7,7 @@ import dev.holdfire.agent.engine.ToolMethod;
 import dev.holdfire.agent.heap.Classes;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Constructor;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -59,9 +60,7 @@ final class Site implements ToolMethod {
   @SuppressWarnings("unchecked")
   public CompletableFuture<@Nullable Object> newFuture() {
     try {
-      return future == null
-          ? new CompletableFuture<>()
-          : (CompletableFuture<@Nullable Object>) future.newInstance();
+      return (CompletableFuture<@Nullable Object>) Objects.requireNonNull(future).newInstance();
     } catch (ReflectiveOperationException e) {
       throw new IllegalStateException("Cannot make a " + returnType.getName(), e);
     }

@@ -64,8 +64,7 @@ final class ToolWeaver {
   }
 
   private static AsmVisitorWrapper advice(Set<String> methods, boolean inherits) {
-    AsmVisitorWrapper tools =
-        AroundTool.ADVICE.on(m -> methods.contains(m.getInternalName() + m.getDescriptor()));
+    AsmVisitorWrapper tools = AroundTool.ADVICE.on(m -> methods.contains(Bytecode.key(m)));
     return inherits
         ? new AsmVisitorWrapper.Compound(
             tools,
