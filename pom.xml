@@ -36,6 +36,7 @@
     <resilience4j.version>2.4.0</resilience4j.version>
     <spring-retry.version>2.0.13</spring-retry.version>
 
+    <nullaway.level>ERROR</nullaway.level>
     <error-prone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</error-prone.options>
   </properties>
 
@@ -201,7 +202,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>${error-prone.options} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.holdfire</arg>
+                    <arg>${error-prone.options} -Xep:NullAway:${nullaway.level} -XepOpt:NullAway:AnnotatedPackages=dev.holdfire</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

@@ -10,116 +10,36 @@
   </parent>
 
   <artifactId>holdfire-it-tests</artifactId>
-  <name>Holdfire integration tests</name>
-  <description>Forked JVMs that run the packaged agent against real libraries.</description>
+  <packaging>pom</packaging>
+  <name>Holdfire tests</name>
+  <description>Forked JVMs that run the packaged agent against real libraries, a module for each class path.</description>
+
+  <modules>
+    <module>harness</module>
+    <module>core</module>
+    <module>telemetry</module>
+    <module>adoption</module>
+    <module>retry</module>
+    <module>reactive</module>
+    <module>http</module>
+    <module>services</module>
+    <module>ledger</module>
+    <module>langchain4j</module>
+    <module>spring-ai</module>
+    <module>mcp</module>
+    <module>spring-service</module>
+  </modules>
 
   <properties>
-    <grpc.version>1.85.1</grpc.version>
     <maven.install.skip>true</maven.install.skip>
-    <spring-boot.version>3.5.16</spring-boot.version>
-    <spring.version>6.2.19</spring.version>
+    <!-- All of this is test code, whichever folder it is in. -->
+    <nullaway.level>OFF</nullaway.level>
+    <it.all-jdks>false</it.all-jdks>
+    <oldest.libraries>${project.build.directory}/oldest-libraries</oldest.libraries>
+    <!-- A module that copies its oldest libraries sets this to false, under the matrix profile. -->
+    <oldest.skip>true</oldest.skip>
+    <oldest.tests>**/*IT.java</oldest.tests>
   </properties>
-
-  <dependencies>
-    <dependency>
-      <groupId>dev.holdfire</groupId>
-      <artifactId>holdfire-annotations</artifactId>
-      <version>${project.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <!-- Orders the build. The jar reaches forked JVMs through -javaagent alone. -->
-    <dependency>
-      <groupId>dev.holdfire</groupId>
-      <artifactId>holdfire-agent</artifactId>
-      <version>${project.version}</version>
-      <type>pom</type>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.springframework.retry</groupId>
-      <artifactId>spring-retry</artifactId>
-      <version>${spring-retry.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.springframework</groupId>
-      <artifactId>spring-context</artifactId>
-      <version>${spring.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.springframework</groupId>
-      <artifactId>spring-web</artifactId>
-      <version>${spring.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.aspectj</groupId>
-      <artifactId>aspectjweaver</artifactId>
-      <version>1.9.27</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.springframework.boot</groupId>
-      <artifactId>spring-boot</artifactId>
-      <version>${spring-boot.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.springframework.boot</groupId>
-      <artifactId>spring-boot-loader-tools</artifactId>
-      <version>${spring-boot.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.github.resilience4j</groupId>
-      <artifactId>resilience4j-retry</artifactId>
-      <version>${resilience4j.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.github.openfeign</groupId>
-      <artifactId>feign-core</artifactId>
-      <version>13.17</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.opentelemetry.proto</groupId>
-      <artifactId>opentelemetry-proto</artifactId>
-      <version>${opentelemetry-proto.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.grpc</groupId>
-      <artifactId>grpc-netty-shaded</artifactId>
-      <version>${grpc.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.grpc</groupId>
-      <artifactId>grpc-protobuf</artifactId>
-      <version>${grpc.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.grpc</groupId>
-      <artifactId>grpc-stub</artifactId>
-      <version>${grpc.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-nop</artifactId>
-      <version>2.0.20</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-api</artifactId>
-      <version>2.0.20</version>
-      <scope>test</scope>
-    </dependency>
-  </dependencies>
 
   <build>
     <plugins>
@@ -132,11 +52,11 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
           <systemPropertyVariables>
-            <it.agent>${project.basedir}/../agent/target/holdfire-agent.jar</it.agent>
-            <it.annotations>${project.basedir}/../annotations/target/holdfire-annotations-${project.version}.jar</it.annotations>
-            <it.resilience4j.version>${resilience4j.version}</it.resilience4j.version>
-            <it.spring-retry.version>${spring-retry.version}</it.spring-retry.version>
+            <it.agent>${maven.multiModuleProjectDirectory}/agent/target/holdfire-agent.jar</it.agent>
+            <it.annotations>${maven.multiModuleProjectDirectory}/annotations/target/holdfire-annotations-${project.version}.jar</it.annotations>
+            <it.all-jdks>${it.all-jdks}</it.all-jdks>
           </systemPropertyVariables>
         </configuration>
         <executions>
@@ -146,81 +66,38 @@
               <goal>verify</goal>
             </goals>
           </execution>
+          <!-- The tests again, with the jars that the module has copied to oldest.libraries first on the forks' class path. -->
+          <execution>
+            <id>oldest-libraries</id>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+            <configuration>
+              <skip>${oldest.skip}</skip>
+              <includes>
+                <include>${oldest.tests}</include>
+              </includes>
+              <failIfNoTests>true</failIfNoTests>
+              <reportsDirectory>${project.build.directory}/failsafe-reports-oldest</reportsDirectory>
+              <summaryFile>${project.build.directory}/failsafe-reports-oldest/failsafe-summary.xml</summaryFile>
+              <systemPropertyVariables>
+                <it.libraries>${oldest.libraries}</it.libraries>
+                <it.all-jdks>false</it.all-jdks>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
     </plugins>
   </build>
 
   <profiles>
-    <!-- Runs the retry tests again, on the oldest supported version of each library. -->
     <profile>
       <id>matrix</id>
       <properties>
-        <resilience4j.oldest>2.0.0</resilience4j.oldest>
-        <spring-retry.oldest>2.0.2</spring-retry.oldest>
-        <oldest.libraries>${project.build.directory}/oldest-libraries</oldest.libraries>
+        <it.all-jdks>true</it.all-jdks>
       </properties>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-dependency-plugin</artifactId>
-            <executions>
-              <execution>
-                <id>oldest-libraries</id>
-                <phase>pre-integration-test</phase>
-                <goals>
-                  <goal>copy</goal>
-                </goals>
-                <configuration>
-                  <outputDirectory>${oldest.libraries}</outputDirectory>
-                  <artifactItems>
-                    <artifactItem>
-                      <groupId>io.github.resilience4j</groupId>
-                      <artifactId>resilience4j-core</artifactId>
-                      <version>${resilience4j.oldest}</version>
-                    </artifactItem>
-                    <artifactItem>
-                      <groupId>io.github.resilience4j</groupId>
-                      <artifactId>resilience4j-retry</artifactId>
-                      <version>${resilience4j.oldest}</version>
-                    </artifactItem>
-                    <artifactItem>
-                      <groupId>org.springframework.retry</groupId>
-                      <artifactId>spring-retry</artifactId>
-                      <version>${spring-retry.oldest}</version>
-                    </artifactItem>
-                  </artifactItems>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-          <plugin>
-            <artifactId>maven-failsafe-plugin</artifactId>
-            <executions>
-              <execution>
-                <id>oldest-libraries</id>
-                <goals>
-                  <goal>integration-test</goal>
-                  <goal>verify</goal>
-                </goals>
-                <configuration>
-                  <includes>
-                    <include>**/retry/*IT.java</include>
-                  </includes>
-                  <failIfNoTests>true</failIfNoTests>
-                  <reportsDirectory>${project.build.directory}/failsafe-reports-oldest</reportsDirectory>
-                  <summaryFile>${project.build.directory}/failsafe-reports-oldest/failsafe-summary.xml</summaryFile>
-                  <systemPropertyVariables>
-                    <it.libraries>${oldest.libraries}</it.libraries>
-                    <it.resilience4j.version>${resilience4j.oldest}</it.resilience4j.version>
-                    <it.spring-retry.version>${spring-retry.oldest}</it.spring-retry.version>
-                  </systemPropertyVariables>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
     </profile>
   </profiles>
 </project>

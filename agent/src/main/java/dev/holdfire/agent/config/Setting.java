@@ -29,7 +29,18 @@ record Setting<T>(String key, String defaultText, Function<String, T> parser) {
       new Setting<>("capture-content", "false", oneOf(true, false));
   static final Setting<Duration> PROBE_SETTLE =
       new Setting<>("probe.settle", "10s", Durations::parse);
-  static final Setting<String> LEDGER = new Setting<>("ledger", "memory", oneOf("memory"));
+  static final Setting<LedgerLocation> LEDGER =
+      new Setting<>("ledger", "memory", LedgerLocation::parse);
+  static final Setting<Settings.Unclassified> UNCLASSIFIED =
+      new Setting<>("unclassified", "cautious", oneOf(Settings.Unclassified.values()));
+  static final Setting<Settings.OnDoubt> ON_DOUBT =
+      new Setting<>("on-doubt", "tool", oneOf(Settings.OnDoubt.values()));
+  static final Setting<UrlPatterns> READ_ONLY_URLS =
+      new Setting<>("read-only-urls", "", UrlPatterns::parse);
+  static final Setting<ScopeFrom> SCOPE_FROM = new Setting<>("scope-from", "", ScopeFrom::parse);
+  static final Setting<Boolean> MESSAGE_REQUESTS =
+      new Setting<>("message-requests", "true", oneOf(true, false));
+  static final Setting<Boolean> DEBUG = new Setting<>("debug", "false", oneOf(true, false));
   static final Setting<String> CONFIG = new Setting<>("config", "", text -> text);
 
   static final List<Setting<?>> ALL =
@@ -44,6 +55,12 @@ record Setting<T>(String key, String defaultText, Function<String, T> parser) {
           CAPTURE_CONTENT,
           PROBE_SETTLE,
           LEDGER,
+          UNCLASSIFIED,
+          ON_DOUBT,
+          READ_ONLY_URLS,
+          SCOPE_FROM,
+          MESSAGE_REQUESTS,
+          DEBUG,
           CONFIG);
 
   private static final Pattern CLASS_NAME =

@@ -16,7 +16,13 @@ public record Settings(
     AfterWrite afterWrite,
     boolean captureContent,
     Duration probeSettle,
-    String ledger) {
+    LedgerLocation ledger,
+    Unclassified unclassified,
+    OnDoubt onDoubt,
+    UrlPatterns readOnlyUrls,
+    ScopeFrom scopeFrom,
+    boolean messageRequests,
+    boolean debug) {
 
   private static final Duration DEFAULT_WINDOW = Setting.WINDOW.defaultValue();
 
@@ -24,6 +30,20 @@ public record Settings(
     ENFORCE,
     OBSERVE,
     OFF
+  }
+
+  /** How a framework's tool is held when nothing says what it does. */
+  public enum Unclassified {
+    CAUTIOUS,
+    MUTATING,
+    OBSERVE
+  }
+
+  /** What a lost answer halts for the rest of its turn. */
+  public enum OnDoubt {
+    CALL,
+    TOOL,
+    TURN
   }
 
   public enum AfterWrite {
@@ -49,7 +69,13 @@ public record Settings(
         given.get(Setting.AFTER_WRITE),
         given.get(Setting.CAPTURE_CONTENT),
         given.get(Setting.PROBE_SETTLE),
-        given.get(Setting.LEDGER));
+        given.get(Setting.LEDGER),
+        given.get(Setting.UNCLASSIFIED),
+        given.get(Setting.ON_DOUBT),
+        given.get(Setting.READ_ONLY_URLS),
+        given.get(Setting.SCOPE_FROM),
+        given.get(Setting.MESSAGE_REQUESTS),
+        given.get(Setting.DEBUG));
   }
 
   /** The window for a call that is settled: {@code forever} is for unkeyed calls in doubt alone. */

@@ -32,6 +32,7 @@ public final class Call extends Frame implements Guard.Entered {
   private volatile @Nullable Outcome reported;
   private volatile @Nullable Items items;
   private volatile @Nullable Effects nested;
+  private volatile @Nullable CallSends sends;
   private @Nullable CallIdentity asDeclared;
   private volatile @Nullable CallIdentity identity;
 
@@ -227,6 +228,18 @@ public final class Call extends Frame implements Guard.Entered {
     Effects effects = nested != null ? nested : new Effects();
     nested = effects;
     return effects;
+  }
+
+  synchronized CallSends sends() {
+    CallSends known = sends != null ? sends : new CallSends();
+    sends = known;
+    return known;
+  }
+
+  /** Whether the answer to this very write is known to have gone missing on the way. */
+  boolean sawLoss() {
+    CallSends known = sends;
+    return innerLayerInDoubt || (known != null && known.anyInDoubt());
   }
 
   Map<String, Outcome> items() {

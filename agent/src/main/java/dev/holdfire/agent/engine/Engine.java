@@ -58,6 +58,16 @@ public final class Engine {
     return new RetryLoop(this, source);
   }
 
+  /** A request that a client creates now. Null unless this thread is inside a write. */
+  public @Nullable Send send(String source, Send.Nature nature) {
+    return Send.of(this, source, nature);
+  }
+
+  /** The same for HTTP. The key is the application's own {@code Idempotency-Key} header. */
+  public @Nullable Send httpSend(String source, String method, String url, @Nullable String key) {
+    return Send.ofHttp(this, source, method, url, key);
+  }
+
   public @Nullable Call currentCall() {
     return Probing.currentCall(Frame.nearest(Call.class, Frames.capture()));
   }

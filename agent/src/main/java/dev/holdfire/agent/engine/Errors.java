@@ -7,6 +7,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletionException;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +30,23 @@ final class Errors {
           "java.net.NoRouteToHostException",
           "java.net.UnknownHostException",
           "java.net.http.HttpConnectTimeoutException",
-          "java.nio.channels.UnresolvedAddressException");
+          "java.nio.channels.UnresolvedAddressException",
+          "org.apache.http.conn.ConnectTimeoutException",
+          "org.apache.hc.client5.http.ConnectTimeoutException",
+          "org.apache.hc.core5.http.ConnectionRequestTimeoutException");
+
+  private static final Set<String> BROKEN_CONNECTIONS =
+      Set.of(
+          "java.io.EOFException",
+          "java.io.InterruptedIOException",
+          "java.net.SocketException",
+          "java.nio.channels.ClosedChannelException",
+          "java.sql.SQLRecoverableException");
+
+  /** Libraries share no supertypes for these, but they do share words. */
+  private static final Pattern NAME_OF_A_LOSS =
+      Pattern.compile(
+          ".*[.$][^.$]*(Timeout|TimedOut|DeadlineExceeded|Cancell|NoHttpResponse|PrematureClose|ConnectionClosed|ConnectionShutdown|StreamReset|McpTransport)[^.$]*");
 
   private Errors() {}
 
@@ -76,8 +94,23 @@ final class Errors {
     return causedBy(NEVER_SENT, error);
   }
 
+  /** A timeout, a cancellation or a lost connection, after something may have been sent. */
+  static boolean isLoss(@Nullable Throwable error) {
+    return !failedBeforeSending(error)
+        && (gaveUpWaiting(error)
+            || causedBy(BROKEN_CONNECTIONS, error)
+            || causedBy(NAME_OF_A_LOSS.asMatchPredicate(), error));
+  }
+
+  static boolean isFromDatabase(Throwable error) {
+    return causedBy("java.sql.SQLException"::equals, error);
+  }
+
   private static boolean causedBy(Set<String> names, @Nullable Throwable error) {
-    return chain(error).stream()
-        .anyMatch(link -> Classes.descendsFrom(link.getClass(), names::contains));
+    return causedBy(names::contains, error);
+  }
+
+  private static boolean causedBy(Predicate<String> className, @Nullable Throwable error) {
+    return chain(error).stream().anyMatch(link -> Classes.descendsFrom(link.getClass(), className));
   }
 }

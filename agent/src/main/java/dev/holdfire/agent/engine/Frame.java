@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A task may outlive the frames that it captured. Each frame therefore copies the scope and the
  * runs of its parent, which go on holding, and closed frames drop out of the chain.
  */
-public abstract sealed class Frame permits Section, RetryAttempt, Call {
+public abstract class Frame {
   private static final String DEFAULT_SCOPE = "";
 
   final String scope;

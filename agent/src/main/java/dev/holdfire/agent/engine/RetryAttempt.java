@@ -16,6 +16,7 @@ public final class RetryAttempt extends Frame {
   final RetryLoop loop;
   final Effects effects = new Effects();
   final Failures failures = new Failures();
+  final AttemptSends sends = new AttemptSends();
 
   /** Calls that have returned a future which is not settled yet. */
   final Set<Call> awaited = ConcurrentHashMap.newKeySet();
@@ -41,11 +42,15 @@ public final class RetryAttempt extends Frame {
 
   /** Innermost first. */
   static List<RetryAttempt> around(Call call) {
-    if (call.parent() == null) {
+    return between(call, null);
+  }
+
+  static List<RetryAttempt> between(Frame inner, @Nullable Frame outer) {
+    if (inner.parent() == outer) {
       return List.of();
     }
     List<RetryAttempt> attempts = new ArrayList<>();
-    for (Frame frame = call.parent(); frame != null; frame = frame.parent()) {
+    for (Frame frame = inner.parent(); frame != null && frame != outer; frame = frame.parent()) {
       if (frame instanceof RetryAttempt attempt) {
         attempts.add(attempt);
       }

@@ -159,6 +159,7 @@ public final class RetryLoop {
   private synchronized void carryOver(@Nullable RetryAttempt last) {
     if (last != null) {
       toContinue.putAll(last.idempotentSuccesses());
+      last.sends.retried();
     }
   }
 

@@ -99,7 +99,7 @@ final class Settlement {
   private static Outcome outcomeOf(Call call, @Nullable Throwable error) {
     if (call.attempt().runs()) {
       return Policy.classify(
-          call.tool, call.reported(), error, call.changedSomething(), call.innerLayerInDoubt);
+          call.tool, call.reported(), error, call.changedSomething(), call.sawLoss());
     }
     Entry earlier = sameInvocation(call);
     return earlier == null ? Outcome.NOT_APPLIED : earlier.outcome();

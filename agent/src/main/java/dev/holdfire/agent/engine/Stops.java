@@ -30,13 +30,17 @@ final class Stops {
       }
     }
     Call around = Frame.nearest(Call.class, attempt);
-    return around == null || around.tool.kind() != Tool.Kind.MUTATING
-        ? null
-        : insideWrite(around, attempt.failures, chain);
+    if (around == null || !around.tool.isUnsafeToRepeat()) {
+      return null;
+    }
+    Send layered = Send.around(attempt);
+    return layered != null && !layered.mustNotRepeat() ? null : insideWrite(around, attempt, chain);
   }
 
   /** Whatever is not known to have sent nothing may have been the write itself. */
-  private static @Nullable Stop insideWrite(Call write, Failures failures, List<Throwable> chain) {
+  private static @Nullable Stop insideWrite(
+      Call write, RetryAttempt attempt, List<Throwable> chain) {
+    Failures failures = attempt.failures;
     Throwable error = chain.isEmpty() ? null : chain.get(0);
     if (Errors.isVersionConflict(error)) {
       return new Stop(write.attemptForLinks(), Stop.Reason.WOULD_FAIL_AGAIN);
@@ -47,6 +51,12 @@ final class Stops {
             : failures.threwAnyOf(chain)
                 || Errors.meansNotApplied(write.tool, error)
                 || Errors.failedBeforeSending(error);
-    return sentNothing ? null : new Stop(write.attemptForLinks(), Stop.Reason.INSIDE_WRITE);
+    boolean isSafe =
+        !attempt.sends.aWriteMayHaveLanded()
+            && (sentNothing || attempt.sends.lastOneExplains(chain));
+    if (write.tool.kind() == Tool.Kind.UNCLASSIFIED) {
+      isSafe |= !attempt.sends.aWriteWasLost() && !Errors.isLoss(error);
+    }
+    return isSafe ? null : new Stop(write.attemptForLinks(), Stop.Reason.INSIDE_WRITE);
   }
 }

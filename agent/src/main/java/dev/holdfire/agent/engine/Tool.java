@@ -26,6 +26,7 @@ public record Tool(
     boolean matchArguments,
     long dedupe,
     Set<String> notAppliedOn,
+    boolean transactional,
     boolean hasProbe,
     int maxAttempts,
     long budget) {
@@ -35,11 +36,18 @@ public record Tool(
   public enum Kind {
     MUTATING,
     IDEMPOTENT,
-    READ_ONLY
+    READ_ONLY,
+    /** A framework's tool of which nothing says what it does. It is held cautiously. */
+    UNCLASSIFIED
   }
 
   public boolean isWrite() {
     return kind != Kind.READ_ONLY;
+  }
+
+  /** Whether running it again after it may have had an effect could make a duplicate. */
+  public boolean isUnsafeToRepeat() {
+    return kind == Kind.MUTATING || kind == Kind.UNCLASSIFIED;
   }
 
   /** Starts from the defaults in the settings. */
@@ -54,6 +62,7 @@ public record Tool(
     private int keyParameter = NO_KEY;
     private boolean matchArguments = true;
     private Duration dedupe = Duration.ZERO;
+    private boolean transactional;
     private boolean hasProbe;
     private int maxAttempts;
     private Duration budget;
@@ -100,6 +109,11 @@ public record Tool(
       return this;
     }
 
+    public Builder transactional(boolean allEffectsInTransaction) {
+      transactional = allEffectsInTransaction;
+      return this;
+    }
+
     public Builder withProbe() {
       hasProbe = true;
       return this;
@@ -127,6 +141,7 @@ public record Tool(
           matchArguments,
           dedupe.toNanos(),
           Set.copyOf(notAppliedOn),
+          transactional,
           hasProbe,
           maxAttempts,
           budget.toNanos());

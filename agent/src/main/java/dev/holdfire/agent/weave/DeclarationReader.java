@@ -83,12 +83,7 @@ final class DeclarationReader {
         value("notAppliedOn", TypeDescription[].class, new TypeDescription[0])) {
       tool.notAppliedOn(type.getName());
     }
-    if (value("transactional", Boolean.class, false)) {
-      Log.warnOnce(
-          where()
-              + " has transactional=true, but this version does not follow transactions:"
-              + " a return counts as applied, and a throw as unknown.");
-    }
+    tool.transactional(value("transactional", Boolean.class, false));
   }
 
   private @Nullable String readProbe(Tool.Builder tool) {

@@ -65,7 +65,7 @@ class SettingsTest {
         "mode=on | use enforce or observe or off",
         "capture-content=yes | use true or false",
         "not-applied-on=ConnectException | full class names",
-        "ledger=sqlite:file | use memory",
+        "ledger=redis:file | use memory",
         "max-atempts=2 | Did you mean holdfire.max-attempts?",
         "observe | write key=value",
         "config=no-such-file | no-such-file",
@@ -85,10 +85,7 @@ class SettingsTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {
-        "ledger=jdbc:postgresql://me:hunter2@db/x",
-        "ledger=jdbc:postgresql:x?password=hunter2"
-      })
+      strings = {"ledger=jdbc:mysql://me:hunter2@db/x", "ledger=jdbc:mysql:x?password=hunter2"})
   void aPasswordIsNotShown(String arguments) {
     assertThatThrownBy(() -> read(arguments)).hasMessageNotContaining("hunter2");
   }

@@ -1,0 +1,45 @@
+package dev.holdfire.agent.config;
+
+/**
+ * Where the ledger is.
+ *
+ * @param address a path or a JDBC URL, which may hold a password
+ */
+public record LedgerLocation(Store store, String address) {
+  private static final String SQLITE = "sqlite:";
+  private static final String POSTGRESQL = "jdbc:postgresql:";
+
+  public enum Store {
+    MEMORY,
+    SQLITE,
+    POSTGRESQL
+  }
+
+  public static LedgerLocation parse(String text) {
+    if (text.equalsIgnoreCase("memory")) {
+      return new LedgerLocation(Store.MEMORY, "");
+    }
+    if (startsWith(text, SQLITE) && text.length() > SQLITE.length()) {
+      return new LedgerLocation(Store.SQLITE, text.substring(SQLITE.length()).strip());
+    }
+    if (startsWith(text, POSTGRESQL)) {
+      return new LedgerLocation(Store.POSTGRESQL, POSTGRESQL + text.substring(POSTGRESQL.length()));
+    }
+    throw new IllegalArgumentException(
+        "use memory, sqlite:<path> or jdbc:postgresql://<host>/<database>");
+  }
+
+  /** Safe to print. */
+  @Override
+  public String toString() {
+    return switch (store) {
+      case MEMORY -> "memory";
+      case SQLITE -> SQLITE + address;
+      case POSTGRESQL -> address.replaceFirst("(?s)//.*@", "//").replaceFirst("(?s)[?;].*", "");
+    };
+  }
+
+  private static boolean startsWith(String text, String prefix) {
+    return text.regionMatches(true, 0, prefix, 0, prefix.length());
+  }
+}

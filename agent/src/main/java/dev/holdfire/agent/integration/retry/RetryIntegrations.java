@@ -1,0 +1,20 @@
+package dev.holdfire.agent.integration.retry;
+
+import dev.holdfire.agent.config.Settings;
+import dev.holdfire.agent.integration.retry.resilience4j.Resilience4jAsyncIntegration;
+import dev.holdfire.agent.integration.retry.resilience4j.Resilience4jIntegration;
+import dev.holdfire.agent.integration.retry.spring.SpringRetryIntegration;
+import dev.holdfire.agent.weave.Integration;
+import java.util.List;
+
+/** Retry libraries around a tool. */
+public final class RetryIntegrations {
+  private RetryIntegrations() {}
+
+  public static List<Integration> all(Settings settings) {
+    return List.of(
+        new SpringRetryIntegration(),
+        new Resilience4jIntegration(),
+        new Resilience4jAsyncIntegration());
+  }
+}
