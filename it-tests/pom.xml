@@ -41,6 +41,17 @@
     <oldest.tests>**/*IT.java</oldest.tests>
   </properties>
 
+  <dependencyManagement>
+    <dependencies>
+      <!-- The harness decodes OTLP with it, and libraries under test bring older ones. -->
+      <dependency>
+        <groupId>com.google.protobuf</groupId>
+        <artifactId>protobuf-java</artifactId>
+        <version>4.36.2</version>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
   <build>
     <plugins>
       <plugin>
