@@ -28,6 +28,7 @@
     <module>spring-ai</module>
     <module>mcp</module>
     <module>spring-service</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>
