@@ -1,5 +1,6 @@
 package dev.holdfire.agent.config;
 
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
@@ -10,6 +11,7 @@ import java.util.Optional;
  */
 record Assignment(String writtenKey, String writtenValue, String place) {
   static final String PREFIX = "holdfire.";
+  static final String VARIABLE = "the environment variable ";
 
   static boolean hasPrefix(String key) {
     return key.strip().regionMatches(true, 0, PREFIX, 0, PREFIX.length());
@@ -17,8 +19,21 @@ record Assignment(String writtenKey, String writtenValue, String place) {
 
   /** In lower case and without the prefix. */
   String key() {
-    String key = writtenKey.strip().toLowerCase(Locale.ROOT);
-    return hasPrefix(key) ? key.substring(PREFIX.length()) : key;
+    return bareKey().toLowerCase(Locale.ROOT);
+  }
+
+  /** Without the prefix. */
+  String bareKey() {
+    return writtenKey.strip().substring(hasPrefix(writtenKey) ? PREFIX.length() : 0);
+  }
+
+  /** For a message. A tool's name keeps its capitals. */
+  String shownKey() {
+    return Secrets.shown(key().startsWith(ToolSetting.PREFIX) ? bareKey() : key());
+  }
+
+  boolean isVariable() {
+    return place.startsWith(VARIABLE);
   }
 
   /** Without the spaces, quotes and trailing comma that people leave around it. */
@@ -29,7 +44,24 @@ record Assignment(String writtenKey, String writtenValue, String place) {
     return isQuoted ? value.substring(1, value.length() - 1).strip() : value;
   }
 
+  /** The setting, or the option of a tool, that the key names. */
   Optional<Setting<?>> setting() {
-    return Setting.ALL.stream().filter(setting -> setting.key().equals(key())).findFirst();
+    return named(key(), Setting.ALL).or(() -> toolSetting().map(ToolSetting::option));
+  }
+
+  /** The name is all between {@code tool.} and the last dot, so it may have dots itself. */
+  Optional<ToolSetting> toolSetting() {
+    String key = bareKey();
+    int lastDot = key.lastIndexOf('.');
+    if (!key().startsWith(ToolSetting.PREFIX) || lastDot <= ToolSetting.PREFIX.length()) {
+      return Optional.empty();
+    }
+    String tool = key.substring(ToolSetting.PREFIX.length(), lastDot);
+    return named(key.substring(lastDot + 1), ToolSetting.OPTIONS)
+        .map(option -> new ToolSetting(tool, option, this));
+  }
+
+  private static Optional<Setting<?>> named(String key, List<Setting<?>> settings) {
+    return settings.stream().filter(setting -> setting.key().equalsIgnoreCase(key)).findFirst();
   }
 }

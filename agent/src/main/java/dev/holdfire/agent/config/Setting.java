@@ -17,6 +17,10 @@ import java.util.stream.Collectors;
 record Setting<T>(String key, String defaultText, Function<String, T> parser) {
   static final Setting<Settings.Mode> MODE =
       new Setting<>("mode", "enforce", oneOf(Settings.Mode.values()));
+  static final Setting<List<Rule>> MUTATING =
+      new Setting<>("mutating", "", text -> Rule.parseAll(Rule.Kind.MUTATING, text));
+  static final Setting<List<Rule>> READ_ONLY =
+      new Setting<>("read-only", "", text -> Rule.parseAll(Rule.Kind.READ_ONLY, text));
   static final Setting<Integer> MAX_ATTEMPTS = new Setting<>("max-attempts", "3", Setting::count);
   static final Setting<Duration> BUDGET = new Setting<>("budget", "30s", Durations::parsePositive);
   static final Setting<Duration> WINDOW = new Setting<>("window", "10m", Setting::window);
@@ -46,6 +50,8 @@ record Setting<T>(String key, String defaultText, Function<String, T> parser) {
   static final List<Setting<?>> ALL =
       List.of(
           MODE,
+          MUTATING,
+          READ_ONLY,
           MAX_ATTEMPTS,
           BUDGET,
           WINDOW,
@@ -71,7 +77,7 @@ record Setting<T>(String key, String defaultText, Function<String, T> parser) {
   }
 
   @SafeVarargs
-  private static <T> Function<String, T> oneOf(T... choices) {
+  static <T> Function<String, T> oneOf(T... choices) {
     return text -> {
       for (T choice : choices) {
         if (choice.toString().equalsIgnoreCase(text)) {
@@ -83,6 +89,11 @@ record Setting<T>(String key, String defaultText, Function<String, T> parser) {
               .map(choice -> choice.toString().toLowerCase(Locale.ROOT))
               .collect(Collectors.joining(" or ", "use ", "")));
     };
+  }
+
+  /** The items of a list, without the quotes that some people put around each. */
+  static List<String> items(String text) {
+    return Arrays.stream(text.split("[,\\s\"']+")).filter(item -> !item.isEmpty()).toList();
   }
 
   private static int count(String text) {
@@ -101,10 +112,7 @@ record Setting<T>(String key, String defaultText, Function<String, T> parser) {
   }
 
   private static Set<String> classNames(String text) {
-    Set<String> names =
-        Arrays.stream(text.split("[,\\s]+"))
-            .filter(name -> !name.isEmpty())
-            .collect(Collectors.toUnmodifiableSet());
+    Set<String> names = Set.copyOf(items(text));
     // A simple name would match nothing, in silence.
     if (!names.stream()
         .allMatch(name -> name.contains(".") && CLASS_NAME.matcher(name).matches())) {

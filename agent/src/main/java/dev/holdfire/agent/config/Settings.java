@@ -1,9 +1,11 @@
 package dev.holdfire.agent.config;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The settings in force. They do not change while the JVM runs. */
 public record Settings(
@@ -22,7 +24,8 @@ public record Settings(
     UrlPatterns readOnlyUrls,
     ScopeFrom scopeFrom,
     boolean messageRequests,
-    boolean debug) {
+    boolean debug,
+    ToolRules tools) {
 
   private static final Duration DEFAULT_WINDOW = Setting.WINDOW.defaultValue();
 
@@ -75,7 +78,24 @@ public record Settings(
         given.get(Setting.READ_ONLY_URLS),
         given.get(Setting.SCOPE_FROM),
         given.get(Setting.MESSAGE_REQUESTS),
-        given.get(Setting.DEBUG));
+        given.get(Setting.DEBUG),
+        given.toolRules());
+  }
+
+  /**
+   * The {@code holdfire.tool.<name>.*} settings of a tool, which count as matched from now on. It
+   * searches them all, so keep the answer.
+   */
+  public ToolOptions toolOptions(String toolName) {
+    return tools.options(List.of(toolName));
+  }
+
+  /** What {@code tool:} rules make of this name, or null. They count as matched from now on. */
+  public Rule.@Nullable Kind ruleForTool(String toolName) {
+    return ToolRules.choose(
+            "The tool " + toolName, tools.rulesForTool(toolName), r -> r, Rule::isNarrowerThan)
+        .map(Rule::kind)
+        .orElse(null);
   }
 
   /** The window for a call that is settled: {@code forever} is for unkeyed calls in doubt alone. */

@@ -1,51 +1,65 @@
 package dev.holdfire.agent.config;
 
-import dev.holdfire.agent.log.Log;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
-import java.util.TreeMap;
 import java.util.TreeSet;
 
 /** Gathers assignments from all places, in order of precedence, and checks every one. */
 final class SettingsReader {
-  private static final String VARIABLE_PREFIX = "HOLDFIRE_";
-  private static final int MAX_SHOWN = 80;
+  /** A comma or semicolon ends an argument only before another key, so that values can be lists. */
+  private static final String BETWEEN_ARGUMENTS =
+      "[,;](?=\\s*(?:[\\w.-]+\\s*|(?i:(?:holdfire\\.)?tool\\.)[^,;=]+)=)";
 
-  private final List<Assignment> assignments = new ArrayList<>();
+  private final List<List<Assignment>> places = new ArrayList<>();
 
   SettingsReader(String arguments, Properties system, Map<String, String> environment) {
     addPlace(fromArguments(arguments));
     addPlace(fromSystemProperties(system));
-    addPlace(fromEnvironment(environment));
-    for (Assignment assignment : assignments) {
-      if (assignment.key().equals(Setting.CONFIG.key())) {
-        addPlace(SettingsFile.read(assignment));
-        break;
-      }
+    addPlace(Environment.read(environment));
+    List<Assignment> config = given(Setting.CONFIG);
+    if (!config.isEmpty()) {
+      addPlace(SettingsFile.read(config.get(config.size() - 1)));
     }
-  }
-
-  <T> T get(Setting<T> setting) {
-    for (Assignment assignment : assignments) {
-      if (assignment.key().equals(setting.key())) {
-        return parse(setting, assignment);
-      }
-    }
-    return setting.defaultValue();
   }
 
   /** Within one place the last assignment wins, as in any properties file. */
+  <T> T get(Setting<T> setting) {
+    List<Assignment> given = given(setting);
+    return given.isEmpty() ? setting.defaultValue() : parse(setting, given.get(given.size() - 1));
+  }
+
+  ToolRules toolRules() {
+    // Lines of rules add up: to let the last one win would unguard writes in silence.
+    List<Rule> rules = new ArrayList<>();
+    for (Setting<List<Rule>> list : List.of(Setting.MUTATING, Setting.READ_ONLY)) {
+      given(list).forEach(assignment -> rules.addAll(parse(list, assignment)));
+    }
+    List<ToolSetting> settings = new ArrayList<>();
+    for (List<Assignment> place : places) {
+      int end = settings.size();
+      place.forEach(line -> line.toolSetting().ifPresent(setting -> settings.add(end, setting)));
+    }
+    return new ToolRules(rules.stream().distinct().toList(), settings);
+  }
+
+  /** Those of the first place that has any. */
+  private List<Assignment> given(Setting<?> setting) {
+    for (List<Assignment> place : places) {
+      List<Assignment> found = place.stream().filter(a -> a.key().equals(setting.key())).toList();
+      if (!found.isEmpty()) {
+        return found;
+      }
+    }
+    return List.of();
+  }
+
   private void addPlace(List<Assignment> place) {
-    int end = assignments.size();
     for (Assignment assignment : place) {
       parse(assignment.setting().orElseThrow(() -> unknown(assignment)), assignment);
-      assignments.add(end, assignment);
     }
+    places.add(place);
   }
 
   private static <T> T parse(Setting<T> setting, Assignment assignment) {
@@ -55,36 +69,58 @@ final class SettingsReader {
       throw new SettingsException(
           "Bad value \"%s\" for holdfire.%s in %s: %s."
               .formatted(
-                  shown(assignment.value()), setting.key(), assignment.place(), fix.getMessage()));
+                  Secrets.shown(assignment.value()),
+                  assignment.shownKey(),
+                  assignment.place(),
+                  fix.getMessage()));
     }
   }
 
-  /** Cuts a URL before the parts that may hold a password. */
-  private static String shown(String value) {
-    return Log.oneLine(value.replaceFirst("(?is)(://|[?;&]|passw).*", "$1..."), MAX_SHOWN);
-  }
-
   private static SettingsException unknown(Assignment assignment) {
+    String key = assignment.bareKey();
+    int firstDot = key.indexOf('.');
+    int lastDot = key.lastIndexOf('.');
+    String meant;
+    String known;
+    if (firstDot > 0 && Spelling.distance(key.substring(0, firstDot), "tool") <= 1) {
+      boolean hasName = lastDot > firstDot + 1;
+      String option = Spelling.nearest(key.substring(lastDot + 1), keys(ToolSetting.OPTIONS));
+      String name = hasName ? Secrets.shown(key.substring(firstDot + 1, lastDot)) : "<name>";
+      meant = ToolSetting.PREFIX + name + "." + option;
+      known = "A tool's options are: " + String.join(", ", keys(ToolSetting.OPTIONS));
+    } else {
+      meant = Spelling.nearest(key, keys(Setting.ALL));
+      known =
+          "The settings are: " + String.join(", ", keys(Setting.ALL)) + ", tool.<name>.<option>";
+    }
     return new SettingsException(
-        "Unknown setting holdfire.%s in %s. Did you mean holdfire.%s? The settings are: %s."
-            .formatted(
-                shown(assignment.key()),
-                assignment.place(),
-                nearest(assignment.key()).key(),
-                String.join(", ", Setting.ALL.stream().map(Setting::key).toList())));
+        "Unknown setting holdfire.%s in %s. Did you mean holdfire.%s? %s."
+            .formatted(assignment.shownKey(), assignment.place(), meant, known));
   }
 
-  /** A comma or semicolon ends an argument only before another key, so that values can be lists. */
+  private static List<String> keys(List<Setting<?>> settings) {
+    return settings.stream().map(Setting::key).toList();
+  }
+
   private static List<Assignment> fromArguments(String arguments) {
     List<Assignment> found = new ArrayList<>();
-    for (String argument : arguments.split("[,;](?=\\s*[\\w.-]+\\s*=)", -1)) {
+    boolean followsPassword = false;
+    for (String argument : arguments.split(BETWEEN_ARGUMENTS, -1)) {
       String[] keyAndValue = argument.split("=", 2);
       if (keyAndValue.length == 2) {
-        found.add(new Assignment(keyAndValue[0], keyAndValue[1], "the agent arguments"));
+        Assignment assignment =
+            new Assignment(keyAndValue[0], keyAndValue[1], "the agent arguments");
+        if (followsPassword && assignment.setting().isEmpty()) {
+          throw new SettingsException(
+              "An unknown setting follows the password in the agent arguments. If it is part of the"
+                  + " password, percent-encode its commas and semicolons.");
+        }
+        followsPassword = argument.matches("(?is).*[?&]password=[^&]*");
+        found.add(assignment);
       } else if (!argument.isBlank()) {
         throw new SettingsException(
             "\"%s\" in the agent arguments has no value: write key=value, as in mode=observe."
-                .formatted(shown(argument)));
+                .formatted(Secrets.shown(argument)));
       }
     }
     return found;
@@ -96,54 +132,5 @@ final class SettingsReader {
             .filter(Assignment::hasPrefix)
             .map(key -> new Assignment(key, system.getProperty(key), "the system properties"))
             .toList();
-  }
-
-  /** An unknown variable only warns: Kubernetes sets HOLDFIRE_PORT for a service of that name. */
-  private static List<Assignment> fromEnvironment(Map<String, String> environment) {
-    List<Assignment> found = new ArrayList<>();
-    new TreeMap<>(environment)
-        .forEach(
-            (name, value) -> {
-              String upper = name.toUpperCase(Locale.ROOT);
-              // Deployment templates leave unset variables empty.
-              if (!upper.startsWith(VARIABLE_PREFIX) || value.isBlank()) {
-                return;
-              }
-              String bare = name.substring(VARIABLE_PREFIX.length()).toLowerCase(Locale.ROOT);
-              Setting<?> setting = nearest(bare.replace('_', '-'));
-              if (variable(setting).equals(upper)) {
-                found.add(new Assignment(setting.key(), value, "the environment variable " + name));
-              } else {
-                Log.warnOnce(
-                    "Ignoring the unknown environment variable %s. Did you mean %s?"
-                        .formatted(name, variable(setting)));
-              }
-            });
-    return found;
-  }
-
-  private static String variable(Setting<?> setting) {
-    return VARIABLE_PREFIX + setting.key().toUpperCase(Locale.ROOT).replaceAll("[.-]", "_");
-  }
-
-  private static Setting<?> nearest(String key) {
-    return Setting.ALL.stream()
-        .min(Comparator.comparingInt(setting -> editDistance(key, setting.key())))
-        .orElseThrow();
-  }
-
-  private static int editDistance(String from, String to) {
-    int[] row = new int[to.length() + 1];
-    Arrays.setAll(row, j -> j);
-    for (int i = 1; i <= from.length(); i++) {
-      int diagonal = row[0];
-      row[0] = i;
-      for (int j = 1; j <= to.length(); j++) {
-        int replaced = diagonal + (from.charAt(i - 1) == to.charAt(j - 1) ? 0 : 1);
-        diagonal = row[j];
-        row[j] = Math.min(replaced, 1 + Math.min(row[j], row[j - 1]));
-      }
-    }
-    return row[to.length()];
   }
 }

@@ -23,11 +23,7 @@ public final class UrlPatterns {
   }
 
   static UrlPatterns parse(String text) {
-    return new UrlPatterns(
-        Arrays.stream(text.split("[,\\s]+"))
-            .filter(entry -> !entry.isEmpty())
-            .map(UrlPatterns::compile)
-            .toList());
+    return new UrlPatterns(Setting.items(text).stream().map(UrlPatterns::compile).toList());
   }
 
   public boolean matches(String url) {

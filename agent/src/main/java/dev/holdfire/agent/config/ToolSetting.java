@@ -1,0 +1,82 @@
+package dev.holdfire.agent.config;
+
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * One {@code holdfire.tool.<name>.<option>} as somebody set it.
+ *
+ * @param tool the name as written
+ */
+record ToolSetting(String tool, Setting<?> option, Assignment assignment) {
+  static final String PREFIX = "tool.";
+
+  static final Setting<String> NAME = new Setting<>("name", "", ToolSetting::name);
+  static final Setting<Boolean> IDEMPOTENT = flag("idempotent");
+  static final Setting<Boolean> MATCH_ARGUMENTS = flag("match-arguments");
+  static final Setting<Duration> DEDUPE =
+      new Setting<>("dedupe", "", text -> text.isEmpty() ? Duration.ZERO : Durations.parse(text));
+  static final Setting<Boolean> TRANSACTIONAL = flag("transactional");
+  static final Setting<String> PROBE = new Setting<>("probe", "", ToolSetting::methodName);
+  static final Setting<String> KEY = new Setting<>("key", "", ToolSetting::parameter);
+  static final Setting<List<String>> INCIDENTAL =
+      new Setting<>(
+          "incidental", "", text -> Setting.items(text).stream().map(p -> parameter(p)).toList());
+
+  static final List<Setting<?>> OPTIONS =
+      List.of(
+          Setting.MODE,
+          NAME,
+          IDEMPOTENT,
+          MATCH_ARGUMENTS,
+          DEDUPE,
+          Setting.NOT_APPLIED_ON,
+          TRANSACTIONAL,
+          PROBE,
+          Setting.MAX_ATTEMPTS,
+          Setting.BUDGET,
+          KEY,
+          INCIDENTAL);
+
+  private static final String JAVA_NAME =
+      "\\p{javaJavaIdentifierStart}\\p{javaJavaIdentifierPart}*";
+
+  /** A variable's name cannot hold a dot or a dash, so there only letters and digits count. */
+  boolean isFor(String name) {
+    return assignment.isVariable()
+        ? Spelling.loose(tool).equals(Spelling.loose(name))
+        : tool.replace('$', '.').equalsIgnoreCase(name.replace('$', '.'));
+  }
+
+  /** As a message names it. */
+  String describe() {
+    return assignment.isVariable()
+        ? assignment.place()
+        : "holdfire." + PREFIX + tool + "." + option.key() + " in " + assignment.place();
+  }
+
+  private static Setting<Boolean> flag(String key) {
+    return new Setting<>(key, "", Setting.oneOf(true, false));
+  }
+
+  private static String name(String text) {
+    if (text.isEmpty()) {
+      throw new IllegalArgumentException("give a name, as in create_ticket");
+    }
+    return text;
+  }
+
+  private static String methodName(String text) {
+    if (!text.isEmpty() && !text.matches(JAVA_NAME)) {
+      throw new IllegalArgumentException("give the name of a method of the tool's class");
+    }
+    return text;
+  }
+
+  private static String parameter(String text) {
+    if (!text.isEmpty() && !text.matches("\\d{1,3}|" + JAVA_NAME)) {
+      throw new IllegalArgumentException("give a parameter's name, or its index from 0");
+    }
+    return text;
+  }
+}
