@@ -23,6 +23,8 @@
     <jar destfile="${agent}" basedir="${stage}" filesonly="true" modificationtime="${timestamp}">
       <manifest>
         <attribute name="Premain-Class" value="dev.holdfire.agent.boot.HoldfireAgent"/>
+        <attribute name="Agent-Class" value="dev.holdfire.agent.boot.HoldfireAgent"/>
+        <attribute name="Main-Class" value="dev.holdfire.agent.boot.HoldfireAgent"/>
         <attribute name="Can-Retransform-Classes" value="true"/>
         <attribute name="Multi-Release" value="true"/>
         <attribute name="Implementation-Title" value="Holdfire"/>

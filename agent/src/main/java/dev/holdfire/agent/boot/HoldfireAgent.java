@@ -6,6 +6,7 @@ import java.io.InputStream;
 import java.lang.instrument.Instrumentation;
 import java.lang.reflect.InvocationTargetException;
 import java.net.MalformedURLException;
+import java.net.URISyntaxException;
 import java.net.URL;
 import java.net.URLConnection;
 import java.net.URLStreamHandler;
@@ -31,13 +32,7 @@ public final class HoldfireAgent {
 
   public static void premain(@Nullable String arguments, Instrumentation instrumentation) {
     try {
-      ProtectionDomain domain = HoldfireAgent.class.getProtectionDomain();
-      File file = new File(domain.getCodeSource().getLocation().toURI());
-      JarFile jar = new JarFile(file, false, ZipFile.OPEN_READ, JarFile.runtimeVersion());
-      String version = jar.getManifest().getMainAttributes().getValue("Implementation-Version");
-      Class.forName("dev.holdfire.agent.boot.Startup", true, new Loader(jar, domain))
-          .getMethod("start", String.class, Instrumentation.class, String.class)
-          .invoke(null, arguments == null ? "" : arguments, instrumentation, version);
+      start("premain", arguments, instrumentation);
     } catch (Throwable fault) {
       // A throw from here would abort the JVM, and going on would leave writes unguarded.
       System.err.println("Holdfire cannot start, so the application is not started either:");
@@ -45,6 +40,31 @@ public final class HoldfireAgent {
           .printStackTrace(System.err);
       System.exit(1);
     }
+  }
+
+  /** In a running JVM, where a throw fails the attach and harms nothing. */
+  public static void agentmain(@Nullable String arguments, Instrumentation instrumentation)
+      throws Exception {
+    start("agentmain", arguments, instrumentation);
+  }
+
+  /** The command line. */
+  public static void main(String[] arguments) throws Exception {
+    Loader loader = Loader.open();
+    Thread.currentThread().setContextClassLoader(loader);
+    System.exit(
+        (int)
+            Class.forName("dev.holdfire.agent.cli.HoldfireCommand", true, loader)
+                .getMethod("run", String[].class, File.class, String.class)
+                .invoke(null, arguments, new File(loader.jar.getName()), loader.version()));
+  }
+
+  private static void start(
+      String method, @Nullable String arguments, Instrumentation instrumentation) throws Exception {
+    Loader loader = Loader.open();
+    Class.forName("dev.holdfire.agent.boot.Startup", true, loader)
+        .getMethod(method, String.class, Instrumentation.class, String.class)
+        .invoke(null, arguments == null ? "" : arguments, instrumentation, loader.version());
   }
 
   private static final class Loader extends ClassLoader {
@@ -61,6 +81,17 @@ public final class HoldfireAgent {
       super("holdfire", getPlatformClassLoader());
       this.jar = jar;
       this.domain = domain;
+    }
+
+    static Loader open() throws IOException, URISyntaxException {
+      ProtectionDomain domain = HoldfireAgent.class.getProtectionDomain();
+      File file = new File(domain.getCodeSource().getLocation().toURI());
+      return new Loader(
+          new JarFile(file, false, ZipFile.OPEN_READ, JarFile.runtimeVersion()), domain);
+    }
+
+    String version() throws IOException {
+      return jar.getManifest().getMainAttributes().getValue("Implementation-Version");
     }
 
     /** Own classes first: the platform loader would hand over the application's named modules. */

@@ -21,7 +21,7 @@ public final class Startup {
 
   private Startup() {}
 
-  public static void start(String arguments, Instrumentation instrumentation, String version)
+  public static void premain(String arguments, Instrumentation instrumentation, String version)
       throws IOException, IllegalAccessException, UnmodifiableClassException {
     Settings settings;
     try {
