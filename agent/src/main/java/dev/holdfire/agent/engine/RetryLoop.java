@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RetryLoop {
   private final Engine engine;
-  private final String source;
+  final String source;
   private final @Nullable Frame parent = Frames.capture();
   private volatile Tallies tallies;
   private final @Nullable UUID request;
@@ -30,6 +30,9 @@ public final class RetryLoop {
   private volatile boolean attemptIsOver;
   private volatile boolean stopReported;
   private volatile boolean ended;
+
+  /** The latest stop that observe mode only reported: the attempts after it would not have run. */
+  volatile @Nullable Stop unheeded;
 
   RetryLoop(Engine engine, String source) {
     this.engine = engine;
@@ -45,12 +48,23 @@ public final class RetryLoop {
     if (Frame.nearest(RetryAttempt.class, parent) == null) {
       tallies = earlier.tallies;
     }
+    unheeded = earlier.unheeded;
     carryOver(earlier.attempt);
   }
 
   /** The application's code runs next, on this thread. */
   public RetryAttempt beginAttempt() {
     leaveThread();
+    RetryAttempt next = nextAttempt();
+    next.enter();
+    return next;
+  }
+
+  /**
+   * Begins an attempt on no thread, for {@link Frames#resume}. A library needs this if the next
+   * attempt can begin elsewhere before the code that began this one has returned.
+   */
+  public RetryAttempt nextAttempt() {
     carryOver(attempt);
     RetryAttempt next =
         new RetryAttempt(this, parent, request == null ? null : new Run(request, window()));
@@ -58,7 +72,6 @@ public final class RetryLoop {
     attemptIsOver = false;
     stopReported = false;
     attempt = next;
-    next.enter();
     return next;
   }
 
@@ -67,6 +80,19 @@ public final class RetryLoop {
     RetryAttempt last = attempt;
     if (last != null) {
       last.leave();
+    }
+  }
+
+  /** What surrounds the retry. Its listeners and fallbacks belong there, on whichever thread. */
+  public @Nullable Frame surroundings() {
+    return parent;
+  }
+
+  /** The library has stopped waiting for the attempt, which may begin no write from now on. */
+  public void abandonAttempt() {
+    RetryAttempt last = attempt;
+    if (last != null) {
+      last.abandon(engine.clock.now(), window());
     }
   }
 
@@ -121,6 +147,9 @@ public final class RetryLoop {
       stopReported = true;
       Call outer = Frame.nearest(Call.class, parent);
       engine.telemetry.stopped(stop, source, outer == null ? null : outer.span());
+    }
+    if (!stop.enforced()) {
+      unheeded = stop;
     }
     return !stop.enforced();
   }
