@@ -36,6 +36,8 @@ final class Admission {
     call.readKey();
     if (tool.isWrite() && !announce()) {
       begin(Attempt.first(tool, fresh.id(), Decision.REFUSE_ABANDONED));
+    } else if (isForbiddenByTurn()) {
+      refuseForTurn();
     } else if (call.isRecorded()) {
       while (!decideByLedger(call.identity().digest())) {
         Thread.onSpinWait();
@@ -59,14 +61,39 @@ final class Admission {
       } else if (frame instanceof RetryAttempt attempt) {
         if (attempt.admit(call, enteredAt)) {
           watchers.add(attempt.effects);
-        } else if (tool.enforced()) {
-          return false;
-        } else {
+        } else if (tool.isDeclaredWrite()) {
+          if (tool.enforced()) {
+            return false;
+          }
           isWanted = false;
         }
       }
     }
     return isWanted;
+  }
+
+  private boolean isForbiddenByTurn() {
+    call.halt = call.parent() == null ? null : Halts.find(engine, call);
+    ToolRequest request = call.request;
+    call.endsTurn =
+        request != null
+            && request.turn.loops.isOverLimit(LoopGuard.key(call), tool, request.response);
+    return call.halt != null || call.endsTurn;
+  }
+
+  /** A rewording counts as an attempt of the call that was lost. */
+  private void refuseForTurn() {
+    Decision decision = call.endsTurn ? Decision.REFUSE_AT_CAP : Decision.REFUSE_IN_DOUBT;
+    Digest key = LoopGuard.key(call);
+    Entry earlier = call.isRecorded() ? engine.ledger.get(key) : null;
+    while (earlier != null
+        && !engine.ledger.replace(key, earlier, earlier.withOneMoreAttempt(false))) {
+      earlier = engine.ledger.get(key);
+    }
+    call.earlier = earlier;
+    Tally tally = call.tallies.find(key, enteredAt);
+    Attempt last = earlier != null ? lastAttempt(earlier) : tally != null ? tally.last() : null;
+    begin(last == null ? Attempt.first(tool, fresh.id(), decision) : last.next(tool, decision));
   }
 
   private void decideByTally() {
@@ -85,7 +112,7 @@ final class Admission {
     engine.futures.catchUp(call);
     // In this order: a success writes its receipts before it settles its entry.
     Entry earlier = engine.ledger.get(key);
-    call.places = engine.receipts.find(call);
+    call.places = tool.isDeclaredWrite() ? engine.receipts.find(call) : List.of();
     for (Place place : call.places) {
       if (place.receipt() != null) {
         return meetReceipt(place, place.receipt());

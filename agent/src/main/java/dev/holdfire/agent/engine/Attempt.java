@@ -16,7 +16,21 @@ public record Attempt(
     int number,
     Decision decision,
     @Nullable SpanRef firstSpan,
-    @Nullable UUID repeatOf) {
+    @Nullable UUID repeatOf,
+    @Nullable Asker askedBy) {
+
+  /** The model or MCP client that asked for it, as far as its framework tells. */
+  public record Asker(@Nullable String callId, @Nullable String conversationId) {}
+
+  public Attempt(
+      Tool tool,
+      UUID id,
+      int number,
+      Decision decision,
+      @Nullable SpanRef firstSpan,
+      @Nullable UUID repeatOf) {
+    this(tool, id, number, decision, firstSpan, repeatOf, null);
+  }
 
   static Attempt first(Tool tool, UUID id, Decision decision) {
     return new Attempt(tool, id, 1, decision, null, null);
@@ -25,6 +39,10 @@ public record Attempt(
   /** In observe mode the body runs whatever was decided. */
   public boolean runs() {
     return decision.isRun() || !tool.enforced();
+  }
+
+  Attempt withAsker(Asker asker) {
+    return new Attempt(tool, id, number, decision, firstSpan, repeatOf, asker);
   }
 
   Attempt next(Tool by, Decision next) {

@@ -3,6 +3,7 @@ package dev.holdfire.agent.engine;
 import dev.holdfire.Outcome;
 import dev.holdfire.agent.heap.Held;
 import dev.holdfire.agent.heap.RecentObjects;
+import dev.holdfire.agent.identity.Digest;
 import dev.holdfire.agent.ledger.Clock;
 import dev.holdfire.agent.ledger.Entry;
 import dev.holdfire.agent.ledger.SpanRef;
@@ -21,6 +22,9 @@ public final class Call extends Frame implements Guard.Entered {
   final ToolMethod method;
   final Tool tool;
   final Tallies tallies;
+
+  /** The model's request that this attempt answers. */
+  final @Nullable ToolRequest request;
 
   private final Clock clock;
   private final RecentObjects recent;
@@ -60,6 +64,18 @@ public final class Call extends Frame implements Guard.Entered {
   /** If so, returning normally does not make the call applied. */
   volatile boolean innerLayerInDoubt;
 
+  /** Whether its result is an error that the framework can read. */
+  volatile boolean failedSoftly;
+
+  /** Whether it ended without an answer that says what happened. */
+  boolean isLost;
+
+  /** The lost write of its turn that forbids it. */
+  Halts.@Nullable Halt halt;
+
+  /** Whether the model has asked for it once too often. */
+  boolean endsTurn;
+
   List<Receipts.Place> places = List.of();
 
   /** The frames that count it among their writes. */
@@ -73,6 +89,9 @@ public final class Call extends Frame implements Guard.Entered {
 
   @Nullable Call nextUnrecorded;
 
+  /** Whether running it again could make a duplicate, as far as Holdfire is to assume. */
+  boolean forbidsRepeat;
+
   volatile @Nullable PendingFuture pending;
 
   Call(
@@ -84,12 +103,18 @@ public final class Call extends Frame implements Guard.Entered {
       RecentObjects recent) {
     super(parent, null, null);
     this.method = method;
-    this.tool = method.tool();
+    ToolRequest asking = ToolRequest.directlyAround(parent);
+    this.request = asking != null && asking.isFor(method) ? asking : null;
+    this.tool =
+        request == null || method instanceof NamedTool
+            ? method.tool()
+            : request.named(method.tool());
     this.receiver = receiver;
     this.arguments = arguments;
     this.clock = clock;
     this.recent = recent;
-    this.tallies = RetryAttempt.talliesAround(parent);
+    Tallies shared = Tallies.around(parent);
+    this.tallies = shared != null ? shared : Strand.current().tallies();
     this.budgetStart = clock.now();
     this.attempt = Attempt.first(tool, InvocationIds.next(budgetStart), Decision.RUN_NEW);
   }
@@ -124,7 +149,11 @@ public final class Call extends Frame implements Guard.Entered {
   /** Takes a decision. The span of an earlier one that did not stand is dropped. */
   void begin(Attempt decided, Telemetry telemetry) {
     Call outer = nearest(Call.class, parent());
-    span = telemetry.start(decided, arguments, outer == null ? null : outer.span);
+    span =
+        telemetry.start(
+            request == null ? decided : decided.withAsker(request.asker()),
+            arguments,
+            outer == null ? null : outer.span);
     attempt = decided;
   }
 
@@ -151,7 +180,7 @@ public final class Call extends Frame implements Guard.Entered {
   }
 
   @Nullable Outcome reported() {
-    return reported;
+    return reported == null && failedSoftly ? Outcome.UNKNOWN : reported;
   }
 
   @Nullable Object receiver() {
@@ -173,7 +202,7 @@ public final class Call extends Frame implements Guard.Entered {
     if (known != null) {
       return known;
     }
-    CallIdentity declared = CallIdentity.of(scope, tool, callersKey, receiver, arguments);
+    CallIdentity declared = CallIdentity.of(heldWithin(), tool, callersKey, receiver, arguments);
     asDeclared = declared;
     known = declared;
     for (Call outer = nearest(Call.class, parent());
@@ -191,6 +220,20 @@ public final class Call extends Frame implements Guard.Entered {
     }
     identity = known;
     return known;
+  }
+
+  /** An unclassified tool meets its repeats only in one conversation, else turn, else session. */
+  private Object heldWithin() {
+    if (tool.kind() != Tool.Kind.UNCLASSIFIED) {
+      return scope;
+    }
+    ToolRequest asking = nearest(ToolRequest.class, parent());
+    Object session = method instanceof NamedTool named ? named.session() : null;
+    return List.of(
+        scope,
+        asking != null
+            ? asking.turn.conversation
+            : Digest.identityOf(session != null ? session : this));
   }
 
   /** Whether the ledger knows it. With {@code matchArguments=false}, only a key identifies it. */
@@ -240,6 +283,29 @@ public final class Call extends Frame implements Guard.Entered {
   boolean sawLoss() {
     CallSends known = sends;
     return innerLayerInDoubt || (known != null && known.anyInDoubt());
+  }
+
+  /** Whether a write in doubt has gone without an answer, as opposed to failing with one. */
+  boolean lostItsAnswer(@Nullable Throwable error) {
+    return isCutOff(error)
+        || sawLoss()
+        || outcome == Outcome.PARTIAL
+        || reported != null
+        || Errors.isServerError(error);
+  }
+
+  /** By a timeout, a cancellation or a lost connection. */
+  boolean isCutOff(@Nullable Throwable error) {
+    CallSends known = sends;
+    return Errors.isLoss(error) || (known != null && known.anyLost());
+  }
+
+  /** An unclassified tool leaves the holding to a write inside it, which has a probe or a key. */
+  boolean defersToNestedWrite() {
+    Effects effects = nested;
+    return tool.kind() == Tool.Kind.UNCLASSIFIED
+        && effects != null
+        && !effects.outermostInDoubt().isEmpty();
   }
 
   Map<String, Outcome> items() {

@@ -19,7 +19,7 @@ record CallIdentity(Digest digest, @Nullable Digest boundArguments) {
   private static final char BY_ARGUMENTS = 'a';
 
   static CallIdentity of(
-      String scope,
+      Object scope,
       Tool tool,
       @Nullable String key,
       @Nullable Object receiver,
@@ -44,7 +44,11 @@ record CallIdentity(Digest digest, @Nullable Digest boundArguments) {
 
   /** Null and blank are no key. The application's {@code toString} is never called. */
   static @Nullable String callersKey(Tool tool, @Nullable Object[] arguments) {
-    Object key = tool.keyParameter() == Tool.NO_KEY ? null : arguments[tool.keyParameter()];
+    return asText(tool.keyParameter() == Tool.NO_KEY ? null : arguments[tool.keyParameter()]);
+  }
+
+  static @Nullable String asText(@Nullable Object value) {
+    Object key = value;
     if (key instanceof Optional<?> optional) {
       key = optional.orElse(null);
     }

@@ -33,9 +33,11 @@ final class Effects {
   }
 
   synchronized void end(Call write, WriteRecord record) {
-    if (record.outcome() != Outcome.NOT_APPLIED) {
+    // Nothing says that an unclassified tool which gave an answer has changed anything.
+    boolean isKnownWrite = write.tool.isDeclaredWrite() || write.forbidsRepeat;
+    if (isKnownWrite && record.outcome() != Outcome.NOT_APPLIED) {
       changedSomething = true;
-      if (write.tool.kind() == Tool.Kind.MUTATING) {
+      if (write.forbidsRepeat) {
         Attempt attempt = write.attemptForLinks();
         unrepeatable = preferEnforced(unrepeatable, attempt);
         boolean hasResult = attempt.decision().isRun() || attempt.decision() == Decision.REPLAY;
@@ -44,7 +46,7 @@ final class Effects {
         }
       }
     }
-    if (record.outcome().isInDoubt()) {
+    if (isKnownWrite && record.outcome().isInDoubt()) {
       noteInDoubt(record.id());
     }
     list(record);
@@ -82,7 +84,7 @@ final class Effects {
   synchronized @Nullable Attempt unsafeToRepeat(boolean replaying) {
     Attempt culprit = replaying ? unreplayable : unrepeatable;
     for (Call write : running) {
-      if (write.tool.kind() == Tool.Kind.MUTATING) {
+      if (write.tool.isUnsafeToRepeat()) {
         culprit = preferEnforced(culprit, write.attemptForLinks());
       }
     }

@@ -58,6 +58,26 @@ public final class Engine {
     return new RetryLoop(this, source);
   }
 
+  /**
+   * Begins an agent's turn, inside this thread's frames.
+   *
+   * @param conversation what its turns have in common, or null
+   * @param conversationId as spans show it
+   */
+  public Turn turn(@Nullable Object conversation, @Nullable String conversationId) {
+    return new Turn(this, Frames.capture(), conversation, conversationId);
+  }
+
+  /** The turn of an MCP session, which belongs to no thread. */
+  public Turn session(@Nullable String id) {
+    return new Turn(this, null, null, id);
+  }
+
+  /** For a call that this thread is about to make. */
+  public NamedTool namedTool(NamedTool.Description described) {
+    return new NamedTool(this, described);
+  }
+
   /** A request that a client creates now. Null unless this thread is inside a write. */
   public @Nullable Send send(String source, Send.Nature nature) {
     return Send.of(this, source, nature);

@@ -48,6 +48,10 @@ final class Errors {
       Pattern.compile(
           ".*[.$][^.$]*(Timeout|TimedOut|DeadlineExceeded|Cancell|NoHttpResponse|PrematureClose|ConnectionClosed|ConnectionShutdown|StreamReset|McpTransport)[^.$]*");
 
+  private static final Pattern NAME_OF_A_5XX =
+      Pattern.compile(
+          ".*[.$][^.$]*(ServerError|ServerException|InternalServer|BadGateway|ServiceUnavailable)[^.$]*");
+
   private Errors() {}
 
   static @Nullable String className(@Nullable Throwable error) {
@@ -100,6 +104,10 @@ final class Errors {
         && (gaveUpWaiting(error)
             || causedBy(BROKEN_CONNECTIONS, error)
             || causedBy(NAME_OF_A_LOSS.asMatchPredicate(), error));
+  }
+
+  static boolean isServerError(@Nullable Throwable error) {
+    return causedBy(NAME_OF_A_5XX.asMatchPredicate(), error);
   }
 
   static boolean isFromDatabase(Throwable error) {

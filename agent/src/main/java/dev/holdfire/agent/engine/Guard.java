@@ -29,9 +29,19 @@ public final class Guard {
     this.settlement = settlement;
   }
 
-  /** Throws the refusal of a tool that does not return a future. */
-  public Entered enter(ToolMethod method, @Nullable Object receiver, @Nullable Object[] arguments) {
+  /**
+   * Throws the refusal of a tool that does not return a future. Null for an unclassified method,
+   * unless a framework is calling it.
+   */
+  public @Nullable Entered enter(
+      ToolMethod method, @Nullable Object receiver, @Nullable Object[] arguments) {
     Frame frame = Frames.capture();
+    if (method.tool().kind() == Tool.Kind.UNCLASSIFIED && !(method instanceof NamedTool)) {
+      ToolRequest request = ToolRequest.directlyAround(frame);
+      if (request == null || !request.isFor(method)) {
+        return null;
+      }
+    }
     boolean twinRefused = takeOverFromProxy(Frame.nearest(Call.class, frame), method, receiver);
     Call call = new Call(method, receiver, arguments, frame, engine.clock, engine.recent);
     call.twinRefused = twinRefused;
@@ -72,7 +82,8 @@ public final class Guard {
     } catch (Throwable fault) {
       // A claim that was made is ended, as not applied, when the refusal is settled.
       call.earlier = null;
-      Decision decision = call.tool.isWrite() ? Decision.REFUSE_UNRECORDED : Decision.RUN_NEW;
+      Decision decision =
+          call.tool.isDeclaredWrite() ? Decision.REFUSE_UNRECORDED : Decision.RUN_NEW;
       call.begin(Attempt.first(call.tool, call.id(), decision), engine.telemetry);
       if (!(fault instanceof LedgerException)) {
         Log.fault("A call to " + call.tool.name() + " could not be checked", fault);

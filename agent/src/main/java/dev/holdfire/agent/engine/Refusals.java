@@ -34,6 +34,14 @@ final class Refusals {
   /** The fault is what kept a write from being recorded. */
   static RuntimeException of(Call call, long now, @Nullable Throwable fault) {
     Refusals words = new Refusals(call);
+    if (call.endsTurn && call.request != null) {
+      RuntimeException limit = words.askedOnceTooOften();
+      call.request.overLimit(limit);
+      return limit;
+    }
+    if (call.halt != null) {
+      return words.halted(call.halt.lost());
+    }
     return switch (call.attempt().decision()) {
       case REFUSE_RUNNING -> words.running();
       case REFUSE_IN_DOUBT -> words.inDoubt(Objects.requireNonNull(call.earlier));
@@ -44,6 +52,60 @@ final class Refusals {
       case REFUSE_UNRECORDED -> words.unrecorded(fault);
       case RUN_NEW, RUN_AGAIN, REPLAY -> throw new IllegalArgumentException("Not a refusal");
     };
+  }
+
+  /** What the model is told besides the tool's own result or error. */
+  static String lostAnswer(Tool tool) {
+    String name = tool.name();
+    return "The answer to this "
+        + name
+        + " call was lost, so the action may have happened. "
+        + (tool.kind() == Tool.Kind.IDEMPOTENT
+            ? "Do not repeat it in other words: only a call with exactly the same arguments is safe."
+            : "Do not repeat it, with these or other arguments.")
+        + " Check whether it took effect, or tell the user that it needs checking.";
+  }
+
+  static RuntimeException ofEndlessRepeats(ToolMethod method, Attempt last) {
+    return method.exception(
+        RetryLimitException.class,
+        "The turn was ended: the model called "
+            + last.tool().name()
+            + " "
+            + (LoopGuard.MAX_IDENTICAL_RESULTS + 1)
+            + " times in a row with the same arguments, and got the same result each time (invocation "
+            + last.id()
+            + "). Each of those calls ran.",
+        last.id().toString(),
+        null);
+  }
+
+  private RuntimeException askedOnceTooOften() {
+    return exception(
+        RetryLimitException.class,
+        null,
+        "was not tried again, and the turn was ended: the model asked for it once more after it had failed or been refused "
+            + call.tool.maxAttempts()
+            + " times."
+            + (call.halt != null || (call.earlier != null && call.earlier.outcome().isInDoubt())
+                ? " It may have happened."
+                : ""));
+  }
+
+  private RuntimeException halted(Attempt lost) {
+    return call.method.exception(
+        RepeatBlockedException.class,
+        "The call to "
+            + call.tool.name()
+            + " was not run: the answer to an earlier call to "
+            + lost.tool().name()
+            + " (invocation "
+            + lost.id()
+            + ") was lost, and that action may have happened."
+            + " The hold lasts for this turn, or until that call is settled."
+            + " Do not repeat it, in any words. Check whether it took effect, or ask a person to check.",
+        lost.id().toString(),
+        null);
   }
 
   private RuntimeException running() {

@@ -34,12 +34,6 @@ public final class RetryAttempt extends Frame {
     this.loop = loop;
   }
 
-  /** The failure counts of the outermost retry, else of the thread. */
-  static Tallies talliesAround(@Nullable Frame frame) {
-    RetryAttempt attempt = nearest(RetryAttempt.class, frame);
-    return attempt == null ? Strand.current().tallies() : attempt.loop.tallies();
-  }
-
   /** Innermost first. */
   static List<RetryAttempt> around(Call call) {
     return between(call, null);

@@ -47,6 +47,13 @@ final class Run {
     return 1 + (succeeded == null ? 0 : succeeded.getOrDefault(call, 0));
   }
 
+  /** The count is then found from the receipts, of which one has gone. */
+  synchronized void countAgain(Digest call) {
+    if (succeeded != null) {
+      succeeded.remove(call);
+    }
+  }
+
   synchronized void succeeded(Digest call, int ordinal) {
     if (succeeded == null) {
       succeeded = new Newest<>();

@@ -113,6 +113,7 @@ final class Settlement {
   private void record(Call call, @Nullable Object result, @Nullable Throwable error) {
     Outcome outcome = outcomeOf(call, error);
     call.outcome = outcome;
+    judge(call, error);
     if (call.outerLayer != null) {
       call.outerLayer.innerLayerInDoubt = outcome.isInDoubt();
     }
@@ -127,9 +128,27 @@ final class Settlement {
     if (!retries.isEmpty()) {
       tellRetries(retries, call, outcome, error, counted);
     }
-    if (call.claimed) {
+    List<ToolRequest> requests = ToolRequest.around(call);
+    for (int i = 0; i < requests.size(); i++) {
+      requests.get(i).callEnded(call, i == 0, result, error);
+    }
+    if (call.tool.kind() == Tool.Kind.UNCLASSIFIED
+        && (!call.forbidsRepeat || call.defersToNestedWrite())) {
+      engine.journal.release(call);
+    } else if (call.claimed) {
       engine.journal.record(call, result, error, error == null);
     }
+  }
+
+  private static void judge(Call call, @Nullable Throwable error) {
+    boolean isInDoubt = call.tool.isWrite() && call.outcome.isInDoubt();
+    call.isLost = isInDoubt && call.lostItsAnswer(error);
+    call.forbidsRepeat =
+        switch (call.tool.kind()) {
+          case MUTATING -> call.outcome != Outcome.NOT_APPLIED;
+          case UNCLASSIFIED -> isInDoubt && (call.isCutOff(error) || !call.attempt().runs());
+          case IDEMPOTENT, READ_ONLY -> false;
+        };
   }
 
   private static void foldUpward(Call call, Outcome outcome) {
@@ -201,6 +220,8 @@ final class Settlement {
     boolean hopeless =
         Errors.isVersionConflict(error)
             || decision == Decision.REFUSE_KEY_REUSE
+            || call.halt != null
+            || call.endsTurn
             || decision == Decision.REFUSE_ABANDONED
             || decision == Decision.REFUSE_APPLIED;
     boolean changedNothing = !attempt.runs() && outcome == Outcome.NOT_APPLIED;

@@ -6,7 +6,7 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The failure counts of one outermost retry, or of one thread. */
+/** The failure counts of one outermost retry or turn, or of one thread. */
 final class Tallies {
   private final Map<Digest, Tally> byCall = new Newest<>();
 
@@ -14,6 +14,24 @@ final class Tallies {
   private final Map<String, Long> failingUntil = new HashMap<>();
 
   private volatile boolean everFailed;
+
+  /** Those of the outermost retry or turn around the frame, else new ones. */
+  static Tallies sharedBy(@Nullable Frame frame) {
+    Tallies shared = around(frame);
+    return shared != null ? shared : new Tallies();
+  }
+
+  /** Null outside any retry and turn. Each of those shares the counts of the next one out. */
+  static @Nullable Tallies around(@Nullable Frame from) {
+    for (Frame frame = Frame.unclosed(from); frame != null; frame = frame.parent()) {
+      if (frame instanceof RetryAttempt attempt) {
+        return attempt.loop.tallies();
+      } else if (frame instanceof ToolRequest request) {
+        return request.turn.tallies;
+      }
+    }
+    return null;
+  }
 
   boolean mayHave(Tool tool, long now) {
     if (!everFailed) {

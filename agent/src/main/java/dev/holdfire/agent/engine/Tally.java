@@ -24,7 +24,9 @@ record Tally(
   }
 
   boolean isAtCap(long now) {
-    return isOutOfAttempts() || now - startedAt >= last.tool().budget();
+    // An unclassified tool is counted only so that its attempts share an id.
+    return last.tool().kind() != Tool.Kind.UNCLASSIFIED
+        && (isOutOfAttempts() || now - startedAt >= last.tool().budget());
   }
 
   long resetsAt() {

@@ -1,8 +1,10 @@
 package dev.holdfire.agent.engine;
 
 import dev.holdfire.agent.config.Settings;
+import dev.holdfire.agent.config.ToolOptions;
 import java.time.Duration;
 import java.util.HashSet;
+import java.util.Objects;
 import java.util.Set;
 
 /**
@@ -45,6 +47,11 @@ public record Tool(
     return kind != Kind.READ_ONLY;
   }
 
+  /** Whether an annotation, a rule or a hint says that it writes. */
+  public boolean isDeclaredWrite() {
+    return kind == Kind.MUTATING || kind == Kind.IDEMPOTENT;
+  }
+
   /** Whether running it again after it may have had an effect could make a duplicate. */
   public boolean isUnsafeToRepeat() {
     return kind == Kind.MUTATING || kind == Kind.UNCLASSIFIED;
@@ -52,11 +59,11 @@ public record Tool(
 
   /** Starts from the defaults in the settings. */
   public static final class Builder {
-    private final Settings settings;
-    private final Kind kind;
     private final String signature;
     private final Set<Integer> incidental = new HashSet<>();
     private final Set<String> notAppliedOn;
+    private Kind kind;
+    private Settings.Mode mode;
     private String name;
     private String id;
     private int keyParameter = NO_KEY;
@@ -68,14 +75,60 @@ public record Tool(
     private Duration budget;
 
     public Builder(Settings settings, Kind kind, String methodName, String signature) {
-      this.settings = settings;
       this.kind = kind;
+      this.mode = settings.mode();
       this.signature = signature;
       this.name = methodName;
       this.id = "method " + signature;
       this.notAppliedOn = new HashSet<>(settings.notAppliedOn());
       this.maxAttempts = settings.maxAttempts();
       this.budget = settings.budget();
+    }
+
+    /** Starts from another tool, under the name by which a framework calls it. */
+    Builder(Settings settings, Tool tool, Kind kind, String name) {
+      this(settings, kind, name, tool.signature);
+      this.mode = tool.enforced ? Settings.Mode.ENFORCE : Settings.Mode.OBSERVE;
+      this.id = tool.id;
+      this.keyParameter = tool.keyParameter;
+      this.incidental.addAll(tool.incidental);
+      this.matchArguments = tool.matchArguments;
+      this.dedupe = Duration.ofNanos(tool.dedupe);
+      this.notAppliedOn.addAll(tool.notAppliedOn);
+      this.transactional = tool.transactional;
+      this.hasProbe = tool.hasProbe;
+      this.maxAttempts = tool.maxAttempts;
+      this.budget = Duration.ofNanos(tool.budget);
+    }
+
+    /** For people and spans. Unlike {@link #name}, it leaves the identity alone. */
+    public Builder displayName(String shown) {
+      name = shown;
+      return this;
+    }
+
+    public Builder mode(Settings.Mode own) {
+      mode = own;
+      return this;
+    }
+
+    /** Applies all but the key, the incidental parameters and the probe, which need the method. */
+    public Builder with(ToolOptions options) {
+      if (options.name() != null) {
+        name(options.name());
+      }
+      if (options.idempotent() != null && kind != Kind.READ_ONLY) {
+        kind =
+            options.idempotent() ? Kind.IDEMPOTENT : kind == Kind.IDEMPOTENT ? Kind.MUTATING : kind;
+      }
+      mode = Objects.requireNonNullElse(options.mode(), mode);
+      matchArguments = Objects.requireNonNullElse(options.matchArguments(), matchArguments);
+      dedupe = Objects.requireNonNullElse(options.dedupe(), dedupe);
+      notAppliedOn.addAll(options.notAppliedOn());
+      transactional = Objects.requireNonNullElse(options.transactional(), transactional);
+      maxAttempts = Objects.requireNonNullElse(options.maxAttempts(), maxAttempts);
+      budget = Objects.requireNonNullElse(options.budget(), budget);
+      return this;
     }
 
     public Builder name(String declared) {
@@ -135,7 +188,7 @@ public record Tool(
           id,
           signature,
           kind,
-          settings.mode() == Settings.Mode.ENFORCE,
+          mode == Settings.Mode.ENFORCE,
           keyParameter,
           Set.copyOf(incidental),
           matchArguments,

@@ -67,7 +67,7 @@ final class LibraryValues {
   }
 
   /** JSON has one kind of number, however the parser stored it. */
-  private static @Nullable Object scalar(@Nullable Object value) {
+  static @Nullable Object scalar(@Nullable Object value) {
     if (!(value instanceof Number)
         || value instanceof BigDecimal
         || !(Classes.isJdk(value.getClass())

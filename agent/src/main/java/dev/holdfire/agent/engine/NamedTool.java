@@ -1,0 +1,181 @@
+package dev.holdfire.agent.engine;
+
+import dev.holdfire.HoldfireException;
+import dev.holdfire.ProbeResult;
+import dev.holdfire.agent.config.Settings;
+import dev.holdfire.agent.config.ToolOptions;
+import dev.holdfire.agent.heap.WeakIdentityMap;
+import dev.holdfire.agent.identity.Json;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One call of a tool that a framework knows by name and gives JSON, with no woven method to guard
+ * it: an MCP tool, or a callback. It gives way to a tool of the same name directly inside it.
+ */
+public final class NamedTool implements ToolMethod {
+  static final int KEY_PARAMETER = 0;
+  private static final Pattern SEPARATORS = Pattern.compile("[^\\p{L}\\p{N}]+");
+
+  /** Handlers that have proved to be only the way to another tool, and its name. */
+  private static final WeakIdentityMap<Object, String> FORWARDING = new WeakIdentityMap<>();
+
+  private final Engine engine;
+  private final Description described;
+  private final @Nullable ToolRequest request;
+  private final ToolOptions options;
+  private final Tool tool;
+
+  /**
+   * What an integration knows of the tool.
+   *
+   * @param origin tells tools of one name apart, such as those of two MCP servers
+   * @param hinted what MCP's hints say, else {@code UNCLASSIFIED}
+   * @param handler the framework's object that runs it
+   * @param session within which it is held, if it is unclassified and in no turn
+   * @param resultType of what {@link #exit} gets, or of the value of its future
+   */
+  public record Description(
+      String name,
+      String origin,
+      Tool.Kind hinted,
+      Object handler,
+      @Nullable Object session,
+      Class<?> resultType,
+      boolean returnsFuture) {}
+
+  NamedTool(Engine engine, Description described) {
+    this.engine = engine;
+    this.described = described;
+    Frame frame = Frames.capture();
+    Call outer = Frame.nearest(Call.class, frame);
+    ToolRequest direct = ToolRequest.directlyAround(frame);
+    boolean isWrapped =
+        direct == null
+            && outer != null
+            && outer.method instanceof NamedTool wrapper
+            && wrapper.wraps(described.name);
+    this.request = outer != null && isWrapped ? outer.request : direct;
+    // A framework may show the model another name than the server's, and either may have a rule.
+    List<String> names =
+        request == null || request.toolName().equals(described.name)
+            ? List.of(described.name)
+            : List.of(request.toolName(), described.name);
+    this.options = NamedTools.options(engine.settings, names);
+    this.tool = NamedTools.of(engine.settings, names, described, options);
+  }
+
+  /** The kind that MCP's hints give. Null is a hint that is absent. */
+  public static Tool.Kind kindOfHints(@Nullable Boolean readOnly, @Nullable Boolean idempotent) {
+    if (Boolean.TRUE.equals(readOnly)) {
+      return Tool.Kind.READ_ONLY;
+    }
+    if (Boolean.TRUE.equals(idempotent)) {
+      return Tool.Kind.IDEMPOTENT;
+    }
+    return readOnly == null ? Tool.Kind.UNCLASSIFIED : Tool.Kind.MUTATING;
+  }
+
+  static String looseName(String name) {
+    return SEPARATORS.matcher(name).replaceAll("").toLowerCase(Locale.ROOT);
+  }
+
+  /**
+   * As {@link Guard#enter}. Null if it is switched off, or known to lead to a tool that is guarded.
+   *
+   * @param json the arguments, as text or as the maps and lists of a parser
+   * @param context what else the tool receives that says whose call it is
+   */
+  public Guard.@Nullable Entered enter(@Nullable Object json, @Nullable Object context) {
+    return isNeeded()
+        ? engine.guard().enter(this, described.handler, arguments(json, context))
+        : null;
+  }
+
+  public boolean isNeeded() {
+    return options.mode() != Settings.Mode.OFF
+        && !described.name.equals(FORWARDING.get(described.handler));
+  }
+
+  /** In the order that its {@link Tool} describes. */
+  public @Nullable Object[] arguments(@Nullable Object json, @Nullable Object context) {
+    Object value = Json.valueOf(json);
+    Object key = null;
+    if (value instanceof Map<?, ?> members) {
+      key = members.remove(options.key());
+      options.incidental().forEach(members::remove);
+    }
+    return new @Nullable Object[] {key, value, context};
+  }
+
+  /** Before {@link #exit}: the result is an error, such as MCP's {@code isError}. */
+  public static void failedSoftly(Call call) {
+    call.failedSoftly = true;
+  }
+
+  public void exit(Call call, @Nullable Object result, @Nullable Throwable error) {
+    engine.guard().exit(call, result, error);
+  }
+
+  @Nullable Object session() {
+    return described.session;
+  }
+
+  @Override
+  public Tool tool() {
+    return tool;
+  }
+
+  @Override
+  public boolean yieldsTo(ToolMethod inner, Object receiver, @Nullable Object innerReceiver) {
+    boolean isSame =
+        inner instanceof NamedTool named
+            ? wraps(named.described.name)
+            : request != null && request.isFor(inner);
+    // The request of a worker that this tool runs is another call, whatever its name.
+    if (!isSame || ToolRequest.directlyAround(Frames.capture()) != null) {
+      return false;
+    }
+    FORWARDING.put(described.handler, described.name);
+    return true;
+  }
+
+  /** A local callback in front of an MCP client, whose name may have a prefix. */
+  private boolean wraps(String inner) {
+    return described.session == null && looseName(described.name).endsWith(looseName(inner));
+  }
+
+  @Override
+  public boolean returnsFuture() {
+    return described.returnsFuture;
+  }
+
+  @Override
+  public CompletableFuture<@Nullable Object> newFuture() {
+    return new CompletableFuture<>();
+  }
+
+  @Override
+  public boolean canReturn(@Nullable Object value) {
+    return value == null || described.resultType.isInstance(value);
+  }
+
+  @Override
+  public RuntimeException exception(
+      Class<? extends HoldfireException> type,
+      String message,
+      String id,
+      @Nullable Throwable cause) {
+    return ApiExceptions.create(
+        described.handler.getClass().getClassLoader(), type, message, id, cause);
+  }
+
+  @Override
+  public ProbeResult probe(@Nullable Object receiver, @Nullable Object[] arguments) {
+    return ProbeResult.unknown();
+  }
+}

@@ -1,0 +1,115 @@
+package dev.holdfire.agent.engine;
+
+import dev.holdfire.agent.config.ScopeFrom;
+import dev.holdfire.agent.heap.WeakIdentityMap;
+import dev.holdfire.agent.identity.Digest;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One turn of an agent: the model's responses to one question, and the tools that they ask for. An
+ * MCP session is a turn with no model in sight, and so with one endless response.
+ *
+ * <p>It is not a frame, because frameworks run tools on any thread. It remembers the frames in
+ * which it began, and each {@link ToolRequest} brings them along.
+ */
+public final class Turn {
+  /** Weak, so that a message that is executed again is known, and none is kept. */
+  private static final WeakIdentityMap<Object, Object> RESPONSES = new WeakIdentityMap<>();
+
+  final Engine engine;
+  final Tallies tallies;
+  final Halts halts = new Halts();
+  final LoopGuard loops = new LoopGuard();
+
+  /** Within which an unclassified tool is held. */
+  final Object conversation;
+
+  final @Nullable String conversationId;
+  private final @Nullable Frame began;
+  private int responses;
+
+  /**
+   * One answer of the model.
+   *
+   * @param number within the turn
+   * @param identity equal for the same response; null if that cannot be known
+   */
+  public record Response(Turn turn, int number, @Nullable Object identity) {
+    /**
+     * Begins one of its tool calls.
+     *
+     * @param index of the tool call among those of this response
+     * @param context what the application passes to tools, for {@code scope-from}
+     */
+    public ToolRequest request(
+        int index, @Nullable String callId, String tool, Map<String, ?> context) {
+      Run run =
+          identity == null
+              ? null
+              : new Run(
+                  Digest.of(identity, index, callId),
+                  turn.engine.settings.settledWindow().toNanos());
+      return new ToolRequest(this, turn.surroundings(), turn.scopeIn(context), run, callId, tool);
+    }
+  }
+
+  Turn(
+      Engine engine,
+      @Nullable Frame began,
+      @Nullable Object conversation,
+      @Nullable String conversationId) {
+    this.engine = engine;
+    this.began = began;
+    this.tallies = Tallies.sharedBy(began);
+    this.conversation =
+        conversation == null ? Digest.identityOf(new Object()) : Digest.of(conversation);
+    this.conversationId = conversationId;
+  }
+
+  /**
+   * The model has answered. The objects are the framework's own for this response and its message.
+   */
+  public Response response(@Nullable String providerId, Object... objects) {
+    Object identity = providerId == null || providerId.isBlank() ? null : providerId;
+    for (Object object : objects) {
+      Object known = RESPONSES.get(object);
+      identity = known != null ? known : identity;
+    }
+    if (identity == null && objects.length > 0) {
+      identity = InvocationIds.next(engine.clock.now());
+    }
+    for (Object object : objects) {
+      RESPONSES.put(object, Objects.requireNonNull(identity));
+    }
+    synchronized (this) {
+      return new Response(this, ++responses, identity);
+    }
+  }
+
+  /** For a session, whose requests are none of them later than another. */
+  public Response only() {
+    return new Response(this, 0, null);
+  }
+
+  /** This thread's frames, unless it is a thread that has nothing to do with the turn. */
+  private @Nullable Frame surroundings() {
+    Frame here = Frames.capture();
+    for (Frame frame = here; frame != null; frame = frame.parent()) {
+      if (frame == began) {
+        return here;
+      }
+    }
+    return began != null ? began : here;
+  }
+
+  private @Nullable String scopeIn(Map<String, ?> context) {
+    ScopeFrom from = engine.settings.scopeFrom();
+    Frame around = surroundings();
+    boolean isChosen = around != null && !around.scope.isEmpty();
+    return from.source() != ScopeFrom.Source.TOOL_CONTEXT || isChosen
+        ? null
+        : CallIdentity.asText(context.get(from.key()));
+  }
+}
