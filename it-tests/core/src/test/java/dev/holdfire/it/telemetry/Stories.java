@@ -6,15 +6,18 @@ import dev.holdfire.IdempotencyKey;
 import dev.holdfire.Mutating;
 import dev.holdfire.NotAppliedException;
 import dev.holdfire.ReadOnly;
-import dev.holdfire.it.retry.Library;
+import io.github.resilience4j.retry.Retry;
+import io.github.resilience4j.retry.RetryConfig;
 import java.io.UncheckedIOException;
 import java.net.SocketTimeoutException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeoutException;
 import org.springframework.aop.framework.ProxyFactory;
+import org.springframework.retry.support.RetryTemplate;
 
 /** An application with one tool for each thing that telemetry has to show. */
 final class Stories {
@@ -22,6 +25,11 @@ final class Stories {
   static final String SECRET = "s3cret";
 
   private final Map<String, Integer> runs = new ConcurrentHashMap<>();
+  private final RetryTemplate spring = RetryTemplate.builder().maxAttempts(3).noBackoff().build();
+  private final Retry resilience4j =
+      Retry.of(
+          "stories",
+          RetryConfig.custom().maxAttempts(3).waitDuration(Duration.ofMillis(1)).build());
 
   /** Prints how often the bodies of three tools ran. */
   public static void main(String[] arguments) {
@@ -43,10 +51,10 @@ final class Stories {
     repeat(1, () -> reserve(SECRET));
     repeat(1, () -> onboard(SECRET));
     repeat(1, () -> oddlyNamed(SECRET));
-    repeat(1, () -> Library.SPRING_RETRY.retry(3, () -> viaSpring(SECRET)));
-    repeat(1, () -> Library.RESILIENCE4J.retry(3, () -> viaResilience4j(SECRET)));
-    repeat(1, () -> Library.RESILIENCE4J.retry(3, () -> succeedInRetry(SECRET)));
-    repeat(1, () -> Library.SPRING_RETRY.retry(3, () -> run("no tool", 3)));
+    repeat(1, () -> spring.execute(context -> viaSpring(SECRET)));
+    repeat(1, () -> resilience4j.executeSupplier(() -> viaResilience4j(SECRET)));
+    repeat(1, () -> resilience4j.executeSupplier(() -> succeedInRetry(SECRET)));
+    repeat(1, () -> spring.execute(context -> run("no tool", 3)));
 
     CompletableFuture<String> answer = new CompletableFuture<>();
     var unused = upload(answer);
