@@ -34,6 +34,8 @@ class ArchitectureTest {
     noClasses()
         .that()
         .resideInAnyPackage("..integration..", "..weave..")
+        .and()
+        .resideOutsideOfPackage("..integration.otel..")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("..ledger..", "..telemetry..", "..identity..")

@@ -44,6 +44,8 @@ public final class Call extends Frame implements Guard.Entered {
 
   // The rest is set by admission and settlement. The body, and so any other thread, runs between.
   private Telemetry.@Nullable Span span;
+  private Telemetry.@Nullable Scope spanScope;
+  private @Nullable String duplicatedBy;
   long budgetStart;
 
   /** The ledger entry or receipt that this attempt met. */
@@ -146,15 +148,45 @@ public final class Call extends Frame implements Guard.Entered {
     batch.put(id, outcome);
   }
 
-  /** Takes a decision. The span of an earlier one that did not stand is dropped. */
+  /** Takes a decision, in place of any earlier one that did not stand. */
   void begin(Attempt decided, Telemetry telemetry) {
-    Call outer = nearest(Call.class, parent());
-    span =
-        telemetry.start(
-            request == null ? decided : decided.withAsker(request.asker()),
-            arguments,
-            outer == null ? null : outer.span);
+    Attempt shown = request == null ? decided : decided.withAsker(request.asker());
+    if (span == null) {
+      Call outer = nearest(Call.class, parent());
+      span = telemetry.start(shown, arguments, outer == null ? null : outer.span, method.loader());
+    } else {
+      span.revise(shown, arguments);
+    }
+    duplicatedBy = Duplicates.source(this, decided);
     attempt = decided;
+  }
+
+  /** A proxy that is withdrawn leaves its span to the implementation. */
+  void takeSpanOf(Call proxy) {
+    span = proxy.span;
+    Telemetry.Scope open = proxy.spanScope;
+    if (open != null) {
+      open.closeIfInnermost();
+    }
+  }
+
+  @Override
+  void entered() {
+    spanScope = span == null ? null : span.makeCurrent();
+  }
+
+  @Override
+  void left() {
+    if (spanScope != null) {
+      spanScope.close();
+      spanScope = null;
+    }
+  }
+
+  void endSpan(@Nullable Object result, @Nullable Throwable error) {
+    if (span != null) {
+      span.end(attempt, duplicatedBy, outcome, result, error);
+    }
   }
 
   void readKey() {

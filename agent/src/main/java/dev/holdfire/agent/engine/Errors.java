@@ -22,7 +22,10 @@ final class Errors {
       Set.of(
           "java.util.concurrent.TimeoutException",
           "java.util.concurrent.CancellationException",
-          "java.lang.InterruptedException");
+          "java.lang.InterruptedException",
+          "dev.failsafe.TimeoutExceededException",
+          "io.smallrye.mutiny.TimeoutException",
+          "org.eclipse.microprofile.faulttolerance.exceptions.TimeoutException");
 
   private static final Set<String> NEVER_SENT =
       Set.of(

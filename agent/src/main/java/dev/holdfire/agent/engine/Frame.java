@@ -82,7 +82,12 @@ public abstract class Frame {
     Strand here = Strand.current();
     strand = here;
     displaced = here.swap(this);
+    entered();
   }
+
+  void entered() {}
+
+  void left() {}
 
   /** Gives the thread its earlier frame back. Does nothing a second time or on another thread. */
   final void leave() {
@@ -91,6 +96,7 @@ public abstract class Frame {
       here.swap(displaced);
       strand = null;
       displaced = null;
+      left();
     }
   }
 

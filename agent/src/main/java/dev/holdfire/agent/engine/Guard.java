@@ -42,9 +42,14 @@ public final class Guard {
         return null;
       }
     }
-    boolean twinRefused = takeOverFromProxy(Frame.nearest(Call.class, frame), method, receiver);
+    Call outer = Frame.nearest(Call.class, frame);
+    boolean isProxy = outer != null && isProxyFor(outer, method, receiver);
+    boolean twinRefused = outer != null && isProxy && settlement.withdraw(outer);
     Call call = new Call(method, receiver, arguments, frame, engine.clock, engine.recent);
     call.twinRefused = twinRefused;
+    if (outer != null && isProxy) {
+      call.takeSpanOf(outer);
+    }
     Throwable fault = admit(call);
     if (call.attempt().runs()) {
       call.enter();
@@ -63,14 +68,9 @@ public final class Guard {
     }
   }
 
-  /** Returns whether a twin was refused while the proxy stood in for this call. */
-  private boolean takeOverFromProxy(
-      @Nullable Call outer, ToolMethod method, @Nullable Object receiver) {
-    Object proxy = outer == null ? null : outer.receiver();
-    return outer != null
-        && proxy != null
-        && outer.method.yieldsTo(method, proxy, receiver)
-        && settlement.withdraw(outer);
+  private static boolean isProxyFor(Call outer, ToolMethod method, @Nullable Object receiver) {
+    Object proxy = outer.receiver();
+    return proxy != null && outer.method.yieldsTo(method, proxy, receiver);
   }
 
   /** After a fault a read goes on, and a write is refused, because it could not be held. */

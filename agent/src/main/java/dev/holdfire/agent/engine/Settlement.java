@@ -45,9 +45,8 @@ final class Settlement {
       }
       reportUnrecorded(call, fault);
     }
-    Telemetry.Span span = call.span();
-    if (isFirst && span != null) {
-      span.end(call.outcome, result, error);
+    if (isFirst) {
+      call.endSpan(result, error);
     }
   }
 

@@ -11,6 +11,11 @@ import org.jspecify.annotations.Nullable;
 public interface ToolMethod {
   Tool tool();
 
+  /** The loader of its class, if that is known. */
+  default @Nullable ClassLoader loader() {
+    return null;
+  }
+
   /** Whether its declared type promises a future, so that a refusal must be a failed one. */
   boolean returnsFuture();
 

@@ -2,6 +2,7 @@ package dev.holdfire.agent.telemetry;
 
 import dev.holdfire.agent.log.Log;
 import java.text.MessageFormat;
+import java.util.logging.Handler;
 import java.util.logging.Level;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,10 @@ public final class BundledLogger {
 
   public boolean isLoggable(Level level) {
     return level.intValue() >= Level.WARNING.intValue();
+  }
+
+  public Handler[] getHandlers() {
+    return new Handler[0];
   }
 
   public void fine(String message) {

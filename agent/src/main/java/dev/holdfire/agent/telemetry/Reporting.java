@@ -25,7 +25,11 @@ public final class Reporting implements Telemetry {
   }
 
   @Override
-  public Span start(Attempt attempt, @Nullable Object[] arguments, @Nullable Span parent) {
+  public Span start(
+      Attempt attempt,
+      @Nullable Object[] arguments,
+      @Nullable Span parent,
+      @Nullable ClassLoader code) {
     RecordedSpan span = null;
     try {
       if (sink.isOn()) {
@@ -37,7 +41,7 @@ public final class Reporting implements Telemetry {
     } catch (Throwable fault) {
       report(fault);
     }
-    return new Started(attempt, span);
+    return new Started(span);
   }
 
   @Override
@@ -57,12 +61,18 @@ public final class Reporting implements Telemetry {
   }
 
   private final class Started implements Span {
-    private final Attempt attempt;
-    private final @Nullable RecordedSpan span;
+    private @Nullable RecordedSpan span;
 
-    Started(Attempt attempt, @Nullable RecordedSpan span) {
-      this.attempt = attempt;
+    Started(@Nullable RecordedSpan span) {
       this.span = span;
+    }
+
+    @Override
+    public void revise(Attempt attempt, @Nullable Object[] arguments) {
+      if (span != null) {
+        span = Spans.attempt(attempt, span.parent);
+        span.set("gen_ai.tool.call.arguments", captureContent ? Preview.of(arguments) : null);
+      }
     }
 
     @Override
@@ -71,7 +81,12 @@ public final class Reporting implements Telemetry {
     }
 
     @Override
-    public void end(Outcome outcome, @Nullable Object result, @Nullable Throwable error) {
+    public void end(
+        Attempt attempt,
+        @Nullable String duplicatedBy,
+        Outcome outcome,
+        @Nullable Object result,
+        @Nullable Throwable error) {
       try {
         if (span != null) {
           Spans.end(span, attempt, outcome, error);

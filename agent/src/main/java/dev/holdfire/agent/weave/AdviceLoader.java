@@ -14,6 +14,9 @@ import java.util.concurrent.atomic.AtomicReference;
 
 /** Holds the advice for the libraries of one application loader, and sees both it and the agent. */
 final class AdviceLoader extends ClassLoader {
+  /** Follows an advice class's name, before that of the method whose call it replaces. */
+  static final String REPLACES = "#";
+
   private static final ClassLoader AGENT = AdviceLoader.class.getClassLoader();
   private static final String AGENT_PACKAGE = "dev.holdfire.agent.";
 
@@ -32,7 +35,9 @@ final class AdviceLoader extends ClassLoader {
   }
 
   /** A failed link would be permanent, so it gives a handle that leaves the library as it was. */
-  static MethodHandle link(Class<?> caller, String advice, String method, MethodType type) {
+  static MethodHandle link(Class<?> caller, String target, String method, MethodType type) {
+    String[] names = target.split(REPLACES, 2);
+    String advice = names[0];
     try {
       AdviceLoader loader = of(caller.getClassLoader());
       loader.outermostClasses.add(outermost(advice));
@@ -41,11 +46,27 @@ final class AdviceLoader extends ClassLoader {
           .findStatic(defined, method, type);
     } catch (ReflectiveOperationException | LinkageError fault) {
       Log.warnOnce(caller.getName() + " is not protected: a hook failed to link (" + fault + ").");
+      if (names.length == 2) {
+        return original(names[1], type);
+      }
       boolean isFilter = type.parameterCount() == 2 && type.returnType() == type.parameterType(0);
       return isFilter
           ? MethodHandles.dropArguments(
               MethodHandles.identity(type.returnType()), 1, type.parameterType(1))
           : MethodHandles.empty(type);
+    }
+  }
+
+  private static MethodHandle original(String name, MethodType advice) {
+    int self = advice.parameterCount() - 1;
+    MethodType type = advice.dropParameterTypes(self, self + 1).dropParameterTypes(0, 1);
+    try {
+      return MethodHandles.dropArguments(
+          MethodHandles.publicLookup().findVirtual(advice.parameterType(0), name, type),
+          self,
+          Object.class);
+    } catch (ReflectiveOperationException absent) {
+      throw new LinkageError("The library itself lacks " + name, absent);
     }
   }
 

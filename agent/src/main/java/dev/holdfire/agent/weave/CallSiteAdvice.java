@@ -1,5 +1,6 @@
 package dev.holdfire.agent.weave;
 
+import java.util.Arrays;
 import java.util.List;
 import net.bytebuddy.description.method.MethodDescription;
 import net.bytebuddy.description.type.TypeDescription;
@@ -48,9 +49,15 @@ final class CallSiteAdvice {
   }
 
   /** A filter of the wrong type would fail verification, and break the library. */
-  private boolean fits(String called) {
+  private boolean fits(String owner, String called) {
     Type filtered = Type.getReturnType(descriptor);
     Type[] arguments = Type.getArgumentTypes(called);
+    if (hook.when() == Hook.When.INSTEAD) {
+      Type[] taken = Type.getArgumentTypes(descriptor);
+      return taken[0].getInternalName().equals(owner)
+          && called.equals(
+              Type.getMethodDescriptor(filtered, Arrays.copyOfRange(taken, 1, taken.length - 1)));
+    }
     if (filtered.equals(Type.VOID_TYPE)) {
       return true;
     }
@@ -69,7 +76,11 @@ final class CallSiteAdvice {
 
     @Override
     public void visitMethodInsn(int opcode, String owner, String name, String desc, boolean itf) {
-      boolean isHooked = name.equals(hook.called()) && fits(desc);
+      boolean isHooked = name.equals(hook.called()) && fits(owner, desc);
+      if (isHooked && hook.when() == Hook.When.INSTEAD) {
+        callAdvice();
+        return;
+      }
       if (isHooked && hook.when() == Hook.When.BEFORE) {
         callAdvice();
       }
@@ -91,8 +102,13 @@ final class CallSiteAdvice {
       } else {
         super.visitVarInsn(Opcodes.ALOAD, 0);
       }
+      String replaced =
+          hook.when() == Hook.When.INSTEAD ? AdviceLoader.REPLACES + hook.called() : "";
       super.visitInvokeDynamicInsn(
-          hook.adviceMethod(), descriptor, Bytecode.bootstrap("advice"), hook.advice().getName());
+          hook.adviceMethod(),
+          descriptor,
+          Bytecode.bootstrap("advice"),
+          hook.advice().getName() + replaced);
     }
   }
 }

@@ -18,7 +18,10 @@ public sealed interface Hook {
 
   ElementMatcher<? super MethodDescription> methods();
 
-  /** Byte Buddy advice with {@code inline = false}, around whole methods. */
+  /**
+   * Byte Buddy advice with {@code inline = false}, around whole methods. It may use {@code
+   * AssignReturned}.
+   */
   record Around(String type, ElementMatcher<? super MethodDescription> methods, Class<?> advice)
       implements Hook {}
 
@@ -45,7 +48,12 @@ public sealed interface Hook {
 
   enum When {
     BEFORE,
-    AFTER
+    AFTER,
+    /**
+     * For a public instance method {@code R called(A...)} of {@code T}: {@code R m(T target, A...,
+     * Object self)}.
+     */
+    INSTEAD
   }
 
   interface Handler extends BiFunction<Object, @Nullable Object, @Nullable Object> {}

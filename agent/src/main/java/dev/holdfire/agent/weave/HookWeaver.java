@@ -22,7 +22,7 @@ final class HookWeaver {
   private final Map<String, Hook.Handler> handlers = new HashMap<>();
   private final Map<Class<?>, Advice> inlined = new ConcurrentHashMap<>();
 
-  private record Owned(Hook hook, String library) {}
+  private record Owned(Hook hook, Integration by) {}
 
   HookWeaver(List<Integration> integrations) {
     for (Integration integration : integrations) {
@@ -30,7 +30,7 @@ final class HookWeaver {
       for (Hook hook : integration.hooks()) {
         byType
             .computeIfAbsent(hook.type().replace('.', '/'), type -> new ArrayList<>())
-            .add(new Owned(hook, integration.library()));
+            .add(new Owned(hook, integration));
       }
     }
   }
@@ -50,6 +50,9 @@ final class HookWeaver {
     byte[] bytes = original;
     List<AsmVisitorWrapper> advice = new ArrayList<>();
     for (Owned owned : byType.getOrDefault(internalName, List.of())) {
+      if (!owned.by.appliesTo(type)) {
+        continue;
+      }
       Hook hook = owned.hook;
       List<? extends MethodDescription> methods =
           type.getDeclaredMethods()
@@ -57,17 +60,17 @@ final class HookWeaver {
               .filter(hook.methods());
       try {
         if (methods.isEmpty()) {
-          return notProtected(owned.library);
+          return notProtected(owned.by.library());
         } else if (hook instanceof Hook.AtCall atCall) {
           bytes = CallSiteAdvice.insert(bytes, atCall, methods, describe(atCall.advice(), pool));
           if (bytes == null) {
-            return notProtected(owned.library);
+            return notProtected(owned.by.library());
           }
         } else {
           advice.add(adviceOf(hook, pool).on(ElementMatchers.anyOf(methods)));
         }
       } catch (IllegalStateException unfit) {
-        return notProtected(owned.library);
+        return notProtected(owned.by.library());
       }
     }
     return Bytecode.apply(new AsmVisitorWrapper.Compound(advice), type, bytes, pool);
@@ -91,6 +94,7 @@ final class HookWeaver {
     }
     Class<?> advice = ((Hook.Around) hook).advice();
     return Advice.withCustomMapping()
+        .with(new Advice.AssignReturned.Factory())
         .bootstrap(
             Bytecode.bootstrapMethod("advice"),
             (method, exit) ->

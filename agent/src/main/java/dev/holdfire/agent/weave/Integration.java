@@ -2,6 +2,7 @@ package dev.holdfire.agent.weave;
 
 import java.util.List;
 import java.util.Map;
+import net.bytebuddy.description.type.TypeDescription;
 
 /**
  * Support for one library. If a class that it names is loaded and a hook matches nothing there,
@@ -12,6 +13,11 @@ public interface Integration {
   String library();
 
   List<Hook> hooks();
+
+  /** False for a version of the class that is another integration's, or needs no hook. */
+  default boolean appliesTo(TypeDescription hooked) {
+    return true;
+  }
 
   /** What its {@link Hook.InJdk} advice calls, by name. */
   default Map<String, Hook.Handler> handlers() {

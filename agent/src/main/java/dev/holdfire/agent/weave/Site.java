@@ -52,6 +52,11 @@ final class Site implements ToolMethod {
   }
 
   @Override
+  public @Nullable ClassLoader loader() {
+    return type.getClassLoader();
+  }
+
+  @Override
   public boolean returnsFuture() {
     return future != null;
   }

@@ -1,13 +1,11 @@
 package dev.holdfire.agent.engine;
 
 import dev.holdfire.HoldfireException;
-import dev.holdfire.Outcome;
 import dev.holdfire.ProbeResult;
 import dev.holdfire.agent.config.Settings;
 import dev.holdfire.agent.heap.RecentObjects;
 import dev.holdfire.agent.ledger.Ledger;
 import dev.holdfire.agent.ledger.MemoryLedger;
-import dev.holdfire.agent.ledger.SpanRef;
 import dev.holdfire.agent.ledger.TestClock;
 import java.util.ArrayList;
 import java.util.List;
@@ -76,18 +74,8 @@ final class Bench implements Telemetry {
   }
 
   @Override
-  public Span start(Attempt attempt, Object[] arguments, Span parent) {
-    return new Span() {
-      @Override
-      public SpanRef ref() {
-        return null;
-      }
-
-      @Override
-      public void end(Outcome outcome, Object result, Throwable error) {
-        attempts.add(attempt);
-      }
-    };
+  public Span start(Attempt attempt, Object[] arguments, Span parent, ClassLoader code) {
+    return (ended, duplicatedBy, outcome, result, error) -> attempts.add(ended);
   }
 
   @Override

@@ -41,7 +41,9 @@ class ReportingTest {
     Attempt attempt = new Attempt(tool, UUID.randomUUID(), 1, Decision.RUN_NEW, null, null);
     Reporting reporting = new Reporting(broken, true);
 
-    reporting.start(attempt, new Object[0], null).end(Outcome.APPLIED, "result", null);
+    reporting
+        .start(attempt, new Object[0], null, null)
+        .end(attempt, null, Outcome.APPLIED, "result", null);
     reporting.stopped(new Stop(attempt, Stop.Reason.WRITE_BEGAN), "library", null);
 
     assertThat(log.text().lines())
