@@ -1,5 +1,6 @@
 package dev.holdfire.agent.engine;
 
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** How integrations carry frames from the thread that hands work over to the one that does it. */
@@ -18,6 +19,25 @@ public final class Frames {
 
   public static void restore(@Nullable Frame displaced) {
     Strand.current().swap(displaced);
+  }
+
+  /** Does the work under a captured frame, or under none. */
+  public static <T extends @Nullable Object> T call(@Nullable Frame captured, Supplier<T> work) {
+    Frame displaced = resume(captured);
+    try {
+      return work.get();
+    } finally {
+      restore(displaced);
+    }
+  }
+
+  public static void run(@Nullable Frame captured, Runnable work) {
+    Frame displaced = resume(captured);
+    try {
+      work.run();
+    } finally {
+      restore(displaced);
+    }
   }
 
   /** For a thread that runs one task: it keeps the frame for life. */

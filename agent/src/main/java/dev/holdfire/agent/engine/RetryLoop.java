@@ -37,15 +37,14 @@ public final class RetryLoop {
   RetryLoop(Engine engine, String source) {
     this.engine = engine;
     this.source = source;
-    RetryAttempt outer = Frame.nearest(RetryAttempt.class, parent);
-    this.tallies = outer == null ? new Tallies() : outer.loop.tallies;
+    this.tallies = Tallies.sharedBy(parent);
     boolean replays = engine.settings.afterWrite() == Settings.AfterWrite.REPLAY;
     this.request = replays ? InvocationIds.next(engine.clock.now()) : null;
   }
 
   /** For a stateful retry, whose attempts are separate executions: they share one cap. */
   public void continueFrom(RetryLoop earlier) {
-    if (Frame.nearest(RetryAttempt.class, parent) == null) {
+    if (Tallies.around(parent) == null) {
       tallies = earlier.tallies;
     }
     unheeded = earlier.unheeded;
