@@ -98,7 +98,7 @@ public final class Rule {
         && (namesJdkTypes() || !binaryName.startsWith("java."));
   }
 
-  public boolean namesJdkTypes() {
+  boolean namesJdkTypes() {
     return type.text().startsWith("java.");
   }
 

@@ -19,6 +19,7 @@ public final class ToolRules {
 
   private final List<Rule> rules;
   private final List<ToolSetting> settings;
+  private final boolean namesJdkTypes;
   private final Set<Object> matched = ConcurrentHashMap.newKeySet();
 
   /** Of tools that were asked about, to suggest one for a misspelt name. */
@@ -28,10 +29,15 @@ public final class ToolRules {
   ToolRules(List<Rule> rules, List<ToolSetting> settings) {
     this.rules = List.copyOf(rules);
     this.settings = List.copyOf(settings);
+    this.namesJdkTypes = rules.stream().anyMatch(Rule::namesJdkTypes);
   }
 
   public List<Rule> rules() {
     return rules;
+  }
+
+  public boolean namesJdkTypes() {
+    return namesJdkTypes;
   }
 
   public boolean isEmpty() {

@@ -1,32 +1,45 @@
 package dev.holdfire.agent.weave;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.holdfire.IdempotencyKey;
 import dev.holdfire.Incidental;
 import dev.holdfire.agent.config.Durations;
 import dev.holdfire.agent.config.Settings;
+import dev.holdfire.agent.config.ToolOptions;
 import dev.holdfire.agent.engine.Tool;
 import dev.holdfire.agent.log.Log;
 import dev.holdfire.agent.weave.Hierarchy.Member;
-import dev.holdfire.agent.weave.Marks.Mark;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
+import net.bytebuddy.description.annotation.AnnotationDescription;
 import net.bytebuddy.description.type.TypeDescription;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one tool's options. A bad value is logged with its fix, and gives way to the default. */
 final class DeclarationReader {
   private final Hierarchy hierarchy;
+  private final ParameterNames parameterNames;
   private final Member member;
-  private final Mark mark;
+  private final Classification classification;
+  private final ToolOptions options;
 
-  DeclarationReader(Hierarchy hierarchy, Member member, Mark mark) {
+  DeclarationReader(
+      Hierarchy hierarchy,
+      ParameterNames parameterNames,
+      Member member,
+      Classification classification) {
     this.hierarchy = hierarchy;
+    this.parameterNames = parameterNames;
     this.member = member;
-    this.mark = mark;
+    this.classification = classification;
+    this.options = classification.options();
   }
 
+  /** The annotation first, so that the tool's settings override it. */
   Declaration read(Settings settings, @Nullable String proxied) {
     String signature = member.signature(proxied != null ? proxied : member.owner().getName());
     Tool.Builder tool = new Tool.Builder(settings, kind(), member.method().getName(), signature);
@@ -34,32 +47,58 @@ final class DeclarationReader {
     if (!name.isEmpty()) {
       tool.name(name);
     }
-    readParameters(tool);
+    if (classification.framework() != null) {
+      tool.displayName(classification.framework().name());
+    }
+    if (!classification.isDeclared() && settings.unclassified() == Settings.Unclassified.OBSERVE) {
+      tool.mode(Settings.Mode.OBSERVE);
+    }
+    readKey(tool);
+    readIncidental(tool);
     String probe = null;
-    if (mark.isMutating()) {
+    if (classification.kind() == Tool.Kind.READ_ONLY) {
+      readCap(tool);
+    } else {
       readWrite(tool);
       probe = readProbe(tool);
-    } else {
-      readCap(tool);
     }
-    return new Declaration(tool.build(), probe, proxied);
+    return new Declaration(tool.with(options).build(), classification.reason(), probe, proxied);
   }
 
   private Tool.Kind kind() {
-    if (!mark.isMutating()) {
-      return Tool.Kind.READ_ONLY;
-    }
-    return value("idempotent", Boolean.class, false) ? Tool.Kind.IDEMPOTENT : Tool.Kind.MUTATING;
+    return classification.kind() == Tool.Kind.MUTATING && value("idempotent", Boolean.class, false)
+        ? Tool.Kind.IDEMPOTENT
+        : classification.kind();
   }
 
-  private void readParameters(Tool.Builder tool) {
+  private void readKey(Tool.Builder tool) {
+    String key = options.key();
+    if (key != null && (key.isEmpty() || useParameter("key", key, tool::keyParameter))) {
+      return;
+    }
     List<Integer> keys = parametersWith(IdempotencyKey.class);
     if (keys.size() == 1) {
       tool.keyParameter(keys.get(0));
     } else if (keys.size() > 1) {
       complain("@IdempotencyKey is on several parameters", "keep it on one, which may be a record");
     }
+  }
+
+  private void readIncidental(Tool.Builder tool) {
     parametersWith(Incidental.class).forEach(tool::incidental);
+    options.incidental().forEach(written -> useParameter("incidental", written, tool::incidental));
+  }
+
+  private boolean useParameter(String option, String nameOrIndex, IntConsumer use) {
+    int index = parameterNames.indexOf(nameOrIndex, hierarchy.family(member));
+    if (index == ParameterNames.NOT_FOUND) {
+      complain(
+          "the setting " + option + "=" + nameOrIndex + " names no parameter",
+          "give an index from 0, or a name in a class compiled with -parameters or -g");
+      return false;
+    }
+    use.accept(index);
+    return true;
   }
 
   private List<Integer> parametersWith(Class<?> annotation) {
@@ -87,7 +126,7 @@ final class DeclarationReader {
   }
 
   private @Nullable String readProbe(Tool.Builder tool) {
-    String name = value("probe", String.class, "").strip();
+    String name = requireNonNullElse(options.probe(), value("probe", String.class, "").strip());
     if (name.isEmpty()) {
       return null;
     }
@@ -131,9 +170,12 @@ final class DeclarationReader {
     }
   }
 
-  /** The fallback also serves an annotations jar that is older than the option. */
+  /** The fallback serves where there is no annotation, or one that lacks the option. */
   private <T> T value(String option, Class<T> type, T fallback) {
-    return Hierarchy.orElse(fallback, () -> mark.annotation().getValue(option).resolve(type));
+    AnnotationDescription annotation = classification.annotation();
+    return annotation == null
+        ? fallback
+        : Hierarchy.orElse(fallback, () -> annotation.getValue(option).resolve(type));
   }
 
   private void complain(String problem, String fix) {
@@ -143,6 +185,6 @@ final class DeclarationReader {
   }
 
   private String where() {
-    return member.signature(mark.source().getName());
+    return member.signature(classification.source().getName());
   }
 }

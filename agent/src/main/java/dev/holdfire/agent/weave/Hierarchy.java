@@ -1,8 +1,10 @@
 package dev.holdfire.agent.weave;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import net.bytebuddy.description.method.MethodDescription;
@@ -15,6 +17,8 @@ final class Hierarchy {
 
   /** In the order of {@link #types}, without bridges and constructors. */
   final List<Member> members = new ArrayList<>();
+
+  private final Map<String, List<Member>> byName = new HashMap<>();
 
   /** One declaration of a method. */
   record Member(TypeDescription owner, MethodDescription method, List<String> seenParameters) {
@@ -29,6 +33,10 @@ final class Hierarchy {
     /** For messages, and as a tool's identity. */
     String signature(String className) {
       return className + "#" + method.getName() + "(" + String.join(",", parameters()) + ")";
+    }
+
+    boolean isMemberOf(TypeDescription type) {
+      return isSubtype(type, owner);
     }
 
     boolean takesSameParameters(Member other) {
@@ -54,7 +62,7 @@ final class Hierarchy {
     List<TypeDescription.Generic> classes = new ArrayList<>();
     add(type, type.getDeclaredMethods());
     for (TypeDescription.Generic level = type.getSuperClass();
-        level != null && isReadable(level);
+        level != null && seen.add(level.asErasure().getName()) && isReadable(level);
         level = level.getSuperClass()) {
       classes.add(level);
       add(level.asErasure(), level.getDeclaredMethods());
@@ -65,9 +73,14 @@ final class Hierarchy {
 
   /** The member and all that it overrides or implements, or that override it, nearest first. */
   List<Member> family(Member member) {
-    return members.stream()
+    return byName.getOrDefault(member.method.getName(), List.of()).stream()
         .filter(other -> other.isSameAs(member) || member.overrides(other))
         .toList();
+  }
+
+  /** Whether a method outside its family has its name. */
+  boolean isOverloaded(Member member) {
+    return byName.getOrDefault(member.method.getName(), List.of()).size() > family(member).size();
   }
 
   /** Whether a type is, or descends from, one of these. False where a class file is missing. */
@@ -118,7 +131,9 @@ final class Hierarchy {
       if (method.isMethod() && !method.isBridge()) {
         MethodDescription declared = method.asDefined();
         List<String> seen = orElse(parametersOf(declared), () -> parametersOf(method));
-        members.add(new Member(owner, declared, seen));
+        Member member = new Member(owner, declared, seen);
+        members.add(member);
+        byName.computeIfAbsent(declared.getName(), name -> new ArrayList<>()).add(member);
       }
     }
   }

@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the annotation that makes a method a tool. */
 final class Marks {
+  static final Set<String> TYPES = Set.of(Mutating.class.getName(), ReadOnly.class.getName());
+
   private static final Set<String> OF_OBJECT =
       Set.of("toString[]", "hashCode[]", "equals[java.lang.Object]", "clone[]", "finalize[]");
 
@@ -27,6 +29,11 @@ final class Marks {
     boolean isMutating() {
       return is(annotation, Mutating.class);
     }
+
+    /** Empty if it declares none. */
+    String name() {
+      return Hierarchy.orElse("", () -> annotation.getValue("name").resolve(String.class)).strip();
+    }
   }
 
   Marks(Hierarchy hierarchy) {
@@ -34,14 +41,14 @@ final class Marks {
     // On an annotation the mark is passed on; the annotation's own elements are no tools.
     hierarchy.types.stream()
         .filter(type -> !type.isAnnotation())
-        .forEach(type -> collect(type, type, onTypes, new HashSet<>()));
+        .forEach(type -> collect(type, type, onTypes));
   }
 
   /** An annotation on any method of the family beats one on a type; then the nearer one wins. */
   @Nullable Mark of(Member member) {
     List<Member> family = hierarchy.family(member);
     List<Mark> marks = new ArrayList<>();
-    family.forEach(other -> collect(other.method(), other.owner(), marks, new HashSet<>()));
+    family.forEach(other -> collect(other.method(), other.owner(), marks));
     if (marks.isEmpty() && canBeCoveredByType(member)) {
       onTypes.stream().filter(mark -> hasPublicMember(mark.source, family)).forEach(marks::add);
     }
@@ -68,17 +75,27 @@ final class Marks {
         .equals(ProbeResult.class.getName());
   }
 
-  private static boolean canBeCoveredByType(Member member) {
-    return member.method().isVirtual()
-        && !member.method().isSynthetic()
+  static boolean canBeCoveredByType(Member member) {
+    return member.method().isVirtual() && isOrdinary(member);
+  }
+
+  /** False for what nobody means by "all methods": a compiler's own, Object's, and probes. */
+  static boolean isOrdinary(Member member) {
+    return !member.method().isSynthetic()
         && !OF_OBJECT.contains(member.method().getName() + member.parameters())
         && !returnsProbeResult(member);
   }
 
-  private static boolean hasPublicMember(TypeDescription type, List<Member> family) {
+  static boolean hasPublicMember(TypeDescription type, List<Member> family) {
     return family.stream()
-        .anyMatch(
-            member -> member.method().isPublic() && Hierarchy.isSubtype(type, member.owner()));
+        .anyMatch(member -> member.method().isPublic() && member.isMemberOf(type));
+  }
+
+  /** An annotation that is written directly beats one that another annotation carries. */
+  static List<AnnotationDescription> find(AnnotationSource on, Set<String> types) {
+    List<AnnotationDescription> found = new ArrayList<>();
+    find(on, types, found, new HashSet<>());
+    return found;
   }
 
   private static boolean isOverridden(Mark mark, List<Mark> all) {
@@ -86,21 +103,23 @@ final class Marks {
         .anyMatch(o -> !o.source.equals(mark.source) && Hierarchy.isSubtype(o.source, mark.source));
   }
 
-  /** An annotation that is written directly beats one that another annotation carries. */
-  private static void collect(
-      AnnotationSource on, TypeDescription source, List<Mark> into, Set<String> seen) {
+  private static void collect(AnnotationSource on, TypeDescription source, List<Mark> into) {
+    find(on, TYPES).forEach(annotation -> into.add(new Mark(annotation, source)));
+  }
+
+  private static void find(
+      AnnotationSource on, Set<String> types, List<AnnotationDescription> into, Set<String> seen) {
     List<AnnotationDescription> annotations = on.getDeclaredAnnotations();
-    List<Mark> direct =
+    List<AnnotationDescription> direct =
         annotations.stream()
-            .filter(annotation -> is(annotation, Mutating.class) || is(annotation, ReadOnly.class))
-            .map(annotation -> new Mark(annotation, source))
+            .filter(annotation -> types.contains(annotation.getAnnotationType().getName()))
             .toList();
     into.addAll(direct);
     if (direct.isEmpty()) {
       for (AnnotationDescription annotation : annotations) {
         TypeDescription carrier = annotation.getAnnotationType();
         if (!carrier.getName().startsWith("java.") && seen.add(carrier.getName())) {
-          collect(carrier, source, into, seen);
+          find(carrier, types, into, seen);
         }
       }
     }

@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import net.bytebuddy.ClassFileVersion;
 import net.bytebuddy.description.method.MethodDescription;
@@ -22,6 +23,7 @@ import net.bytebuddy.jar.asm.MethodVisitor;
 import net.bytebuddy.jar.asm.Opcodes;
 import net.bytebuddy.jar.asm.Type;
 import net.bytebuddy.matcher.ElementMatchers;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns a {@code synchronized} write into one with a synchronized block, so that the guard runs
@@ -32,20 +34,42 @@ final class Monitors {
 
   static Set<String> movable(TypeDescription type, Map<String, Declaration> tools) {
     Set<String> movable = new HashSet<>();
-    for (MethodDescription method : type.getDeclaredMethods()) {
+    for (MethodDescription method : synchronizedWrites(type, tools)) {
       String key = Bytecode.key(method);
-      Declaration declaration = tools.get(key);
-      if (declaration == null || !declaration.tool().isWrite() || !method.isSynchronized()) {
-        continue;
-      }
       if (method.isPrivate() || !hasComputedSerialVersion(type)) {
         movable.add(key);
       } else {
-        warnOfWaitingTwin(declaration.tool().signature(), "Give the class a serialVersionUID");
+        warnOfWaitingTwin(signature(tools, method), "Give the class a serialVersionUID");
       }
     }
     ClassFileVersion version = type.getClassFileVersion();
     return version != null && version.isAtLeast(ClassFileVersion.JAVA_V6) ? movable : Set.of();
+  }
+
+  /** A loaded class must keep the modifiers that it was given the first time. */
+  static Set<String> kept(
+      TypeDescription type, Map<String, Declaration> tools, @Nullable ToolClass wovenBefore) {
+    if (wovenBefore != null) {
+      return wovenBefore.unlocked();
+    }
+    for (MethodDescription method : synchronizedWrites(type, tools)) {
+      warnOfWaitingTwin(signature(tools, method), "Start the JVM with -javaagent");
+    }
+    return Set.of();
+  }
+
+  private static List<? extends MethodDescription> synchronizedWrites(
+      TypeDescription type, Map<String, Declaration> tools) {
+    return type.getDeclaredMethods()
+        .filter(
+            method -> {
+              Declaration found = tools.get(Bytecode.key(method));
+              return found != null && found.tool().isDeclaredWrite() && method.isSynchronized();
+            });
+  }
+
+  private static String signature(Map<String, Declaration> tools, MethodDescription method) {
+    return Objects.requireNonNull(tools.get(Bytecode.key(method))).tool().signature();
   }
 
   static void warnOfWaitingTwin(String tool, String fix) {

@@ -70,6 +70,21 @@ final class Outline {
     return found;
   }
 
+  List<String> methodNames() {
+    List<String> found = new ArrayList<>();
+    ClassVisitor lister =
+        new ClassVisitor(Bytecode.ASM) {
+          @Override
+          public @Nullable MethodVisitor visitMethod(
+              int access, String name, String descriptor, String signature, String[] exceptions) {
+            found.add(name);
+            return null;
+          }
+        };
+    reader.accept(lister, ClassReader.SKIP_CODE | ClassReader.SKIP_DEBUG);
+    return found;
+  }
+
   /** The types that its invokedynamic instructions make: the interfaces of its lambdas. */
   Set<String> lambdaTypes() {
     Set<String> found = new HashSet<>();

@@ -35,11 +35,18 @@ final class Sites {
     this.instrumentation = instrumentation;
   }
 
+  /** What the receiver's class says of an inherited body beats what the body's own class says. */
   @Nullable Site find(Class<?> type, String method, @Nullable Object receiver) {
-    Site site = declared.get(type).get(method);
-    return site != null || receiver == null
-        ? site
-        : inherited.get(receiver.getClass()).getOrDefault(type, Map.of()).get(method);
+    Site site =
+        receiver == null || receiver.getClass() == type
+            ? null
+            : inherited.get(receiver.getClass()).getOrDefault(type, Map.of()).get(method);
+    return site != null ? site : declared.get(type).get(method);
+  }
+
+  /** Drops what was found for a class before it was woven. */
+  void forget(Class<?> type) {
+    inherited.remove(type);
   }
 
   /** A supertype may be loaded before its subclass, and cannot be woven while that one loads. */

@@ -1,19 +1,20 @@
 package dev.holdfire.agent.weave;
 
 import dev.holdfire.agent.config.Settings;
+import dev.holdfire.agent.engine.Tool;
 import dev.holdfire.agent.heap.Classes;
 import dev.holdfire.agent.log.Log;
 import dev.holdfire.agent.weave.Hierarchy.Member;
-import dev.holdfire.agent.weave.Marks.Mark;
 import java.lang.reflect.Proxy;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Future;
-import net.bytebuddy.description.method.MethodDescription;
 import net.bytebuddy.description.type.TypeDescription;
+import net.bytebuddy.dynamic.ClassFileLocator;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the tools among the methods that one class declares or inherits. */
@@ -36,14 +37,18 @@ final class ToolFinder {
   private final Settings settings;
   private final TypeDescription type;
   private final Hierarchy hierarchy;
-  private final Marks marks;
+  private final Classifier classifier;
+  private final ParameterNames parameterNames;
   private final boolean isProxy;
 
-  ToolFinder(Settings settings, TypeDescription type) {
+  ToolFinder(Settings settings, String name, byte[] bytes, ClassFileLocator others) {
     this.settings = settings;
-    this.type = type;
+    this.type = Bytecode.pool(name, bytes, others).describe(name).resolve();
     this.hierarchy = new Hierarchy(type);
-    this.marks = new Marks(hierarchy);
+    this.classifier = new Classifier(settings, hierarchy);
+    this.parameterNames =
+        new ParameterNames(
+            new ClassFileLocator.Compound(ClassFileLocator.Simple.of(name, bytes), others));
     this.isProxy =
         Classes.isProxyName(type.getName()) || Hierarchy.isAny(type, Set.of(Proxy.class.getName()));
   }
@@ -51,18 +56,11 @@ final class ToolFinder {
   Map<String, Declaration> declared() {
     Map<String, Declaration> found = new HashMap<>();
     for (Member member : hierarchy.members) {
-      if (!member.owner().equals(type) || member.method().isAbstract()) {
-        continue;
-      }
-      List<Member> above = hierarchy.family(member).stream().skip(1).toList();
-      // A proxy's method with a body above it is only the way to that body.
-      if (isProxy && above.stream().anyMatch(other -> !other.method().isAbstract())) {
-        continue;
-      }
-      Mark mark = marks.of(member);
-      if (mark != null && canGuard(member)) {
-        String proxied = isProxy && !above.isEmpty() ? proxiedType(above.get(0)) : null;
-        found.put(member.key(), read(member, mark, proxied));
+      Classification tool = member.method().isAbstract() ? null : ownTool(member);
+      if (tool != null && canGuard(member, tool)) {
+        List<Member> family = hierarchy.family(member);
+        String proxied = isProxy && family.size() > 1 ? proxiedType(family.get(1)) : null;
+        found.put(member.key(), read(member, tool, proxied));
       }
     }
     return found;
@@ -71,27 +69,17 @@ final class ToolFinder {
   /** Bodies in supertypes that are tools only because of this class or its interfaces. */
   Map<String, Map<String, Declaration>> inherited() {
     Map<String, Map<String, Declaration>> found = new HashMap<>();
-    if (type.isInterface() || isProxy) {
-      return found;
-    }
     for (Member member : hierarchy.members) {
-      MethodDescription method = member.method();
-      String owner = member.owner().getName();
-      if (member.owner().equals(type)
-          || !method.isVirtual()
-          || method.isAbstract()
-          || owner.startsWith("java.")
-          || isOverridden(member)) {
-        continue;
-      }
-      Mark mark = marks.of(member);
-      if (mark != null && !Hierarchy.isSubtype(member.owner(), mark.source()) && canGuard(member)) {
-        if (method.isSynchronized() && mark.isMutating()) {
-          Monitors.warnOfWaitingTwin(member.signature(owner), "Annotate it where it is declared");
+      boolean hasBody = !type.isInterface() && !member.method().isAbstract();
+      Classification tool = hasBody ? inheritedTool(member) : null;
+      if (tool != null && canGuard(member, tool)) {
+        String owner = member.owner().getName();
+        if (member.method().isSynchronized() && tool.kind() == Tool.Kind.MUTATING) {
+          Monitors.warnOfWaitingTwin(member.signature(owner), "Mark it where it is declared");
         }
         found
             .computeIfAbsent(owner, k -> new HashMap<>())
-            .put(member.key(), read(member, mark, null));
+            .put(member.key(), read(member, tool, null));
       }
     }
     return found;
@@ -100,7 +88,56 @@ final class ToolFinder {
   /** For a functional interface: whether a lambda that implements it is a tool. */
   boolean hasAbstractTool() {
     return hierarchy.members.stream()
-        .anyMatch(member -> member.method().isAbstract() && marks.of(member) != null);
+        .filter(member -> member.method().isAbstract())
+        .map(classifier::of)
+        .anyMatch(tool -> tool != null && tool.isDeclared() && tool.isWoven());
+  }
+
+  /** For people: also tools that are not woven, and abstract ones, which a proxy may implement. */
+  List<FoundTool> listed() {
+    List<FoundTool> found = new ArrayList<>();
+    for (Member member : hierarchy.members) {
+      Classification tool = member.owner().equals(type) ? ownTool(member) : inheritedTool(member);
+      if (tool != null && (!member.method().isAbstract() || tool.source().equals(type))) {
+        Tool read = read(member, tool, null).tool();
+        found.add(
+            new FoundTool(
+                read.name(),
+                type.getName(),
+                member.method().getName(),
+                member.parameters(),
+                hierarchy.isOverloaded(member),
+                read.kind(),
+                tool.reason(),
+                tool.options().mode() == Settings.Mode.OFF
+                    ? "its mode is off."
+                    : tool.isLeftToMcp() ? null : obstacle(member)));
+      }
+    }
+    return found;
+  }
+
+  private @Nullable Classification ownTool(Member member) {
+    if (!member.owner().equals(type)) {
+      return null;
+    }
+    // A proxy's method with a body above it is only the way to that body.
+    boolean leadsToBody =
+        isProxy
+            && hierarchy.family(member).stream().skip(1).anyMatch(m -> !m.method().isAbstract());
+    return leadsToBody ? null : classifier.of(member);
+  }
+
+  private @Nullable Classification inheritedTool(Member member) {
+    if (isProxy
+        || member.owner().equals(type)
+        || !member.method().isVirtual()
+        || (member.owner().getName().startsWith("java.") && !member.method().isAbstract())
+        || isOverridden(member)) {
+      return null;
+    }
+    Classification tool = classifier.of(member);
+    return tool == null || Hierarchy.isSubtype(member.owner(), tool.source()) ? null : tool;
   }
 
   private boolean isOverridden(Member member) {
@@ -122,22 +159,25 @@ final class ToolFinder {
         .getName();
   }
 
-  private Declaration read(Member member, Mark mark, @Nullable String proxied) {
+  private Declaration read(Member member, Classification tool, @Nullable String proxied) {
     TypeDescription result = member.method().getReturnType().asErasure();
-    if (mark.isMutating()
+    if (tool.kind() == Tool.Kind.MUTATING
         && Hierarchy.isAny(result, Set.of(Future.class.getName()))
         && !Hierarchy.isAny(result, Set.of(CompletionStage.class.getName()))) {
       Log.warnOnce(
-          member.signature(mark.source().getName())
+          member.signature(tool.source().getName())
               + " returns a Future. One that is no CompletionStage counts as applied as soon as it"
               + " is returned, even if it fails later: return a CompletableFuture.");
     }
-    return new DeclarationReader(hierarchy, member, mark).read(settings, proxied);
+    return new DeclarationReader(hierarchy, parameterNames, member, tool).read(settings, proxied);
   }
 
-  private static boolean canGuard(Member member) {
+  private static boolean canGuard(Member member, Classification tool) {
+    if (!tool.isWoven()) {
+      return false;
+    }
     String obstacle = obstacle(member);
-    if (obstacle != null) {
+    if (obstacle != null && tool.isDeclared()) {
       Log.warnOnce(member.signature(member.owner().getName()) + " is not protected: " + obstacle);
     }
     return obstacle == null;

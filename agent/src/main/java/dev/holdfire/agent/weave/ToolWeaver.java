@@ -1,13 +1,19 @@
 package dev.holdfire.agent.weave;
 
 import dev.holdfire.agent.config.Settings;
+import dev.holdfire.agent.engine.Tool;
+import dev.holdfire.agent.heap.Classes;
 import dev.holdfire.agent.link.HoldfireLink;
+import dev.holdfire.agent.log.Log;
 import java.util.HashSet;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import net.bytebuddy.asm.Advice;
 import net.bytebuddy.asm.AsmVisitorWrapper;
 import net.bytebuddy.description.type.TypeDescription;
+import net.bytebuddy.dynamic.ClassFileLocator;
 import net.bytebuddy.matcher.ElementMatchers;
 import net.bytebuddy.pool.TypePool;
 import org.jspecify.annotations.Nullable;
@@ -23,20 +29,22 @@ final class ToolWeaver {
   /** Null for the many classes that have nothing to do with a tool. */
   byte @Nullable [] weave(ClassLoader loader, byte[] original, boolean isLoaded) {
     LoaderIndex index = LoaderIndex.of(loader);
+    Candidates candidates = new Candidates(loader, settings.tools());
     Outline outline = new Outline(original);
     String name = outline.name.replace('/', '.');
-    boolean isMarked = index.isMarked(loader, outline, original);
+    boolean isMarked = candidates.includeDefined(outline, original);
     Set<String> lambdaTypes = outline.lambdaTypes();
-    lambdaTypes.removeIf(type -> !index.isMarked(loader, type, outline.name));
+    lambdaTypes.removeIf(type -> !candidates.include(type, outline.name));
     Set<String> methods = new HashSet<>(index.inheritedAsTools.getOrDefault(name, Set.of()));
     if (!isMarked && lambdaTypes.isEmpty() && methods.isEmpty()) {
       return null;
     }
 
-    TypePool pool = Bytecode.pool(name, original, index.locator(loader));
-    lambdaTypes.removeIf(type -> !finder(pool, type.replace('/', '.')).hasAbstractTool());
+    ClassFileLocator others = index.locator(loader);
+    TypePool pool = Bytecode.pool(name, original, others);
+    lambdaTypes.removeIf(type -> !isToolInterface(loader, type.replace('/', '.')));
     byte[] bytes = lambdaTypes.isEmpty() ? original : Lambdas.wrap(original, lambdaTypes);
-    ToolFinder finder = isMarked ? finder(pool, name) : null;
+    ToolFinder finder = isMarked ? new ToolFinder(settings, name, original, others) : null;
     Map<String, Declaration> declared = finder == null ? Map.of() : finder.declared();
     Map<String, Map<String, Declaration>> inherited =
         finder == null ? Map.of() : finder.inherited();
@@ -46,19 +54,56 @@ final class ToolWeaver {
     }
 
     TypeDescription type = pool.describe(name).resolve();
-    // A loaded class must keep the modifiers that it was given the first time.
+    ToolClass known = index.woven.get(name);
     Set<String> unlocked =
-        isLoaded
-            ? index.woven.getOrDefault(name, ToolClass.EMPTY).unlocked()
-            : Monitors.movable(type, declared);
+        isLoaded ? Monitors.kept(type, declared, known) : Monitors.movable(type, declared);
     bytes = unlocked.isEmpty() ? bytes : Monitors.moveIntoBodies(bytes, unlocked);
     bytes = Bytecode.apply(advice(methods, !inherited.isEmpty()), type, bytes, pool);
     index.woven.put(name, new ToolClass(declared, inherited, unlocked));
+    if (settings.debug() && known == null) {
+      declared.values().forEach(ToolWeaver::log);
+      inherited.values().forEach(ofOwner -> ofOwner.values().forEach(ToolWeaver::log));
+    }
     return bytes;
   }
 
-  private ToolFinder finder(TypePool pool, String name) {
-    return new ToolFinder(settings, pool.describe(name).resolve());
+  /** Whether {@link #weave} could change a class that was loaded before the agent came. */
+  boolean mayChange(ClassLoader loader, Class<?> type) {
+    Candidates candidates = new Candidates(loader, settings.tools());
+    String name = type.getName().replace('.', '/');
+    if (Classes.isProxy(type)) {
+      return Stream.concat(Stream.ofNullable(type.getSuperclass()), Stream.of(type.getInterfaces()))
+          .anyMatch(above -> candidates.include(above.getName().replace('.', '/'), name));
+    }
+    byte[] bytes = LoaderIndex.of(loader).read(loader, name);
+    if (bytes == null) {
+      return true;
+    }
+    Outline outline = new Outline(bytes);
+    return candidates.includeDefined(outline, bytes)
+        || outline.lambdaTypes().stream().anyMatch(made -> candidates.include(made, name));
+  }
+
+  /** Whether a lambda that implements it is a tool. */
+  boolean isToolInterface(ClassLoader loader, String name) {
+    LoaderIndex index = LoaderIndex.of(loader);
+    String internal = name.replace('.', '/');
+    boolean isCandidate = new Candidates(loader, settings.tools()).include(internal, internal);
+    byte[] bytes = isCandidate ? index.read(loader, internal) : null;
+    return bytes != null
+        && new ToolFinder(settings, name, bytes, index.locator(loader)).hasAbstractTool();
+  }
+
+  private static void log(Declaration declaration) {
+    Tool tool = declaration.tool();
+    Log.info(
+        "Tool %s is %s%s, by %s: %s"
+            .formatted(
+                tool.name(),
+                tool.kind().name().toLowerCase(Locale.ROOT),
+                tool.enforced() ? "" : " and only observed",
+                declaration.reason(),
+                tool.signature()));
   }
 
   private static AsmVisitorWrapper advice(Set<String> methods, boolean inherits) {

@@ -7,9 +7,12 @@ import dev.holdfire.agent.link.HoldfireLink;
 import dev.holdfire.agent.log.Log;
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
-import java.lang.instrument.UnmodifiableClassException;
 import java.security.ProtectionDomain;
+import java.util.ArrayList;
 import java.util.List;
+import net.bytebuddy.description.method.MethodDescription;
+import net.bytebuddy.description.type.TypeDescription;
+import net.bytebuddy.dynamic.ClassFileLocator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,53 +21,97 @@ import org.jspecify.annotations.Nullable;
 public final class Weaver implements ClassFileTransformer {
   private static final ClassLoader AGENT = Weaver.class.getClassLoader();
 
+  private final Instrumentation instrumentation;
+  private final Settings settings;
+  private final List<Integration> libraries;
   private final HookWeaver hooks;
   private final ToolWeaver tools;
+  private final Sites sites;
 
-  private Weaver(HookWeaver hooks, ToolWeaver tools) {
-    this.hooks = hooks;
-    this.tools = tools;
+  private Weaver(Instrumentation instrumentation, Settings settings, List<Integration> libraries) {
+    this.instrumentation = instrumentation;
+    this.sites = new Sites(instrumentation);
+    this.settings = settings;
+    this.libraries = libraries;
+    this.hooks = new HookWeaver(libraries);
+    this.tools = new ToolWeaver(settings);
   }
 
-  public static void install(
-      Instrumentation instrumentation, Settings settings, Guard guard, List<Integration> libraries)
-      throws UnmodifiableClassException {
-    HookWeaver hooks = new HookWeaver(libraries);
-    HoldfireLink.agent = new Dispatcher(guard, new Sites(instrumentation), hooks.handlers());
-    Weaver weaver = new Weaver(hooks, new ToolWeaver(settings));
+  public static Weaver install(
+      Instrumentation instrumentation,
+      Settings settings,
+      Guard guard,
+      List<Integration> libraries) {
+    Weaver weaver = new Weaver(instrumentation, settings, libraries);
+    HoldfireLink.agent = new Dispatcher(guard, weaver.sites, weaver.hooks.handlers());
     // Loads what the transformer needs for the JDK's classes, before it could ask for one of them.
     weaver.transform(null, "java/lang/Object", null, null, new byte[0]);
     instrumentation.addTransformer(weaver, true);
-    Class<?>[] loaded = instrumentation.getAllLoadedClasses();
-    for (Class<?> type : loaded) {
-      if (hooks.covers(type.getName().replace('.', '/'))) {
-        instrumentation.retransformClasses(type);
+    List<Class<?>> hooked = new ArrayList<>();
+    for (Class<?> type : instrumentation.getAllLoadedClasses()) {
+      if (weaver.hooks.covers(type.getName().replace('.', '/'))) {
+        hooked.add(type);
       }
     }
+    LoadedClasses.retransform(instrumentation, hooked);
+    return weaver;
+  }
+
+  /** For a JVM whose application is running already. */
+  public void weaveLoadedTools() {
+    new LoadedClasses(instrumentation, tools, sites).weaveTools();
   }
 
   @Override
   public byte @Nullable [] transform(
       @Nullable ClassLoader loader,
-      @Nullable String name,
+      @Nullable String internalName,
       @Nullable Class<?> redefined,
       @Nullable ProtectionDomain domain,
       byte[] bytes) {
-    boolean isHooked = name != null && hooks.covers(name);
-    // JDK 17 defines each reflective accessor in a loader of its own.
-    boolean isJdk = Classes.isJdk(loader) || (name != null && name.startsWith("jdk/internal/"));
-    if (loader == AGENT || loader instanceof AdviceLoader || (isJdk && !isHooked)) {
-      return null;
-    }
+    String name = internalName == null ? "A class" : internalName.replace('/', '.');
+    byte[] hooked = null;
     try {
-      if (name != null && isHooked) {
-        return hooks.weave(loader, name, bytes);
+      if (internalName != null && hooks.covers(internalName) && !isAgent(loader)) {
+        hooked = hooks.weave(loader, internalName, bytes);
+        if (hooked != null && settings.debug()) {
+          logHooks(loader, name, bytes);
+        }
       }
-      return loader == null ? null : tools.weave(loader, bytes, redefined != null);
+      // A rule may name a method of a hooked class. The guard then goes around the hook.
+      byte[] guarded =
+          loader != null && mayHaveTools(loader, name)
+              ? tools.weave(loader, hooked == null ? bytes : hooked, redefined != null)
+              : null;
+      return guarded == null ? hooked : guarded;
     } catch (Throwable fault) {
-      String type = name == null ? "A class" : name.replace('/', '.');
-      Log.warnOnce(type + " is not protected: it could not be woven (" + fault + ").");
-      return null;
+      Log.warnOnce(name + " is not protected: it could not be woven (" + fault + ").");
+      return hooked;
+    }
+  }
+
+  static boolean mayHaveTools(ClassLoader loader, String name) {
+    // JDK 17 defines each reflective accessor in a loader of its own.
+    return !Classes.isJdk(loader) && !name.startsWith("jdk.internal.") && !isAgent(loader);
+  }
+
+  private static boolean isAgent(@Nullable ClassLoader loader) {
+    return loader == AGENT || loader instanceof AdviceLoader;
+  }
+
+  private void logHooks(@Nullable ClassLoader loader, String name, byte[] bytes) {
+    TypeDescription type =
+        Bytecode.pool(name, bytes, ClassFileLocator.ForClassLoader.of(loader))
+            .describe(name)
+            .resolve();
+    for (Integration library : libraries) {
+      library.hooks().stream()
+          .filter(hook -> hook.type().equals(name) && library.appliesTo(type))
+          .flatMap(hook -> type.getDeclaredMethods().filter(hook.methods()).stream())
+          .map(MethodDescription::getInternalName)
+          .distinct()
+          .forEach(
+              method -> Log.info("Hooked " + library.library() + " at " + name + "#" + method));
     }
   }
 }

@@ -1,0 +1,87 @@
+package dev.holdfire.agent.weave;
+
+import dev.holdfire.agent.log.Log;
+import java.lang.instrument.Instrumentation;
+import java.lang.instrument.UnmodifiableClassException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/** Weaves the classes that a JVM had loaded before the agent was attached. */
+final class LoadedClasses {
+  private final Instrumentation instrumentation;
+  private final ToolWeaver tools;
+  private final Sites sites;
+
+  LoadedClasses(Instrumentation instrumentation, ToolWeaver tools, Sites sites) {
+    this.instrumentation = instrumentation;
+    this.tools = tools;
+    this.sites = sites;
+  }
+
+  /** To retransform a class pauses the JVM and drops its compiled code, so few are chosen. */
+  void weaveTools() {
+    List<Class<?>> chosen = new ArrayList<>();
+    for (Class<?> type : instrumentation.getAllLoadedClasses()) {
+      ClassLoader loader = type.getClassLoader();
+      if (loader == null || type.isArray() || !Weaver.mayHaveTools(loader, type.getName())) {
+        continue;
+      }
+      try {
+        if (type.isHidden()) {
+          warnIfToolLambda(loader, type);
+        } else if (tools.mayChange(loader, type)) {
+          chosen.add(type);
+        }
+      } catch (RuntimeException | LinkageError unreadable) {
+        // A closed loader, for one. The JVM itself still has the bytes.
+        if (instrumentation.isModifiableClass(type)) {
+          chosen.add(type);
+        }
+      }
+    }
+    // Supertypes first, for loaders that serve no class files.
+    chosen.sort(Comparator.comparingInt(LoadedClasses::depth));
+    retransform(instrumentation, chosen);
+    // Their objects exist already, so no constructor will ask for this.
+    chosen.forEach(sites::forget);
+    chosen.forEach(sites::weaveInheritedBodies);
+  }
+
+  /** All in one pause, unless one class spoils it for the others. */
+  static void retransform(Instrumentation instrumentation, List<Class<?>> types) {
+    try {
+      if (!types.isEmpty()) {
+        instrumentation.retransformClasses(types.toArray(Class<?>[]::new));
+      }
+    } catch (UnmodifiableClassException | RuntimeException | LinkageError | InternalError fault) {
+      if (types.size() == 1) {
+        Log.warnOnce(
+            "%s is not protected: it is loaded already, and could not be changed (%s)."
+                .formatted(types.get(0).getName(), fault));
+        return;
+      }
+      retransform(instrumentation, types.subList(0, types.size() / 2));
+      retransform(instrumentation, types.subList(types.size() / 2, types.size()));
+    }
+  }
+
+  private void warnIfToolLambda(ClassLoader loader, Class<?> hidden) {
+    for (Class<?> implemented : hidden.getInterfaces()) {
+      if (tools.isToolInterface(loader, implemented.getName())) {
+        Log.warnOnce(
+            ("Lambdas of %s that %s made before the attach are not protected. Start the JVM with"
+                    + " -javaagent to guard them.")
+                .formatted(implemented.getName(), hidden.getNestHost().getName()));
+      }
+    }
+  }
+
+  private static int depth(Class<?> type) {
+    int depth = type.getSuperclass() == null ? 0 : depth(type.getSuperclass());
+    for (Class<?> implemented : type.getInterfaces()) {
+      depth = Math.max(depth, depth(implemented));
+    }
+    return depth + 1;
+  }
+}
