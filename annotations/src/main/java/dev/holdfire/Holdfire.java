@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 public final class Holdfire {
   private Holdfire() {}
 
-  /** Whether the agent is attached and its mode is not {@code off}. */
+  /** Whether the agent is attached and its mode is not {@code off}. An attach can make it true. */
   public static boolean isActive() {
     return AgentLink.isPresent();
   }
@@ -64,6 +64,7 @@ public final class Holdfire {
    * @return false if nothing changed: the id is unknown or expired, or the write is still running
    *     or already settled
    * @throws IllegalArgumentException if {@code outcome} is itself in doubt
+   * @throws LedgerUnavailableException if a SQL ledger cannot be reached
    */
   public static boolean resolve(String id, Outcome outcome) {
     Objects.requireNonNull(id, "id");
@@ -71,7 +72,14 @@ public final class Holdfire {
       throw new IllegalArgumentException(
           "Resolve a write as APPLIED or NOT_APPLIED; " + outcome + " would leave it in doubt.");
     }
-    return Boolean.TRUE.equals(AgentLink.call("resolve", id, outcome.name()));
+    Object answer = AgentLink.call("resolve", id, outcome.name());
+    if (answer instanceof String reason) {
+      throw new LedgerUnavailableException(
+          "Invocation " + id + " may not have been resolved: " + reason + ". Try again later.",
+          id,
+          null);
+    }
+    return Boolean.TRUE.equals(answer);
   }
 
   private static Scope open(String operation, String what, String value) {

@@ -63,9 +63,9 @@ public @interface Mutating {
   Class<? extends Throwable>[] notAppliedOn() default {};
 
   /**
-   * Says that all the tool's effects are in the surrounding transaction. The agent does not follow
-   * transactions yet: it says so in its log, and a return counts as applied whatever the
-   * transaction does afterwards.
+   * Says that all the tool's effects are in the surrounding Spring-managed transaction. A confirmed
+   * rollback then counts as {@link Outcome#NOT_APPLIED}, so deadlock and optimistic-lock retries
+   * keep working. Otherwise a rollback leaves the write in doubt.
    */
   boolean transactional() default false;
 
