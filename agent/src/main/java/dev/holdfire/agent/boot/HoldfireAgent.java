@@ -70,6 +70,10 @@ public final class HoldfireAgent {
   private static final class Loader extends ClassLoader {
     private static final String PREFIX = "holdfire-private/";
 
+    /** A tracing agent that found these would turn the ledger's statements into spans. */
+    private static final List<String> JDBC =
+        List.of("java/sql/", "javax/sql/", "org/postgresql/", "org/sqlite/", "com/zaxxer/");
+
     static {
       registerAsParallelCapable();
     }
@@ -117,6 +121,11 @@ public final class HoldfireAgent {
 
     @Override
     public @Nullable URL getResource(String name) {
+      for (String hidden : JDBC) {
+        if (name.startsWith(hidden) && name.endsWith(".class")) {
+          return null;
+        }
+      }
       URL own = findResource(name);
       return own != null ? own : super.getResource(name);
     }
