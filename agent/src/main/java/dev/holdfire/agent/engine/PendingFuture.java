@@ -1,6 +1,5 @@
 package dev.holdfire.agent.engine;
 
-import dev.holdfire.agent.heap.Janitor;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -11,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * A future that a tool returned. The caller gets that same object, so it may see the result, and
  * call again, before the callback here has run. Whoever needs the outcome therefore asks first.
  */
-final class PendingFuture extends Janitor.Watch<CompletionStage<?>> {
+final class PendingFuture extends Pending<CompletionStage<?>> {
   private final BiConsumer<@Nullable Object, @Nullable Throwable> settle;
 
   /** The action must be harmless when repeated, and must not refer to the future. */
@@ -21,6 +20,7 @@ final class PendingFuture extends Janitor.Watch<CompletionStage<?>> {
     this.settle = settle;
   }
 
+  @Override
   void settleIfDone() {
     CompletionStage<?> future = get();
     if (future != null && mayBeDone(future)) {
