@@ -22,6 +22,8 @@ class ArchitectureTest {
     noClasses()
         .that()
         .resideInAnyPackage("..engine..", "..ledger..", "..identity..", "..heap..", "..config..")
+        .and()
+        .resideOutsideOfPackage("..ledger.sql..")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(

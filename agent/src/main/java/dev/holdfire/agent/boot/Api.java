@@ -6,6 +6,7 @@ import dev.holdfire.Outcome;
 import dev.holdfire.agent.engine.Call;
 import dev.holdfire.agent.engine.Engine;
 import dev.holdfire.agent.engine.WriteRecord;
+import dev.holdfire.agent.ledger.LedgerException;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.BiFunction;
@@ -28,13 +29,22 @@ final class Api implements BiFunction<String, @Nullable Object[], @Nullable Obje
       case "current" -> engine.currentCall();
       case "scope" -> engine.scope(text(arguments, 0));
       case "request" -> engine.request(text(arguments, 0));
-      case "resolve" -> engine.resolve(text(arguments, 0), outcome(arguments, 1));
+      case "resolve" -> resolve(text(arguments, 0), outcome(arguments, 1));
       case "explain" ->
           engine.explain((Throwable) requireNonNull(arguments[0])).stream()
               .map(Api::toRow)
               .toArray(Object[][]::new);
       default -> throw unknown(operation);
     };
+  }
+
+  /** Whether it was resolved, or the reason why the ledger could not be asked. */
+  private Object resolve(String id, Outcome outcome) {
+    try {
+      return engine.resolve(id, outcome);
+    } catch (LedgerException unavailable) {
+      return String.valueOf(unavailable.getMessage());
+    }
   }
 
   private static Object onCall(Call call, String operation, @Nullable Object[] arguments) {

@@ -8,7 +8,6 @@ import dev.holdfire.agent.heap.RecentObjects;
 import dev.holdfire.agent.integration.Installed;
 import dev.holdfire.agent.integration.Integrations;
 import dev.holdfire.agent.ledger.Clock;
-import dev.holdfire.agent.ledger.MemoryLedger;
 import dev.holdfire.agent.link.HoldfireLink;
 import dev.holdfire.agent.telemetry.Reporting;
 import dev.holdfire.agent.weave.Weaver;
@@ -29,7 +28,7 @@ final class Wiring {
         new Engine(
             settings,
             clock,
-            new MemoryLedger(MEMORY - FOR_EXPLANATIONS, clock),
+            Ledgers.at(settings.ledger(), MEMORY - FOR_EXPLANATIONS, clock),
             new RecentObjects(FOR_EXPLANATIONS, clock::now),
             Reporting.standard(settings.captureContent()));
     Janitor.everySecond(engine::tidy);

@@ -20,7 +20,9 @@ final class Admission {
   private final Tool tool;
   private final Attempt fresh;
   private final long enteredAt;
+  private boolean hasLooked;
   private @Nullable Entry probed;
+  private Held.@Nullable Box probedResult;
   private @Nullable Attempt earlierSuccess;
 
   Admission(Engine engine, Call call) {
@@ -110,8 +112,9 @@ final class Admission {
   /** False if the ledger changed meanwhile. */
   private boolean decideByLedger(Digest key) {
     engine.futures.catchUp(call);
-    // In this order: a success writes its receipts before it settles its entry.
-    Entry earlier = engine.ledger.get(key);
+    // In this order: a success leaves its receipts as it settles its entry.
+    Entry earlier = engine.journal.look(key, mayGuess());
+    hasLooked = true;
     call.places = tool.isDeclaredWrite() ? engine.receipts.find(call) : List.of();
     for (Place place : call.places) {
       if (place.receipt() != null) {
@@ -126,7 +129,7 @@ final class Admission {
         Policy.admit(tool, earlier, call.identity().boundArguments(), engine.clock.now());
     if (decision == Decision.REFUSE_IN_DOUBT && probed == null && Probing.isPossible(tool)) {
       probed = earlier;
-      Probing.settle(engine, call, lastAttempt(earlier), Objects.requireNonNull(earlier.ending()));
+      probedResult = Probing.settle(engine, call, lastAttempt(earlier), earlier);
       return false;
     }
     if (decision == Decision.RUN_NEW && probed != null && probed.id().equals(earlier.id())) {
@@ -142,6 +145,13 @@ final class Admission {
       }
       default -> answer(key, earlier, decision);
     };
+  }
+
+  /** Taking the call for new must lead to a claim, and use nothing up on the way. */
+  private boolean mayGuess() {
+    return !hasLooked
+        && (tool.kind() != Tool.Kind.IDEMPOTENT || call.hasKey())
+        && (!call.tallies.mayHave(tool, enteredAt) || tally() == null);
   }
 
   private @Nullable Tally tally() {
@@ -196,12 +206,9 @@ final class Admission {
             call.firstSpan(),
             Policy.windows(engine.settings, tool, call.hasKey(), call.runs),
             call.places.isEmpty() ? List.of() : call.places.stream().map(Place::slot).toList());
-    Ending doubt = earlier != null && earlier.outcome().isInDoubt() ? earlier.ending() : null;
-    if (!engine.ledger.replace(
-        key, earlier, new Entry(origin, attempt.number(), true, call.twinRefused, doubt))) {
+    if (!engine.journal.claim(call, earlier, origin)) {
       return false;
     }
-    call.claimed = true;
     // No entry may also mean that an overlapping run has come and gone since the look at receipts.
     if (earlier == null && engine.receipts.appeared(call.places)) {
       engine.journal.release(call);
@@ -253,7 +260,8 @@ final class Admission {
   }
 
   private Decision replayOrRefuse(Entry success) {
-    Held.Box result = Objects.requireNonNull(success.ending()).result().open();
+    boolean isProbed = probedResult != null && probed != null && probed.id().equals(success.id());
+    Held.Box result = isProbed ? probedResult : engine.journal.resultFor(call, success);
     if (result == null || !call.method.canReturn(result.value())) {
       return Decision.REFUSE_APPLIED;
     }

@@ -57,6 +57,8 @@ public final class Call extends Frame implements Guard.Entered {
   /** Whether it owns a running entry in the ledger. */
   boolean claimed;
 
+  volatile @Nullable Claim claim;
+
   /** Whether a twin was refused before it had an entry, by a proxy in front of it. */
   boolean twinRefused;
 
@@ -146,6 +148,10 @@ public final class Call extends Frame implements Guard.Entered {
     Items batch = items != null ? items : new Items();
     items = batch;
     batch.put(id, outcome);
+    Claim own = claim;
+    if (own != null && claimed) {
+      own.noteItems(batch);
+    }
   }
 
   /** Takes a decision, in place of any earlier one that did not stand. */

@@ -35,7 +35,7 @@ public final class Engine {
     this.recent = recent;
     this.telemetry = telemetry;
     this.receipts = new Receipts(ledger);
-    this.journal = new Journal(ledger, receipts, clock);
+    this.journal = new Journal(ledger, clock, settings);
     this.guard = new Guard(this, settlement);
   }
 

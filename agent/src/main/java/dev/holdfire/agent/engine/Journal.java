@@ -1,132 +1,165 @@
 package dev.holdfire.agent.engine;
 
 import dev.holdfire.Outcome;
-import dev.holdfire.ProbeResult;
+import dev.holdfire.agent.config.LedgerLocation.Store;
+import dev.holdfire.agent.config.Settings;
 import dev.holdfire.agent.heap.Held;
 import dev.holdfire.agent.identity.Digest;
+import dev.holdfire.agent.identity.Preview;
 import dev.holdfire.agent.ledger.Clock;
 import dev.holdfire.agent.ledger.Ending;
 import dev.holdfire.agent.ledger.Entry;
 import dev.holdfire.agent.ledger.Ledger;
-import dev.holdfire.agent.ledger.Origin.Slot;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import dev.holdfire.agent.ledger.LedgerException;
+import dev.holdfire.agent.ledger.Origin;
+import dev.holdfire.agent.ledger.Verdict;
+import dev.holdfire.agent.log.Log;
+import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.UUID;
-import java.util.function.Function;
-import java.util.function.Predicate;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/** Writes outcomes to the ledger: a call's own, a probe's finding, and a person's word. */
+/** Writes a call's intent and its outcome to the ledger, and sees them through a store's faults. */
 final class Journal {
-  private final Ledger ledger;
-  private final Receipts receipts;
-  private final Clock clock;
+  private static final Verdict BY_APPLICATION = new Verdict("Holdfire.resolve", null);
 
-  Journal(Ledger ledger, Receipts receipts, Clock clock) {
+  /** For how long a claim whose answer was lost may still turn up in the store. */
+  private static final long LATE_CLAIM = Duration.ofSeconds(30).toNanos();
+
+  /** A store that is nearly full may take an outcome without a result of this size. */
+  private static final long LARGE_RESULT = 16_000;
+
+  final Verdicts verdicts;
+
+  private final Ledger ledger;
+  private final Clock clock;
+  private final boolean storesArguments;
+  private final Backlog backlog = new Backlog();
+
+  Journal(Ledger ledger, Clock clock, Settings settings) {
     this.ledger = ledger;
-    this.receipts = receipts;
     this.clock = clock;
+    this.verdicts = new Verdicts(ledger, clock);
+    this.storesArguments = settings.captureContent() && settings.ledger().store() != Store.MEMORY;
   }
 
-  /** Ends the call's claim. If this throws, the entry stays running, which refuses repeats. */
+  /**
+   * The entry that a call meets.
+   *
+   * @param mayGuess whether a wrong null does no harm, because a claim will follow and fail
+   */
+  @Nullable Entry look(Digest call, boolean mayGuess) {
+    backlog.catchUp(call);
+    return mayGuess && ledger.isLikelyNew(call) ? null : ledger.get(call);
+  }
+
+  /** Records the intent. False if the entry is no longer {@code earlier}. */
+  boolean claim(Call call, @Nullable Entry earlier, Origin origin) {
+    Ending doubt = earlier != null && earlier.outcome().isInDoubt() ? earlier.ending() : null;
+    Origin described = storesArguments ? origin.withArguments(preview(call)) : origin;
+    Entry entry = new Entry(described, call.number(), true, call.twinRefused, doubt);
+    Claim claim = new Claim(ledger, clock, call.identity().digest(), earlier, entry);
+    // Set first: after a lack of stack or heap half way, settling the refusal ends the claim.
+    call.claim = claim;
+    call.claimed = true;
+    try {
+      call.claimed = claim.make();
+      return call.claimed;
+    } catch (LedgerException fault) {
+      call.claimed = false;
+      if (fault.mayHaveBeenStored()) {
+        releaseIfItTurnsUp(claim);
+      }
+      throw fault;
+    }
+  }
+
+  /** Takes the result as it is now, for a success that may be recorded later. */
+  void keepResult(Call call, @Nullable Object result) {
+    boolean mayBeReplayed = call.hasKey() || call.tool.dedupe() > 0 || !call.places.isEmpty();
+    if (call.claimed && mayBeReplayed) {
+      Objects.requireNonNull(call.claim).result = ledger.keep(result);
+    }
+  }
+
+  /** Ends the call's claim. Until the ledger knows, the entry runs on, which refuses repeats. */
   void record(Call call, @Nullable Object result, @Nullable Throwable error, boolean hasResult) {
-    end(call.identity().digest(), call.id(), ending(call, result, error, hasResult), true);
-    call.claimed = false;
+    if (hasResult && call.outcome == Outcome.APPLIED) {
+      keepResult(call, result);
+    }
+    Claim claim = Objects.requireNonNull(call.claim);
+    Ending ending = ending(call, claim, error);
+    try {
+      claim.end(ending);
+    } catch (LedgerException fault) {
+      backlog.add(claim.call, () -> endLate(claim, ending));
+      warnUnrecorded(call, fault);
+    }
+    forget(call);
     if (call.outcome == Outcome.APPLIED) {
       call.places.forEach(Receipts.Place::moveOn);
     }
   }
 
-  /** Gives up the claim of a call whose body does not begin, as if it had not been made. */
+  /** Gives up the claim of a call that is to leave no trace, as if it had not been made. */
   void release(Call call) {
     if (call.claimed) {
-      Entry earlier = call.earlier;
-      change(call.identity().digest(), call.id(), running -> earlier);
-      call.claimed = false;
+      Claim claim = Objects.requireNonNull(call.claim);
+      claim.result.release();
+      try {
+        claim.release();
+      } catch (LedgerException fault) {
+        releaseIfItTurnsUp(claim);
+      }
+      forget(call);
     }
+  }
+
+  /** The result of a success, if it can be had as what this call returns. */
+  Held.@Nullable Box resultFor(Call call, Entry success) {
+    Held result = Objects.requireNonNull(success.ending()).result();
+    return ledger.restore(result, Object.class, call.receiver());
   }
 
   boolean resolve(UUID id, Outcome outcome) {
-    return resolve(id, Ending.of(outcome, clock.now(), Held.NOTHING), ending -> true);
+    backlog.catchUpAll();
+    return verdicts.resolve(id, outcome, BY_APPLICATION);
   }
 
-  /** Has no effect if the call has been run again since the probe was asked. */
-  boolean resolveByProbe(UUID id, Ending asked, ProbeResult found) {
-    Held result = found.outcome() == Outcome.APPLIED ? replayable(found.value()) : Held.NOTHING;
-    boolean isResolved =
-        resolve(id, Ending.of(found.outcome(), clock.now(), result), asked::equals);
-    if (!isResolved) {
-      result.release();
-    }
-    return isResolved;
+  /** Frames outlive their calls, and must not keep results. */
+  private static void forget(Call call) {
+    call.claimed = false;
+    call.claim = null;
   }
 
-  private boolean resolve(UUID id, Ending verdict, Predicate<Ending> isMeant) {
-    Deque<UUID> nested = new ArrayDeque<>();
-    boolean isResolved = resolveOne(id, verdict, isMeant, nested);
-    Ending alike = Ending.of(verdict.outcome(), verdict.at(), Held.NOTHING);
-    while (!nested.isEmpty()) {
-      resolveOne(nested.remove(), alike, ending -> true, nested);
-    }
-    return isResolved;
+  private void releaseIfItTurnsUp(Claim claim) {
+    AtomicLong watchUntil = new AtomicLong(Clock.NEVER);
+    backlog.add(
+        claim.call,
+        () ->
+            claim.release()
+                || clock.now() > watchUntil.accumulateAndGet(clock.now() + LATE_CLAIM, Math::min));
   }
 
-  private boolean resolveOne(
-      UUID id, Ending verdict, Predicate<Ending> isMeant, Deque<UUID> nested) {
-    while (true) {
-      Digest key = ledger.findUnsettled(id);
-      Entry entry = key == null ? null : ledger.get(key);
-      if (key == null || entry == null || entry.running() || !entry.id().equals(id)) {
-        return false;
+  private static boolean endLate(Claim claim, Ending ending) {
+    try {
+      claim.end(ending);
+    } catch (LedgerException fault) {
+      if (ending.result().bytes() < LARGE_RESULT) {
+        throw fault;
       }
-      Ending doubt = entry.ending();
-      if (doubt == null || !doubt.outcome().isInDoubt() || !isMeant.test(doubt)) {
-        return false;
-      }
-      // Claimed first, so that of two verdicts only one leaves receipts.
-      Entry claimed = new Entry(entry.origin(), entry.attempts(), true, entry.twinRefused(), null);
-      if (ledger.replace(key, entry, claimed)) {
-        end(key, id, verdict, false);
-        nested.addAll(doubt.nestedInDoubt());
-        return true;
-      }
+      claim.end(ending.withoutResult());
     }
+    return true;
   }
 
-  private void end(Digest key, UUID id, Ending ending, boolean byItsRun) {
-    change(key, id, running -> withReceipts(running, ending, byItsRun));
-  }
-
-  /** Does nothing unless the invocation is still running. Its twins change the entry meanwhile. */
-  private void change(Digest key, UUID id, Function<Entry, @Nullable Entry> next) {
-    Entry entry;
-    do {
-      entry = ledger.get(key);
-    } while (entry != null
-        && entry.running()
-        && entry.id().equals(id)
-        && !ledger.replace(key, entry, next.apply(entry)));
-  }
-
-  private Entry withReceipts(Entry running, Ending ending, boolean byItsRun) {
-    Ending doubt = running.ending();
-    if (ending.outcome() == Outcome.NOT_APPLIED && doubt != null) {
-      // This attempt changed nothing, but an earlier one of the same call still may have.
-      return running.endedWith(doubt);
-    }
-    if (ending.outcome() == Outcome.APPLIED) {
-      for (Slot slot : running.origin().slots()) {
-        receipts.write(
-            running, ending, byItsRun ? slot : new Slot(slot.key(), Slot.NO_RUN, slot.keep()));
-      }
-    }
-    return running.endedWith(ending);
-  }
-
-  private Ending ending(
-      Call call, @Nullable Object result, @Nullable Throwable error, boolean hasResult) {
+  private Ending ending(Call call, Claim claim, @Nullable Throwable error) {
     Outcome outcome = call.outcome;
+    if (outcome != Outcome.APPLIED) {
+      claim.result.release();
+    }
     if (outcome.isInDoubt()) {
       return new Ending(
           outcome,
@@ -138,17 +171,24 @@ final class Journal {
           error == null ? Held.NOTHING : Held.ifSmall(error),
           call.heldArguments().copy());
     }
-    boolean mayBeReplayed = call.hasKey() || call.tool.dedupe() > 0 || !call.places.isEmpty();
-    Held held =
-        outcome == Outcome.APPLIED && hasResult && mayBeReplayed
-            ? replayable(result)
-            : Held.NOTHING;
+    Held result = outcome == Outcome.APPLIED ? claim.result : Held.NOTHING;
     return new Ending(
-        outcome, clock.now(), null, call.items(), List.of(), held, Held.NOTHING, Held.NOTHING);
+        outcome, clock.now(), null, call.items(), List.of(), result, Held.NOTHING, Held.NOTHING);
   }
 
-  /** The first caller uses a stream up. */
-  private static Held replayable(@Nullable Object result) {
-    return Digest.isOneShot(result) ? Held.NOTHING : Held.of(result);
+  private static @Nullable String preview(Call call) {
+    try {
+      return Preview.of(call.arguments());
+    } catch (RuntimeException changedMeanwhile) {
+      return null;
+    }
+  }
+
+  private static void warnUnrecorded(Call call, LedgerException fault) {
+    Log.warn(
+        "unrecorded",
+        () ->
+            "The outcome of %s (invocation %s) is %s, and is not recorded yet: %s. Repeats are refused until it is."
+                .formatted(call.tool.name(), call.id(), call.outcome, fault.getMessage()));
   }
 }

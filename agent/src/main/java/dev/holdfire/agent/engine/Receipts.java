@@ -5,7 +5,6 @@ import dev.holdfire.agent.identity.Digest;
 import dev.holdfire.agent.ledger.Ending;
 import dev.holdfire.agent.ledger.Entry;
 import dev.holdfire.agent.ledger.Ledger;
-import dev.holdfire.agent.ledger.Origin;
 import dev.holdfire.agent.ledger.Origin.Slot;
 import java.util.ArrayList;
 import java.util.List;
@@ -57,13 +56,13 @@ final class Receipts {
   /** Counts one more attempt on a receipt, if it is unchanged, and notes the run that used it. */
   boolean use(Place place, Entry receipt, boolean replayed) {
     Entry counted = receipt.withOneMoreAttempt(false);
-    Entry next = replayed ? entry(counted, place.slot, receipt.ending()) : counted;
+    Entry next = replayed ? counted.asReceipt(place.slot, receipt.ending()) : counted;
     return ledger.replace(place.slot.key(), receipt, next);
   }
 
   void write(Entry success, Ending ending, Slot slot) {
     Entry receipt =
-        entry(success, slot, Ending.of(Outcome.APPLIED, ending.at(), ending.result().copy()));
+        success.asReceipt(slot, Ending.of(Outcome.APPLIED, ending.at(), ending.result().copy()));
     while (!ledger.replace(slot.key(), ledger.get(slot.key()), receipt)) {
       Thread.onSpinWait();
     }
@@ -72,13 +71,6 @@ final class Receipts {
   private Place at(Run run, Digest counter, int ordinal) {
     Digest key = Digest.of(counter, run.request, ordinal);
     return new Place(run, counter, ordinal, new Slot(key, run.serial, run.keep), ledger.get(key));
-  }
-
-  private static Entry entry(Entry success, Slot slot, @Nullable Ending ending) {
-    Origin of = success.origin();
-    Origin.Windows windows = new Origin.Windows(slot.keep(), slot.keep(), slot.keep());
-    Origin origin = new Origin(of.id(), of.tool(), null, of.firstSpan(), windows, List.of(slot));
-    return new Entry(origin, success.attempts(), false, false, ending);
   }
 
   private static @Nullable UUID enclosingWrite(Call call) {

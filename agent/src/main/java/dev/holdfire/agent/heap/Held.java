@@ -123,6 +123,11 @@ public final class Held {
       this.anchor = anchor;
     }
 
+    /** For a value that is handed straight on, and never held. */
+    public static Box of(@Nullable Object value) {
+      return new Box(value, null);
+    }
+
     public @Nullable Object value() {
       return value;
     }

@@ -27,6 +27,16 @@ public record Ending(
     return new Ending(outcome, at, null, Map.of(), List.of(), result, Held.NOTHING, Held.NOTHING);
   }
 
+  public Ending withoutResult() {
+    return new Ending(
+        outcome, at, errorClass, items, nestedInDoubt, Held.NOTHING, error, arguments);
+  }
+
+  /** For an ending that no ledger has taken. */
+  public void release() {
+    held().forEach(Held::release);
+  }
+
   List<Held> held() {
     return List.of(result, error, arguments);
   }

@@ -1,7 +1,13 @@
 package dev.holdfire.agent.ledger;
 
 import dev.holdfire.Outcome;
+import dev.holdfire.agent.identity.Digest;
+import dev.holdfire.agent.ledger.Origin.Slot;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,9 +16,22 @@ import org.jspecify.annotations.Nullable;
  * @param attempts so far, refused and replayed ones included
  * @param twinRefused whether an identical call was refused while this one ran
  * @param ending of the last attempt that ran; a running entry keeps an earlier one in doubt
+ * @param fence drawn anew for each claim, outcome and verdict. Counting an attempt keeps it, and so
+ *     does a lapsed lease: the owner may still report until somebody else decides
  */
 public record Entry(
-    Origin origin, int attempts, boolean running, boolean twinRefused, @Nullable Ending ending) {
+    Origin origin,
+    int attempts,
+    boolean running,
+    boolean twinRefused,
+    @Nullable Ending ending,
+    long fence) {
+
+  /** With a fence of its own. */
+  public Entry(
+      Origin origin, int attempts, boolean running, boolean twinRefused, @Nullable Ending ending) {
+    this(origin, attempts, running, twinRefused, ending, ThreadLocalRandom.current().nextLong());
+  }
 
   public UUID id() {
     return origin.id();
@@ -33,10 +52,35 @@ public record Entry(
 
   public Entry withOneMoreAttempt(boolean isTwin) {
     int counted = attempts == Integer.MAX_VALUE ? attempts : attempts + 1;
-    return new Entry(origin, counted, running, twinRefused || isTwin, ending);
+    return new Entry(origin, counted, running, twinRefused || isTwin, ending, fence);
   }
 
   public Entry endedWith(Ending last) {
     return new Entry(origin, attempts, false, twinRefused, last);
+  }
+
+  /**
+   * What this entry leaves in the requests that it belongs to, if it is a success.
+   *
+   * @param byItsRun false if it was settled from outside, so that its own run has yet to meet it
+   */
+  public Map<Digest, Entry> receipts(boolean byItsRun) {
+    if (origin.slots().isEmpty() || ending == null || outcome() != Outcome.APPLIED) {
+      return Map.of();
+    }
+    Map<Digest, Entry> receipts = new LinkedHashMap<>();
+    for (Slot slot : origin.slots()) {
+      Slot place = byItsRun ? slot : new Slot(slot.key(), Slot.NO_RUN, slot.keep());
+      Ending copy = Ending.of(Outcome.APPLIED, ending.at(), ending.result().copy());
+      receipts.put(slot.key(), asReceipt(place, copy));
+    }
+    return receipts;
+  }
+
+  /** This success as one request remembers it. */
+  public Entry asReceipt(Slot slot, @Nullable Ending success) {
+    Origin.Windows windows = new Origin.Windows(slot.keep(), slot.keep(), slot.keep());
+    Origin kept = new Origin(id(), origin.tool(), null, origin.firstSpan(), windows, List.of(slot));
+    return new Entry(kept, attempts, false, false, success);
   }
 }

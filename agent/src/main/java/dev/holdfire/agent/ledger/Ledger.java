@@ -1,26 +1,71 @@
 package dev.holdfire.agent.ledger;
 
+import dev.holdfire.Outcome;
+import dev.holdfire.agent.heap.Held;
 import dev.holdfire.agent.identity.Digest;
+import java.lang.reflect.Type;
+import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** The latest invocation of each call, changed only by compare-and-set. */
+/**
+ * The latest invocation of each call, changed only by compare-and-set. Times are on the caller's
+ * {@link Clock}. Whatever needs a store throws {@link LedgerException} while there is none.
+ */
 public interface Ledger {
   /** Null if there is none, or its window has passed. */
   @Nullable Entry get(Digest call);
+
+  /** Whether to try a claim without a {@link #get}, which is dear and would likely find nothing. */
+  default boolean isLikelyNew(Digest call) {
+    return false;
+  }
 
   /**
    * Stores {@code next} if the call's entry is still the one that {@link #get} gave. The ledger
    * then owns the objects that {@code next} holds.
    *
    * @param next null removes the entry
-   * @throws LedgerException if there is no room for a new running entry, or no store
+   * @throws LedgerException also if there is no room for a new running entry
    */
   boolean replace(Digest call, @Nullable Entry expected, @Nullable Entry next);
+
+  /**
+   * Ends an entry if it still has the fence of {@code seen}, whatever attempts were counted on it
+   * since. A success leaves its {@link Entry#receipts} in the same step. The ledger then owns the
+   * objects that the ending holds.
+   *
+   * @param verdict null if the attempt itself reports
+   */
+  boolean end(Digest call, Entry seen, Ending ending, @Nullable Verdict verdict);
+
+  /** Notes how far a running batch has come, in a ledger that outlives the process. */
+  default void noteItems(Digest call, Entry running, Map<String, Outcome> items) {}
 
   /** The call that an invocation belongs to, while that invocation is running or in doubt. */
   @Nullable Digest findUnsettled(UUID id);
 
-  /** Drops what has expired, and logs the calls that expired in doubt. */
+  /** A result in the form in which this ledger replays it, or {@link Held#NOTHING}. */
+  default Held keep(@Nullable Object result) {
+    // The first caller uses a stream up.
+    return Digest.isOneShot(result) ? Held.NOTHING : Held.of(result);
+  }
+
+  /**
+   * What {@link #keep} was given, or null if that cannot be had.
+   *
+   * @param receiver whose class gives the declared type's variables their values
+   */
+  default Held.@Nullable Box restore(Held result, Type declared, @Nullable Object receiver) {
+    return result.open();
+  }
+
+  /** Invocations that have ended in doubt and are still held. Running ones do not count. */
+  long countInDoubt();
+
+  /** How many holds this process has seen expire in doubt since it started. */
+  long countExpiredInDoubt();
+
+  /** Lets go of what has expired in this process's memory. It never waits for a store. */
   void prune();
 }

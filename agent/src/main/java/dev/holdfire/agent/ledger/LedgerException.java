@@ -4,7 +4,19 @@ package dev.holdfire.agent.ledger;
 public final class LedgerException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
+  private final boolean mayHaveBeenStored;
+
   public LedgerException(String reason) {
+    this(reason, false);
+  }
+
+  public LedgerException(String reason, boolean mayHaveBeenStored) {
     super(reason, null, false, false);
+    this.mayHaveBeenStored = mayHaveBeenStored;
+  }
+
+  /** Whether the change was sent and its answer lost, so that the store may have it, or get it. */
+  public boolean mayHaveBeenStored() {
+    return mayHaveBeenStored;
   }
 }

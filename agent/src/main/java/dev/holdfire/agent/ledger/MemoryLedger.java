@@ -40,10 +40,10 @@ public final class MemoryLedger implements Ledger {
   private final Set<Row> holding = new LinkedHashSet<>();
   private final Map<UUID, Row> unsettled = new HashMap<>();
   private final Map<String, Long> doubtBytesByTool = new HashMap<>();
+  private final Expiries expiries = new Expiries();
   private long bytes;
   private long doubtBytes;
   private long nextPrune = Clock.NEVER;
-  private long expiredInDoubt;
 
   public MemoryLedger(long capacity, Clock clock) {
     this.capacity = capacity;
@@ -68,23 +68,48 @@ public final class MemoryLedger implements Ledger {
         if (next != null && next.running() && (expected == null || !isInDoubt(expected))) {
           requireRoom(next.origin().tool(), notices);
         }
-        // One step, so that running out of stack or heap below cannot lose an entry in doubt.
-        Row row = next == null ? null : new Row(call, next);
-        Row old = row == null ? rows.get(call) : rows.put(call, row);
-        if (old != null && expected == null) {
-          expire(old, notices);
-        } else if (old != null) {
-          remove(old, next);
-        }
-        if (row != null) {
-          add(row);
-          shed(notices);
-        }
+        store(call, next, expected == null, notices);
+        shed(notices);
         return true;
       }
     } finally {
       notices.forEach(Runnable::run);
     }
+  }
+
+  @Override
+  public boolean end(Digest call, Entry seen, Ending ending, @Nullable Verdict verdict) {
+    List<Runnable> notices = new ArrayList<>(0);
+    try {
+      synchronized (this) {
+        Entry now = live(rows.get(call));
+        if (now == null || now.fence() != seen.fence()) {
+          return false;
+        }
+        Entry ended = now.endedWith(ending);
+        ended
+            .receipts(verdict == null)
+            .forEach((key, receipt) -> store(key, receipt, false, notices));
+        store(call, ended, false, notices);
+        shed(notices);
+        return true;
+      }
+    } finally {
+      notices.forEach(Runnable::run);
+    }
+  }
+
+  @Override
+  public synchronized long countInDoubt() {
+    long now = clock.now();
+    return unsettled.values().stream()
+        .filter(row -> !row.entry.running() && now < row.entry.expiresAt())
+        .count();
+  }
+
+  @Override
+  public long countExpiredInDoubt() {
+    return expiries.count();
   }
 
   @Override
@@ -104,6 +129,20 @@ public final class MemoryLedger implements Ledger {
 
   synchronized long bytes() {
     return bytes;
+  }
+
+  private void store(Digest call, @Nullable Entry next, boolean isNew, List<Runnable> notices) {
+    // One step, so that running out of stack or heap below cannot lose an entry in doubt.
+    Row row = next == null ? null : new Row(call, next);
+    Row old = row == null ? rows.get(call) : rows.put(call, row);
+    if (old != null && isNew) {
+      expire(old, notices);
+    } else if (old != null) {
+      remove(old, next);
+    }
+    if (row != null) {
+      add(row);
+    }
   }
 
   private @Nullable Entry live(@Nullable Row row) {
@@ -169,13 +208,11 @@ public final class MemoryLedger implements Ledger {
   private void expire(Row row, List<Runnable> notices) {
     remove(row, null);
     if (row.tier == Tier.IN_DOUBT) {
-      long count = ++expiredInDoubt;
-      notices.add(() -> warnExpired(row.entry, count));
+      notices.add(() -> expiries.add(row.entry.origin().tool(), row.entry.id()));
     }
   }
 
   private void add(Row row) {
-
     tier(row.tier).add(row);
     charge(row, row.bytes);
     if (row.tier == Tier.IN_DOUBT) {
@@ -238,14 +275,6 @@ public final class MemoryLedger implements Ledger {
         () ->
             "The memory ledger is full and forgot the success of %s (invocation %s) early: a repeat would run again."
                 .formatted(entry.origin().tool(), entry.id()));
-  }
-
-  private static void warnExpired(Entry entry, long count) {
-    Log.warn(
-        "expired " + entry.origin().tool(),
-        () ->
-            "The hold on %s (invocation %s) expired while it was still in doubt: a repeat would run again. Expired in doubt so far: %d."
-                .formatted(entry.origin().tool(), entry.id(), count));
   }
 
   private static final class Row {

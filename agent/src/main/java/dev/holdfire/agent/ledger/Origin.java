@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param boundArguments what the caller's key is bound to; null without a key
  * @param slots its places in the requests that it belongs to
+ * @param arguments as JSON, where they are to be stored
  */
 public record Origin(
     UUID id,
@@ -17,7 +18,22 @@ public record Origin(
     @Nullable Digest boundArguments,
     @Nullable SpanRef firstSpan,
     Windows windows,
-    List<Slot> slots) {
+    List<Slot> slots,
+    @Nullable String arguments) {
+
+  public Origin(
+      UUID id,
+      String tool,
+      @Nullable Digest boundArguments,
+      @Nullable SpanRef firstSpan,
+      Windows windows,
+      List<Slot> slots) {
+    this(id, tool, boundArguments, firstSpan, windows, slots, null);
+  }
+
+  public Origin withArguments(@Nullable String json) {
+    return new Origin(id, tool, boundArguments, firstSpan, windows, slots, json);
+  }
 
   /**
    * For how long after its outcome an entry counts.
