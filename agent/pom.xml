@@ -517,6 +517,15 @@
                   <pattern>java.util.logging.Logger</pattern>
                   <shadedPattern>dev.holdfire.agent.telemetry.BundledLogger</shadedPattern>
                 </relocation>
+                <!-- The application's system properties must not configure the bundled copies. -->
+                <relocation>
+                  <pattern>hikaricp.configurationFile</pattern>
+                  <shadedPattern>holdfire-private.hikaricp.configurationFile</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>slf4j.provider</pattern>
+                  <shadedPattern>holdfire-private.slf4j.provider</shadedPattern>
+                </relocation>
               </relocations>
               <filters>
                 <filter>
