@@ -23,7 +23,7 @@ final class Api implements BiFunction<String, @Nullable Object[], @Nullable Obje
   @Override
   public @Nullable Object apply(String operation, @Nullable Object[] arguments) {
     if (arguments.length > 0 && arguments[0] instanceof Call call) {
-      return onCall(call, operation, arguments);
+      return onCall(call.meant(), operation, arguments);
     }
     return switch (operation) {
       case "current" -> engine.currentCall();

@@ -21,7 +21,7 @@ final class Wiring {
 
   private Wiring() {}
 
-  static void install(Settings settings, Instrumentation instrumentation)
+  static Weaver install(Settings settings, Instrumentation instrumentation)
       throws UnmodifiableClassException {
     Clock clock = Clock.monotonic();
     Engine engine =
@@ -36,6 +36,6 @@ final class Wiring {
     // Loads the classes that hooks need, before one runs where no lock may be taken.
     Frames.restore(Frames.resume(Frames.capture()));
     HoldfireLink.api = new Api(engine);
-    Weaver.install(instrumentation, settings, engine.guard(), Integrations.all(settings));
+    return Weaver.install(instrumentation, settings, engine.guard(), Integrations.all(settings));
   }
 }

@@ -21,6 +21,10 @@ final class Admission {
   private final Attempt fresh;
   private final long enteredAt;
   private boolean hasLooked;
+
+  /** Unless it runs, it must change nothing: see {@link Assembly}. */
+  private final boolean isTrial;
+
   private @Nullable Entry probed;
   private Held.@Nullable Box probedResult;
   private @Nullable Attempt earlierSuccess;
@@ -31,11 +35,13 @@ final class Admission {
     this.tool = call.tool;
     this.fresh = call.attempt();
     this.enteredAt = call.budgetStart;
+    this.isTrial = call.assembly != null;
   }
 
   /** Leaves the decision in {@link Call#attempt()}. */
   void decide() {
     call.readKey();
+    Tenants.warnIfMissing(engine.scopeFrom(), call);
     if (tool.isWrite() && !announce()) {
       begin(Attempt.first(tool, fresh.id(), Decision.REFUSE_ABANDONED));
     } else if (isForbiddenByTurn()) {
@@ -87,7 +93,7 @@ final class Admission {
   private void refuseForTurn() {
     Decision decision = call.endsTurn ? Decision.REFUSE_AT_CAP : Decision.REFUSE_IN_DOUBT;
     Digest key = LoopGuard.key(call);
-    Entry earlier = call.isRecorded() ? engine.ledger.get(key) : null;
+    Entry earlier = call.isRecorded() && !isTrial ? engine.ledger.get(key) : null;
     while (earlier != null
         && !engine.ledger.replace(key, earlier, earlier.withOneMoreAttempt(false))) {
       earlier = engine.ledger.get(key);
@@ -127,6 +133,10 @@ final class Admission {
     }
     Decision decision =
         Policy.admit(tool, earlier, call.identity().boundArguments(), engine.clock.now());
+    if (isTrial && !decision.isRun()) {
+      begin(lastAttempt(earlier).next(tool, decision));
+      return true;
+    }
     if (decision == Decision.REFUSE_IN_DOUBT && probed == null && Probing.isPossible(tool)) {
       probed = earlier;
       probedResult = Probing.settle(engine, call, lastAttempt(earlier), earlier);
@@ -196,6 +206,7 @@ final class Admission {
     begin(attempt);
     if (attempt.decision() == Decision.REFUSE_AT_CAP) {
       return earlier == null
+          || isTrial
           || engine.ledger.replace(key, earlier, earlier.withOneMoreAttempt(false));
     }
     Origin origin =
@@ -235,6 +246,9 @@ final class Admission {
     call.earlier = receipt;
     Decision answer = replayOrRefuse(receipt);
     begin(lastAttempt(receipt).next(tool, answer));
+    if (isTrial) {
+      return true;
+    }
     if (!engine.receipts.use(place, receipt, answer == Decision.REPLAY)) {
       return false;
     }

@@ -21,7 +21,7 @@ public final class Call extends Frame implements Guard.Entered {
 
   final ToolMethod method;
   final Tool tool;
-  final Tallies tallies;
+  Tallies tallies;
 
   /** The model's request that this attempt answers. */
   final @Nullable ToolRequest request;
@@ -96,7 +96,10 @@ public final class Call extends Frame implements Guard.Entered {
   /** Whether running it again could make a duplicate, as far as Holdfire is to assume. */
   boolean forbidsRepeat;
 
-  volatile @Nullable PendingFuture pending;
+  volatile @Nullable Pending<?> pending;
+
+  /** Set if its body is that of a lazy tool, and runs before anybody has subscribed. */
+  @Nullable Assembly assembly;
 
   Call(
       ToolMethod method,
@@ -165,6 +168,27 @@ public final class Call extends Frame implements Guard.Entered {
     }
     duplicatedBy = Duplicates.source(this, decided);
     attempt = decided;
+  }
+
+  /** The attempt that the application means by this one: see {@link Assembly#subscribed}. */
+  public Call meant() {
+    Call subscribed = assembly == null ? null : assembly.subscribed;
+    return subscribed != null ? subscribed : this;
+  }
+
+  /** Before admission: it is the same call, even if the arguments have been changed since. */
+  void identifyAs(Call earlier) {
+    asDeclared = scope.equals(earlier.scope) ? earlier.asDeclared : null;
+  }
+
+  /** Before admission: a lazy tool's body may have put this id into what it assembled. */
+  void propose(Attempt assembled) {
+    attempt = assembled;
+  }
+
+  /** Whether its body is known to have done more than describe work. */
+  boolean hasActed() {
+    return reported != null || items != null || sends != null || changedSomething();
   }
 
   /** A proxy that is withdrawn leaves its span to the implementation. */
@@ -240,7 +264,10 @@ public final class Call extends Frame implements Guard.Entered {
     if (known != null) {
       return known;
     }
-    CallIdentity declared = CallIdentity.of(heldWithin(), tool, callersKey, receiver, arguments);
+    CallIdentity declared =
+        asDeclared != null
+            ? asDeclared
+            : CallIdentity.of(heldWithin(), tool, callersKey, receiver, arguments);
     asDeclared = declared;
     known = declared;
     for (Call outer = nearest(Call.class, parent());
@@ -381,7 +408,7 @@ public final class Call extends Frame implements Guard.Entered {
 
   /** Settles it now if its future is complete, since its callback may be behind the caller's. */
   void catchUp() {
-    PendingFuture future = pending;
+    Pending<?> future = pending;
     if (future != null) {
       future.settleIfDone();
     }

@@ -1,6 +1,7 @@
 package dev.holdfire.agent.engine;
 
 import dev.holdfire.Outcome;
+import dev.holdfire.agent.config.ScopeFrom;
 import dev.holdfire.agent.config.Settings;
 import dev.holdfire.agent.heap.RecentObjects;
 import dev.holdfire.agent.ledger.Clock;
@@ -41,6 +42,10 @@ public final class Engine {
 
   public Guard guard() {
     return guard;
+  }
+
+  public ScopeFrom scopeFrom() {
+    return settings.scopeFrom();
   }
 
   /** Opens a tenant's scope on this thread, and returns what closes it. */

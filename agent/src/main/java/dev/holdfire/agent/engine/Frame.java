@@ -14,6 +14,9 @@ public abstract class Frame {
 
   final String scope;
 
+  /** Null unless the scope was read from a thread. */
+  final Tenants.@Nullable Reading reading;
+
   /** Innermost first. */
   final List<Run> runs;
 
@@ -24,6 +27,15 @@ public abstract class Frame {
   private @Nullable Frame displaced;
 
   Frame(@Nullable Frame parent, @Nullable String scope, @Nullable Run run) {
+    this(parent, scope, scope != null || parent == null ? null : parent.reading, run);
+  }
+
+  Frame(
+      @Nullable Frame parent,
+      @Nullable String scope,
+      Tenants.@Nullable Reading reading,
+      @Nullable Run run) {
+    this.reading = reading;
     List<Run> inherited = parent == null ? List.of() : parent.runs;
     this.scope = scope != null ? scope : parent == null ? DEFAULT_SCOPE : parent.scope;
     this.runs = run == null ? inherited : run.inside(inherited);
@@ -56,6 +68,11 @@ public abstract class Frame {
       parent = open;
     }
     return open;
+  }
+
+  /** For work that began early, and is taken up inside frames that were opened since. */
+  final void moveUnder(Frame descendantOfParent) {
+    parent = descendantOfParent;
   }
 
   final boolean isClosed() {

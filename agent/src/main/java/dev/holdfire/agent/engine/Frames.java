@@ -9,12 +9,22 @@ public final class Frames {
 
   /** Null when nothing surrounds this thread, which is the common case. */
   public static @Nullable Frame capture() {
-    return Strand.current().frame();
+    Strand here = Strand.current();
+    return Tenants.hasSources() ? Tenants.around(here.frame(), here) : here.frame();
+  }
+
+  /** For hooks that capture only some tasks: unlike a capture, it never asks for the tenant. */
+  public static boolean mayCapture() {
+    return Tenants.hasSources() || Strand.current().frame() != null;
   }
 
   /** Makes a captured frame, or none, this thread's, and returns what {@link #restore} takes. */
   public static @Nullable Frame resume(@Nullable Frame captured) {
-    return Strand.current().swap(captured != null ? captured : Strand.NO_FRAME);
+    Strand here = Strand.current();
+    if (captured == null) {
+      return here.swap(Strand.NO_FRAME);
+    }
+    return here.swap(captured.reading == null ? captured : Tenants.takenOver(captured, here));
   }
 
   public static void restore(@Nullable Frame displaced) {

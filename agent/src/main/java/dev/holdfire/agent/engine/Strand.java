@@ -14,8 +14,11 @@ final class Strand {
   /** The repeat whose probe this thread is running. */
   @Nullable Call probing;
 
+  boolean isReadingTenant;
+
   private @Nullable Frame top;
   private @Nullable Frame borrowed;
+  private @Nullable String startedFor;
   private @Nullable Tallies tallies;
 
   static Strand current() {
@@ -26,6 +29,7 @@ final class Strand {
     Strand strand = new Strand();
     strand.top = top;
     strand.borrowed = borrowed;
+    strand.startedFor = borrowed != null && borrowed.reading != null ? borrowed.scope : null;
     PREPARED.update(thread, earlier -> earlier != null ? earlier : strand);
   }
 
@@ -44,6 +48,11 @@ final class Strand {
       borrowed = borrowed.parent();
     }
     return top == null ? borrowed : top == NO_FRAME ? null : top;
+  }
+
+  /** The tenant of the thread that started this one. No frame says when that work ends. */
+  @Nullable String startedFor() {
+    return top == null ? startedFor : null;
   }
 
   @Nullable Frame swap(@Nullable Frame next) {

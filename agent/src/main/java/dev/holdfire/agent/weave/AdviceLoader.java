@@ -57,6 +57,11 @@ final class AdviceLoader extends ClassLoader {
     }
   }
 
+  /** A class of a {@link BesideLibrary} package, as the advice for this loader sees it. */
+  static Class<?> load(ClassLoader library, String name) throws ClassNotFoundException {
+    return Class.forName(name, true, of(library));
+  }
+
   private static MethodHandle original(String name, MethodType advice) {
     int self = advice.parameterCount() - 1;
     MethodType type = advice.dropParameterTypes(self, self + 1).dropParameterTypes(0, 1);
@@ -86,7 +91,7 @@ final class AdviceLoader extends ClassLoader {
 
   @Override
   protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-    if (!outermostClasses.contains(outermost(name))) {
+    if (!outermostClasses.contains(outermost(name)) && !isBesideLibrary(name)) {
       return name.startsWith(AGENT_PACKAGE)
           ? AGENT.loadClass(name)
           : super.loadClass(name, resolve);
@@ -102,6 +107,18 @@ final class AdviceLoader extends ClassLoader {
       } catch (IOException e) {
         throw new ClassNotFoundException(name, e);
       }
+    }
+  }
+
+  private static boolean isBesideLibrary(String name) {
+    if (!name.startsWith(AGENT_PACKAGE + "integration.")) {
+      return false;
+    }
+    try {
+      String packageInfo = name.substring(0, name.lastIndexOf('.')) + ".package-info";
+      return AGENT.loadClass(packageInfo).isAnnotationPresent(BesideLibrary.class);
+    } catch (ClassNotFoundException unannotated) {
+      return false;
     }
   }
 

@@ -87,4 +87,14 @@ final class Bytecode {
     return new Handle(
         Opcodes.H_INVOKESTATIC, Type.getInternalName(HoldfireLink.class), name, descriptor, false);
   }
+
+  /** A Java 6 class file has stack map frames, and lacks only the right to use invokedynamic. */
+  static byte[] fitForInvokeDynamic(byte[] classFile) {
+    if (classFile[6] != 0 || classFile[7] != Opcodes.V1_6) {
+      return classFile;
+    }
+    byte[] raised = classFile.clone();
+    raised[7] = Opcodes.V1_7;
+    return raised;
+  }
 }

@@ -43,7 +43,8 @@ final class HookWeaver {
     return handlers;
   }
 
-  byte @Nullable [] weave(@Nullable ClassLoader loader, String internalName, byte[] original) {
+  byte @Nullable [] weave(@Nullable ClassLoader loader, String internalName, byte[] given) {
+    byte[] original = Bytecode.fitForInvokeDynamic(given);
     String name = internalName.replace('/', '.');
     TypePool pool = Bytecode.pool(name, original, ClassFileLocator.ForClassLoader.of(loader));
     TypeDescription type = pool.describe(name).resolve();

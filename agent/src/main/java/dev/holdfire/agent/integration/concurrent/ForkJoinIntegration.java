@@ -77,23 +77,28 @@ public final class ForkJoinIntegration implements Integration {
    * The JDK's adapters wait for their submission, which tells whether they run a virtual thread.
    */
   private static void created(Object task) {
-    Frame frame = Frames.capture();
-    if (frame != null) {
+    if (Frames.mayCapture()) {
       String type = task.getClass().getName();
       if (!type.startsWith(TASK + "$")
           && !type.endsWith("$Signaller")
           && !(task instanceof ScheduledFuture)) {
-        CAPTURED.put(task, frame);
+        capture(task);
       }
     }
   }
 
   private static @Nullable Object submitted(Object task, @Nullable Object pool) {
-    Frame frame = Frames.capture();
-    if (frame != null && !isStage(task) && !runsVirtualThreads(pool) && !isPeriodic(task)) {
-      CAPTURED.put(task, frame);
+    if (Frames.mayCapture() && !isStage(task) && !runsVirtualThreads(pool) && !isPeriodic(task)) {
+      capture(task);
     }
     return null;
+  }
+
+  private static void capture(Object task) {
+    Frame frame = Frames.capture();
+    if (frame != null) {
+      CAPTURED.put(task, frame);
+    }
   }
 
   /** A stage belongs to whoever added it, not to whoever completes the one before. */
