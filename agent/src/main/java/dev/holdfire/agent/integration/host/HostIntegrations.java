@@ -1,7 +1,11 @@
 package dev.holdfire.agent.integration.host;
 
 import dev.holdfire.agent.config.Settings;
+import dev.holdfire.agent.integration.host.kafka.SpringKafkaIntegration;
+import dev.holdfire.agent.integration.host.tenant.MdcIntegration;
+import dev.holdfire.agent.integration.host.tenant.PrincipalIntegration;
 import dev.holdfire.agent.weave.Integration;
+import java.util.ArrayList;
 import java.util.List;
 
 /** What surrounds a tool in a service: transactions, messages and tenants. */
@@ -9,6 +13,15 @@ public final class HostIntegrations {
   private HostIntegrations() {}
 
   public static List<Integration> all(Settings settings) {
-    return List.of();
+    List<Integration> all = new ArrayList<>();
+    if (settings.messageRequests()) {
+      all.add(new SpringKafkaIntegration());
+    }
+    switch (settings.scopeFrom().source()) {
+      case PRINCIPAL -> all.add(new PrincipalIntegration());
+      case MDC -> all.add(new MdcIntegration());
+      case NONE, TOOL_CONTEXT -> {}
+    }
+    return all;
   }
 }

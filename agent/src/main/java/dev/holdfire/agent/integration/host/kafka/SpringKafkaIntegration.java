@@ -1,0 +1,26 @@
+package dev.holdfire.agent.integration.host.kafka;
+
+import static net.bytebuddy.matcher.ElementMatchers.named;
+
+import dev.holdfire.agent.weave.Hook;
+import dev.holdfire.agent.weave.Integration;
+import java.util.List;
+
+/**
+ * Record listeners of every form, since the container calls them all from one place. Its error
+ * handler and recoverer run outside that place, and so outside the request.
+ */
+public final class SpringKafkaIntegration implements Integration {
+  private static final String CONSUMER =
+      "org.springframework.kafka.listener.KafkaMessageListenerContainer$ListenerConsumer";
+
+  @Override
+  public String library() {
+    return "Spring Kafka";
+  }
+
+  @Override
+  public List<Hook> hooks() {
+    return List.of(new Hook.Around(CONSUMER, named("doInvokeOnMessage"), DeliveryAdvice.class));
+  }
+}
