@@ -8,8 +8,10 @@ import dev.holdfire.agent.heap.RecentObjects;
 import dev.holdfire.agent.integration.Installed;
 import dev.holdfire.agent.integration.Integrations;
 import dev.holdfire.agent.ledger.Clock;
+import dev.holdfire.agent.ledger.Ledger;
 import dev.holdfire.agent.link.HoldfireLink;
 import dev.holdfire.agent.telemetry.Reporting;
+import dev.holdfire.agent.telemetry.joined.Sightings;
 import dev.holdfire.agent.weave.Weaver;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
@@ -24,18 +26,22 @@ final class Wiring {
   static Weaver install(Settings settings, Instrumentation instrumentation)
       throws UnmodifiableClassException {
     Clock clock = Clock.monotonic();
+    Ledger ledger = Ledgers.at(settings.ledger(), MEMORY - FOR_EXPLANATIONS, clock);
     Engine engine =
         new Engine(
             settings,
             clock,
-            Ledgers.at(settings.ledger(), MEMORY - FOR_EXPLANATIONS, clock),
+            ledger,
             new RecentObjects(FOR_EXPLANATIONS, clock::now),
-            Reporting.standard(settings.captureContent()));
+            Reporting.install(settings, ledger));
     Janitor.everySecond(engine::tidy);
     Installed.set(engine);
     // Loads the classes that hooks need, before one runs where no lock may be taken.
     Frames.restore(Frames.resume(Frames.capture()));
     HoldfireLink.api = new Api(engine);
-    return Weaver.install(instrumentation, settings, engine.guard(), Integrations.all(settings));
+    Weaver weaver =
+        Weaver.install(instrumentation, settings, engine.guard(), Integrations.all(settings));
+    Sightings.findLoaded(instrumentation);
+    return weaver;
   }
 }

@@ -5,8 +5,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Recognises the duplicate writes that observe mode lets run. */
 final class Duplicates {
-  /** The source of a repeat that no known retry made: a loop, a person or a model. */
+  /** The source of a repeat that no known retry made: a loop, or a person. */
   private static final String CALLER = "caller";
+
+  /** The same, where a model or an MCP client asked again. */
+  private static final String MODEL = "model";
 
   private Duplicates() {}
 
@@ -31,7 +34,10 @@ final class Duplicates {
         return retry.loop.source;
       }
     }
-    return isSameCall ? CALLER : null;
+    if (!isSameCall) {
+      return null;
+    }
+    return call.request != null ? MODEL : CALLER;
   }
 
   /** The ledger takes it for new: the first one succeeded, or the arguments have changed since. */

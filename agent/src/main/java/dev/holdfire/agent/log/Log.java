@@ -11,6 +11,7 @@ import java.util.function.Supplier;
 /** Timestamped lines on standard error. Never standard output: MCP servers speak there. */
 public final class Log {
   private static final int MAX_LINE = 2_000;
+  private static final int MAX_DATA_LINE = 1_000_000;
   private static final int MAX_REMEMBERED = 10_000;
   private static final DateTimeFormatter TIME =
       new DateTimeFormatterBuilder().appendInstant(3).toFormatter(Locale.ROOT);
@@ -21,6 +22,11 @@ public final class Log {
 
   public static void info(String text) {
     print("INFO", text);
+  }
+
+  /** For what the user asked to have printed, which is neither rate-limited nor short. */
+  public static void data(String text) {
+    print("INFO", text, MAX_DATA_LINE);
   }
 
   public static void error(String text) {
@@ -66,7 +72,12 @@ public final class Log {
   }
 
   private static void print(String level, String text) {
-    String line = TIME.format(Instant.now()) + " holdfire " + level + " " + oneLine(text, MAX_LINE);
+    print(level, text, MAX_LINE);
+  }
+
+  private static void print(String level, String text, int maxLength) {
+    String line =
+        TIME.format(Instant.now()) + " holdfire " + level + " " + oneLine(text, maxLength);
     try {
       System.err.println(line);
     } catch (RuntimeException brokenStream) {

@@ -60,14 +60,14 @@ final class AttemptLog {
                     culprit.tool().name(),
                     field("invocation", culprit.id()),
                     field("source", source),
-                    field("would", stop.enforced() ? null : "stop")));
+                    field("would", Spans.would(stop))));
   }
 
   private static String reason(Decision decision) {
     return switch (decision) {
       case RUN_NEW, RUN_AGAIN, REPLAY -> "";
       case REFUSE_RUNNING -> " (an identical call is running)";
-      case REFUSE_IN_DOUBT -> " (an identical call is in doubt)";
+      case REFUSE_IN_DOUBT -> " (an earlier call is in doubt)";
       case REFUSE_APPLIED -> " (already applied)";
       case REFUSE_KEY_REUSE -> " (its key is bound to other arguments)";
       case REFUSE_AT_CAP -> " (at the cap)";

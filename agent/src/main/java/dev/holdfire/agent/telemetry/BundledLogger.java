@@ -2,8 +2,10 @@ package dev.holdfire.agent.telemetry;
 
 import dev.holdfire.agent.log.Log;
 import java.text.MessageFormat;
+import java.util.function.Supplier;
 import java.util.logging.Handler;
 import java.util.logging.Level;
+import java.util.logging.LogRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,16 +13,29 @@ import org.jspecify.annotations.Nullable;
  * application may send that one to standard output, or may not have configured it yet.
  */
 public final class BundledLogger {
-  private static final BundledLogger INSTANCE = new BundledLogger();
+  private final String name;
+  private final Level threshold;
 
-  private BundledLogger() {}
+  private BundledLogger(String name, Level threshold) {
+    this.name = name;
+    this.threshold = threshold;
+  }
 
   public static BundledLogger getLogger(String name) {
-    return INSTANCE;
+    // The drivers' warnings quote passwords, and the ledger reports their failures itself.
+    if (name.startsWith("org.postgresql") || name.startsWith("org.sqlite")) {
+      return new BundledLogger(name, Level.OFF);
+    }
+    boolean isConsoleExporter = name.startsWith("io.opentelemetry.exporter.logging.");
+    return new BundledLogger(name, isConsoleExporter ? Level.INFO : Level.WARNING);
+  }
+
+  public String getName() {
+    return name;
   }
 
   public boolean isLoggable(Level level) {
-    return level.intValue() >= Level.WARNING.intValue();
+    return level.intValue() >= threshold.intValue();
   }
 
   public Handler[] getHandlers() {
@@ -40,9 +55,24 @@ public final class BundledLogger {
   }
 
   public void log(Level level, String message) {
-    if (isLoggable(level)) {
+    if (!isLoggable(level)) {
+      return;
+    }
+    if (level.equals(Level.INFO)) {
+      Log.data(message);
+    } else {
       Log.warn("OpenTelemetry", () -> "OpenTelemetry: " + withoutPasswords(message));
     }
+  }
+
+  public void log(Level level, Supplier<String> message) {
+    if (isLoggable(level)) {
+      log(level, message.get());
+    }
+  }
+
+  public void log(LogRecord record) {
+    log(record.getLevel(), String.valueOf(record.getMessage()), record.getThrown());
   }
 
   public void log(Level level, String message, @Nullable Throwable error) {
@@ -59,11 +89,13 @@ public final class BundledLogger {
     }
   }
 
-  static String describe(Throwable error) {
+  public static String describe(Throwable error) {
     return withoutPasswords(error.toString());
   }
 
+  /** The SDK quotes a bad URL or list of headers, and OkHttp the value of a bad header. */
   private static String withoutPasswords(String text) {
-    return text.replaceAll("://[^/@\\s]*@", "://...@");
+    return text.replaceAll("://[^/@\\s]*@", "://...@")
+        .replaceAll("(?s)(headers=| value: ).*", "$1...");
   }
 }

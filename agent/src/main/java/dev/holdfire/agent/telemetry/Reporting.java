@@ -1,27 +1,50 @@
 package dev.holdfire.agent.telemetry;
 
 import dev.holdfire.Outcome;
+import dev.holdfire.agent.config.Settings;
 import dev.holdfire.agent.engine.Attempt;
+import dev.holdfire.agent.engine.Frame;
+import dev.holdfire.agent.engine.Frames;
 import dev.holdfire.agent.engine.Stop;
 import dev.holdfire.agent.engine.Telemetry;
 import dev.holdfire.agent.identity.Preview;
+import dev.holdfire.agent.ledger.Ledger;
 import dev.holdfire.agent.ledger.SpanRef;
 import dev.holdfire.agent.log.Log;
+import dev.holdfire.agent.telemetry.bundled.BundledExport;
+import dev.holdfire.agent.telemetry.joined.Sightings;
+import dev.holdfire.agent.telemetry.signal.Attribute;
+import dev.holdfire.agent.telemetry.signal.SpanFields;
+import dev.holdfire.agent.telemetry.signal.Tracing;
+import dev.holdfire.agent.telemetry.signal.Tracing.OpenSpan;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Turns attempts and stops into log lines and spans, and keeps its own faults from the call. */
+/**
+ * Turns attempts and stops into spans, counts and log lines, and keeps its faults from the call.
+ */
 public final class Reporting implements Telemetry {
-  private final SpanSink sink;
-  private final boolean captureContent;
+  private final Settings settings;
+  private final BundledExport bundled = new BundledExport();
+  private final Counts counts;
+  private final Destinations destinations;
 
-  Reporting(SpanSink sink, boolean captureContent) {
-    this.sink = sink;
-    this.captureContent = captureContent;
+  /** Serves every attempt that has no span. */
+  private final Span untraced =
+      (attempt, duplicatedBy, outcome, result, error) ->
+          count(attempt, duplicatedBy, outcome, error);
+
+  private Reporting(Settings settings, Ledger ledger) {
+    this.settings = settings;
+    this.counts = new Counts(ledger, Sightings::changed);
+    this.destinations = new Destinations(bundled, counts.metrics);
   }
 
-  /** Exports through the bundled SDK, if the OpenTelemetry settings ask for it. */
-  public static Telemetry standard(boolean captureContent) {
-    return new Reporting(new SpanExport(), captureContent);
+  /** The one for this JVM. */
+  public static Telemetry install(Settings settings, Ledger ledger) {
+    Reporting reporting = new Reporting(settings, ledger);
+    AtExit.run(reporting::finish);
+    return reporting;
   }
 
   @Override
@@ -30,54 +53,126 @@ public final class Reporting implements Telemetry {
       @Nullable Object[] arguments,
       @Nullable Span parent,
       @Nullable ClassLoader code) {
-    RecordedSpan span = null;
     try {
-      if (sink.isOn()) {
-        span = Spans.attempt(attempt, parent == null ? null : parent.ref());
-        if (captureContent) {
-          span.set("gen_ai.tool.call.arguments", Preview.of(arguments));
-        }
+      Tracing tracing = destinations.tracing(code);
+      if (tracing != null) {
+        return new Traced(tracing.start(fields(attempt, arguments), open(parent)));
       }
     } catch (Throwable fault) {
       report(fault);
     }
-    return new Started(span);
+    return untraced;
   }
 
   @Override
   public void stopped(Stop stop, String source, @Nullable Span parent) {
     try {
-      if (sink.isOn()) {
-        sink.accept(Spans.stop(stop, source, parent == null ? null : parent.ref()));
-      }
+      counts.stop(stop, source);
+      destinations.publishMetrics();
       AttemptLog.stopped(stop, source);
+      Tracing tracing = destinations.tracing(null);
+      if (tracing != null) {
+        endOutsideCalls(tracing.start(Spans.stop(stop, source), open(parent)));
+      }
     } catch (Throwable fault) {
       report(fault);
     }
+  }
+
+  private void count(
+      Attempt attempt, @Nullable String duplicatedBy, Outcome outcome, @Nullable Throwable error) {
+    try {
+      counts.attempt(attempt, duplicatedBy);
+      destinations.publishMetrics();
+      AttemptLog.ended(attempt, outcome, error);
+    } catch (Throwable fault) {
+      report(fault);
+    }
+  }
+
+  private SpanFields fields(Attempt attempt, @Nullable Object[] arguments) {
+    SpanFields fields = Spans.attempt(attempt);
+    capture(fields, Attribute.ARGUMENTS, arguments);
+    return fields;
+  }
+
+  private void capture(SpanFields fields, Attribute attribute, @Nullable Object content) {
+    try {
+      if (content != null && settings.captureContent()) {
+        fields.set(attribute, Preview.of(content));
+      }
+    } catch (RuntimeException changedMeanwhile) {
+      report(changedMeanwhile);
+    }
+  }
+
+  private void finish() {
+    List<String> table = ObserveTable.lines(counts.tools());
+    table.forEach(Log::info);
+    if (table.isEmpty() && settings.mode() == Settings.Mode.OBSERVE) {
+      Log.info("Observe mode saw no call to an observed tool.");
+    }
+    try {
+      // This may be the application's thread that called exit.
+      Thread.interrupted();
+      bundled.finish();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  /** An application's exporter may send at once, and that request is no part of a write. */
+  private static void endOutsideCalls(OpenSpan span) {
+    Frame around = Frames.resume(null);
+    try {
+      span.end();
+    } finally {
+      Frames.restore(around);
+    }
+  }
+
+  private static @Nullable OpenSpan open(@Nullable Span span) {
+    return span instanceof Traced traced ? traced.span : null;
   }
 
   private static void report(Throwable fault) {
     Log.fault("An attempt could not be reported in full", fault);
   }
 
-  private final class Started implements Span {
-    private @Nullable RecordedSpan span;
+  private final class Traced implements Span {
+    private final OpenSpan span;
 
-    Started(@Nullable RecordedSpan span) {
+    Traced(OpenSpan span) {
       this.span = span;
     }
 
     @Override
-    public void revise(Attempt attempt, @Nullable Object[] arguments) {
-      if (span != null) {
-        span = Spans.attempt(attempt, span.parent);
-        span.set("gen_ai.tool.call.arguments", captureContent ? Preview.of(arguments) : null);
+    public @Nullable SpanRef ref() {
+      try {
+        return span.ref();
+      } catch (Throwable fault) {
+        report(fault);
+        return null;
       }
     }
 
     @Override
-    public @Nullable SpanRef ref() {
-      return span == null ? null : span.ref;
+    public void revise(Attempt attempt, @Nullable Object[] arguments) {
+      try {
+        span.revise(fields(attempt, arguments));
+      } catch (Throwable fault) {
+        report(fault);
+      }
+    }
+
+    @Override
+    public @Nullable Scope makeCurrent() {
+      try {
+        return span.makeCurrent();
+      } catch (Throwable fault) {
+        report(fault);
+        return null;
+      }
     }
 
     @Override
@@ -88,25 +183,13 @@ public final class Reporting implements Telemetry {
         @Nullable Object result,
         @Nullable Throwable error) {
       try {
-        if (span != null) {
-          Spans.end(span, attempt, outcome, error);
-          capture(span, result);
-          sink.accept(span);
-        }
-        AttemptLog.ended(attempt, outcome, error);
+        Spans.end(span.fields(), attempt, outcome, error);
+        capture(span.fields(), Attribute.RESULT, result);
+        endOutsideCalls(span);
       } catch (Throwable fault) {
         report(fault);
       }
-    }
-
-    private void capture(RecordedSpan ended, @Nullable Object result) {
-      try {
-        if (captureContent && result != null) {
-          ended.set("gen_ai.tool.call.result", Preview.of(result));
-        }
-      } catch (RuntimeException changedMeanwhile) {
-        report(changedMeanwhile);
-      }
+      count(attempt, duplicatedBy, outcome, error);
     }
   }
 }

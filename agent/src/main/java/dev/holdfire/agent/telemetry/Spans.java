@@ -4,43 +4,49 @@ import dev.holdfire.Outcome;
 import dev.holdfire.agent.engine.Attempt;
 import dev.holdfire.agent.engine.Decision;
 import dev.holdfire.agent.engine.Stop;
-import dev.holdfire.agent.ledger.SpanRef;
+import dev.holdfire.agent.telemetry.signal.Attribute;
+import dev.holdfire.agent.telemetry.signal.SpanFields;
 import java.util.Locale;
-import java.util.Objects;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** The names and attributes of spans. They are public: users query them. */
+/** What the spans of attempts and stops say. The words are public: users query them. */
 final class Spans {
+  private static final Map<Enum<?>, String> WORDS = new ConcurrentHashMap<>();
+
   private Spans() {}
 
-  static RecordedSpan attempt(Attempt attempt, @Nullable SpanRef parent) {
-    RecordedSpan span = about(attempt, "execute_tool " + attempt.tool().name(), parent);
-    span.set("gen_ai.operation.name", "execute_tool");
-    span.set("holdfire.attempt", (long) attempt.number());
-    span.set("holdfire.tool.kind", word(attempt.tool().kind()));
-    span.set("holdfire.decision", decision(attempt));
-    span.set("holdfire.repeat_of", Objects.toString(attempt.repeatOf(), null));
-    span.set("holdfire.would", would(attempt));
+  static SpanFields attempt(Attempt attempt) {
+    SpanFields span = about(attempt, SpanFields.nameFor(attempt.tool().name()));
+    span.set(Attribute.OPERATION, SpanFields.EXECUTE_TOOL);
+    span.set(Attribute.ATTEMPT, (long) attempt.number());
+    span.set(Attribute.KIND, word(attempt.tool().kind()));
+    span.set(Attribute.DECISION, decision(attempt));
+    span.set(Attribute.REPEAT_OF, attempt.repeatOf());
+    span.set(Attribute.WOULD, would(attempt));
+    Attempt.Asker asker = attempt.askedBy();
+    if (asker != null) {
+      span.set(Attribute.CALL_ID, asker.callId());
+      span.set(Attribute.CONVERSATION_ID, asker.conversationId());
+    }
     return span;
   }
 
   /** The error's message is left out: it often quotes arguments. */
-  static void end(RecordedSpan span, Attempt attempt, Outcome outcome, @Nullable Throwable error) {
-    span.finish();
-    span.failed = error != null || outcome != Outcome.APPLIED;
-    if (span.failed) {
-      span.set("error.type", error == null ? "_OTHER" : error.getClass().getName());
+  static void end(SpanFields span, Attempt attempt, Outcome outcome, @Nullable Throwable error) {
+    if (error != null || outcome != Outcome.APPLIED) {
+      span.set(Attribute.ERROR_TYPE, error == null ? "_OTHER" : error.getClass().getName());
     }
     if (attempt.tool().isWrite()) {
-      span.set("holdfire.outcome", word(outcome));
+      span.set(Attribute.OUTCOME, word(outcome));
     }
   }
 
-  static RecordedSpan stop(Stop stop, String source, @Nullable SpanRef parent) {
-    RecordedSpan span = about(stop.culprit(), "holdfire.retry_stopped", parent);
-    span.set("holdfire.retry.source", source);
-    span.set("holdfire.would", stop.enforced() ? null : "stop");
-    span.finish();
+  static SpanFields stop(Stop stop, String source) {
+    SpanFields span = about(stop.culprit(), "holdfire.retry_stopped");
+    span.set(Attribute.RETRY_SOURCE, source);
+    span.set(Attribute.WOULD, would(stop));
     return span;
   }
 
@@ -58,14 +64,18 @@ final class Spans {
     return attempt.decision() == Decision.REPLAY ? "replay" : "refuse";
   }
 
-  static String word(Enum<?> constant) {
-    return constant.name().toLowerCase(Locale.ROOT);
+  static @Nullable String would(Stop stop) {
+    return stop.enforced() ? null : "stop";
   }
 
-  private static RecordedSpan about(Attempt attempt, String name, @Nullable SpanRef parent) {
-    RecordedSpan span = new RecordedSpan(name, parent, attempt.firstSpan());
-    span.set("gen_ai.tool.name", attempt.tool().name());
-    span.set("holdfire.invocation.id", attempt.id().toString());
+  static String word(Enum<?> constant) {
+    return WORDS.computeIfAbsent(constant, unseen -> unseen.name().toLowerCase(Locale.ROOT));
+  }
+
+  private static SpanFields about(Attempt attempt, String name) {
+    SpanFields span = new SpanFields(name, attempt.firstSpan());
+    span.set(Attribute.TOOL, attempt.tool().name());
+    span.set(Attribute.INVOCATION_ID, attempt.id());
     return span;
   }
 }

@@ -1,4 +1,4 @@
-/** Spans and log lines for attempts and stops. */
+/** Spans, metrics and log lines for attempts and stops. */
 @NullMarked
 package dev.holdfire.agent.telemetry;
 

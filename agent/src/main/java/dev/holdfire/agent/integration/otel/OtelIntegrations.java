@@ -4,11 +4,11 @@ import dev.holdfire.agent.config.Settings;
 import dev.holdfire.agent.weave.Integration;
 import java.util.List;
 
-/** The application's own OpenTelemetry. */
+/** The application's own telemetry, which Holdfire joins. */
 public final class OtelIntegrations {
   private OtelIntegrations() {}
 
   public static List<Integration> all(Settings settings) {
-    return List.of();
+    return List.of(new OpenTelemetryIntegration(), new MicrometerIntegration());
   }
 }

@@ -1,4 +1,4 @@
-/** The application's own OpenTelemetry. */
+/** The application's own OpenTelemetry and Micrometer. */
 @NullMarked
 package dev.holdfire.agent.integration.otel;
 

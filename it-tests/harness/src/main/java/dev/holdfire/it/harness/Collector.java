@@ -1,8 +1,10 @@
 package dev.holdfire.it.harness;
 
-import com.sun.net.httpserver.HttpExchange;
+import com.google.protobuf.Parser;
 import com.sun.net.httpserver.HttpServer;
+import io.opentelemetry.proto.collector.metrics.v1.ExportMetricsServiceRequest;
 import io.opentelemetry.proto.collector.trace.v1.ExportTraceServiceRequest;
+import io.opentelemetry.proto.metrics.v1.ResourceMetrics;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -13,10 +15,12 @@ import java.util.concurrent.CopyOnWriteArrayList;
 /** An OTLP receiver on the loopback interface. */
 public final class Collector implements AutoCloseable {
   private final List<ExportTraceServiceRequest> requests = new CopyOnWriteArrayList<>();
+  private final List<ExportMetricsServiceRequest> metrics = new CopyOnWriteArrayList<>();
   private final HttpServer server = HttpServer.create(loopback(), 0);
 
   public Collector() throws IOException {
-    server.createContext("/v1/traces", this::receive);
+    receive("/v1/traces", ExportTraceServiceRequest.parser(), requests);
+    receive("/v1/metrics", ExportMetricsServiceRequest.parser(), metrics);
     server.start();
   }
 
@@ -37,12 +41,21 @@ public final class Collector implements AutoCloseable {
     return Exported.in(requests);
   }
 
-  private void receive(HttpExchange exchange) throws IOException {
-    try (exchange) {
-      requests.add(ExportTraceServiceRequest.parseFrom(exchange.getRequestBody()));
-      exchange.getResponseHeaders().set("Content-Type", "application/x-protobuf");
-      exchange.sendResponseHeaders(200, -1);
-    }
+  /** In the order in which they came. */
+  public List<ResourceMetrics> metrics() {
+    return metrics.stream().flatMap(request -> request.getResourceMetricsList().stream()).toList();
+  }
+
+  private <T> void receive(String path, Parser<T> parser, List<T> received) {
+    server.createContext(
+        path,
+        exchange -> {
+          try (exchange) {
+            received.add(parser.parseFrom(exchange.getRequestBody()));
+            exchange.getResponseHeaders().set("Content-Type", "application/x-protobuf");
+            exchange.sendResponseHeaders(200, -1);
+          }
+        });
   }
 
   @Override

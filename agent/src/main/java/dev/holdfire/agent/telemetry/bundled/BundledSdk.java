@@ -1,6 +1,10 @@
-package dev.holdfire.agent.telemetry;
+package dev.holdfire.agent.telemetry.bundled;
 
 import dev.holdfire.agent.ledger.SpanRef;
+import dev.holdfire.agent.telemetry.joined.OtelMetering;
+import dev.holdfire.agent.telemetry.signal.Attribute;
+import dev.holdfire.agent.telemetry.signal.Metering;
+import dev.holdfire.agent.telemetry.signal.SpanFields;
 import io.opentelemetry.api.common.Attributes;
 import io.opentelemetry.api.trace.Span;
 import io.opentelemetry.api.trace.SpanBuilder;
@@ -13,7 +17,13 @@ import io.opentelemetry.api.trace.TraceId;
 import io.opentelemetry.api.trace.TraceState;
 import io.opentelemetry.api.trace.Tracer;
 import io.opentelemetry.context.Context;
+import io.opentelemetry.sdk.OpenTelemetrySdk;
 import io.opentelemetry.sdk.autoconfigure.AutoConfiguredOpenTelemetrySdk;
+import io.opentelemetry.sdk.metrics.Aggregation;
+import io.opentelemetry.sdk.metrics.InstrumentSelector;
+import io.opentelemetry.sdk.metrics.SdkMeterProvider;
+import io.opentelemetry.sdk.metrics.SdkMeterProviderBuilder;
+import io.opentelemetry.sdk.metrics.View;
 import io.opentelemetry.sdk.trace.IdGenerator;
 import io.opentelemetry.sdk.trace.ReadWriteSpan;
 import io.opentelemetry.sdk.trace.ReadableSpan;
@@ -29,75 +39,98 @@ import java.util.concurrent.TimeUnit;
 
 /** A private OpenTelemetry SDK, configured by the standard settings and used from one thread. */
 final class BundledSdk {
-  private static final int EXPORT_SECONDS = 30;
-
-  /**
-   * These settings may be meant for the application's own SDK, and name parts that are not here.
-   */
-  private static final Map<String, String> TRACES_ONLY =
-      Map.of(
-          "otel.metrics.exporter",
-          "none",
-          "otel.logs.exporter",
-          "none",
-          "otel.propagators",
-          "none");
+  /** The exporters' own time-outs end a wait. Going on sooner would pile up requests. */
+  private static final long FOR_EVER = Long.MAX_VALUE;
 
   private final GivenIds ids = new GivenIds();
   private final List<SpanExporter> exporters = new ArrayList<>();
   private final List<SpanData> batch = new ArrayList<>();
   private final SdkTracerProvider provider;
+  private final SdkMeterProvider meters;
+  private final Metering metering;
   private final Tracer tracer;
+  private Batching batching = Batching.DEFAULT;
 
-  BundledSdk() {
-    provider =
+  BundledSdk(ExportSettings settings) {
+    OpenTelemetrySdk sdk =
         AutoConfiguredOpenTelemetrySdk.builder()
             .setServiceClassLoader(BundledSdk.class.getClassLoader())
             .disableShutdownHook()
             .addPropertiesSupplier(() -> Map.of("otel.exporter.otlp.protocol", "http/protobuf"))
-            .addPropertiesCustomizer(given -> TRACES_ONLY)
+            .addPropertiesCustomizer(given -> settings.overrides())
             .addTracerProviderCustomizer(
-                (builder, given) -> builder.setIdGenerator(ids).addSpanProcessor(new Batching()))
+                (builder, given) -> {
+                  batching = Batching.from(given);
+                  return builder.setIdGenerator(ids).addSpanProcessor(new Collecting());
+                })
             .addSpanExporterCustomizer((exporter, given) -> takeOver(exporter))
             .addSpanProcessorCustomizer((processor, given) -> retire(processor))
+            .addMeterProviderCustomizer((builder, given) -> withoutOwnHealth(builder))
             .build()
-            .getOpenTelemetrySdk()
-            .getSdkTracerProvider();
-    tracer = provider.get("dev.holdfire");
+            .getOpenTelemetrySdk();
+    provider = sdk.getSdkTracerProvider();
+    tracer = provider.get(SpanFields.SCOPE);
+    meters = sdk.getSdkMeterProvider();
+    metering = new OtelMetering(meters);
+  }
+
+  Batching batching() {
+    return batching;
+  }
+
+  Metering metering() {
+    return metering;
   }
 
   void emit(RecordedSpan recorded) {
-    SpanBuilder builder = tracer.spanBuilder(recorded.name).setStartTimestamp(recorded.start);
+    SpanFields fields = recorded.fields();
+    SpanBuilder builder = tracer.spanBuilder(fields.name()).setStartTimestamp(recorded.start);
     builder.setParent(
         recorded.parent == null
             ? Context.root()
-            : Context.root().with(Span.wrap(context(recorded.parent, recorded.name))));
-    if (recorded.link != null) {
-      builder.addLink(context(recorded.link, recorded.name));
+            : Context.root().with(Span.wrap(context(recorded.parent, fields.name()))));
+    SpanRef link = fields.link();
+    if (link != null) {
+      builder.addLink(context(link, fields.name()));
     }
-    recorded.attributes.forEach(
-        (key, value) -> {
-          if (value instanceof Long number) {
-            builder.setAttribute(key, number);
-          } else {
-            builder.setAttribute(key, (String) value);
-          }
-        });
-    ids.next = recorded.ref;
+    for (Attribute attribute : Attribute.ALL) {
+      Object value = fields.get(attribute);
+      if (value instanceof Long number) {
+        builder.setAttribute(attribute.key(), number);
+      } else if (value != null) {
+        builder.setAttribute(attribute.key(), value.toString());
+      }
+    }
+    ids.next = recorded.ref();
     Span span = builder.startSpan();
-    if (recorded.failed) {
+    if (fields.hasFailed()) {
       span.setStatus(StatusCode.ERROR);
     }
-    span.end(recorded.end);
+    span.end(recorded.start.plusNanos(recorded.nanos));
   }
 
   /** Exports what was emitted since the last time, and waits for the collector. */
-  void flush() {
+  void flushSpans() {
     List<SpanData> spans = List.copyOf(batch);
     batch.clear();
     if (!spans.isEmpty()) {
-      exporters.forEach(exporter -> exporter.export(spans).join(EXPORT_SECONDS, TimeUnit.SECONDS));
+      SpanExporter.composite(exporters).export(spans).join(FOR_EVER, TimeUnit.NANOSECONDS);
     }
+  }
+
+  void flushMetrics() {
+    meters.forceFlush().join(FOR_EVER, TimeUnit.NANOSECONDS);
+  }
+
+  /** The SDK's metrics of itself would be taken for those of the application's. */
+  private static SdkMeterProviderBuilder withoutOwnHealth(SdkMeterProviderBuilder builder) {
+    return builder
+        .registerView(
+            InstrumentSelector.builder().setName("*").build(),
+            View.builder().setAggregation(Aggregation.drop()).build())
+        .registerView(
+            InstrumentSelector.builder().setMeterName(SpanFields.SCOPE).build(),
+            View.builder().build());
   }
 
   /**
@@ -129,7 +162,7 @@ final class BundledSdk {
     return SpanContext.create(trace, SpanId.fromLong(ref.span()), flags, TraceState.getDefault());
   }
 
-  private final class Batching implements SpanProcessor {
+  private final class Collecting implements SpanProcessor {
     @Override
     public void onEnd(ReadableSpan span) {
       if (span.getSpanContext().isSampled()) {

@@ -1,0 +1,70 @@
+package dev.holdfire.agent.telemetry;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.holdfire.agent.log.Log;
+import dev.holdfire.agent.telemetry.Counts.OfTool;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** What observe mode saw, for a person to read at exit. */
+final class ObserveTable {
+  private static final int MAX_NAME = 60;
+
+  private record Row(String tool, long calls, long pastCap, Map<String, Long> bySource) {
+    static Row of(OfTool tool) {
+      Map<String, Long> bySource = new TreeMap<>();
+      tool.duplicatesBySource.forEach((source, count) -> bySource.put(source, count.sum()));
+      return new Row(
+          Log.oneLine(tool.name, MAX_NAME), tool.observed.sum(), tool.pastCap.sum(), bySource);
+    }
+
+    long duplicates() {
+      return bySource.values().stream().mapToLong(Long::longValue).sum();
+    }
+
+    String sources() {
+      return bySource.entrySet().stream()
+          .map(source -> source.getKey() + " (" + source.getValue() + ")")
+          .collect(joining(", "));
+    }
+  }
+
+  private ObserveTable() {}
+
+  /** The tools with most duplicates first. Empty if no observed tool was called. */
+  static List<String> lines(Collection<OfTool> tools) {
+    List<Row> rows =
+        tools.stream()
+            .map(Row::of)
+            .filter(row -> row.calls > 0 || row.duplicates() > 0)
+            .sorted(Comparator.comparingLong(Row::duplicates).reversed().thenComparing(Row::tool))
+            .toList();
+    if (rows.isEmpty()) {
+      return List.of();
+    }
+    long total = rows.stream().mapToLong(Row::duplicates).sum();
+    int width = rows.stream().mapToInt(row -> row.tool.length()).reduce("TOOL".length(), Math::max);
+    String format = "%-" + width + "s  %10s  %10s  %10s  %s";
+    List<String> lines = new ArrayList<>();
+    lines.add(
+        "Observe mode let "
+            + total
+            + (total == 1 ? " duplicate write" : " duplicate writes")
+            + " run.");
+    lines.add(line(format, "TOOL", "CALLS", "PAST CAP", "DUPLICATES", "RETRY SOURCE"));
+    for (Row row : rows) {
+      lines.add(line(format, row.tool, row.calls, row.pastCap, row.duplicates(), row.sources()));
+    }
+    return lines;
+  }
+
+  private static String line(String format, Object... cells) {
+    return String.format(Locale.ROOT, format, cells).stripTrailing();
+  }
+}

@@ -1,0 +1,37 @@
+package dev.holdfire.agent.telemetry.signal;
+
+import dev.holdfire.agent.engine.Telemetry;
+import dev.holdfire.agent.ledger.SpanRef;
+import org.jspecify.annotations.Nullable;
+
+/** A place where spans are made. */
+public interface Tracing {
+  /**
+   * Starts a child of the current span.
+   *
+   * @param outer the span of the call around it, which is the parent if no span is current
+   */
+  OpenSpan start(SpanFields fields, @Nullable OpenSpan outer);
+
+  /** Whether this thread is inside one of its traces. */
+  default boolean hasCurrentSpan() {
+    return false;
+  }
+
+  /** A span that has not ended. */
+  interface OpenSpan {
+    @Nullable SpanRef ref();
+
+    /** Those that it was started or last revised with. */
+    SpanFields fields();
+
+    void revise(SpanFields fields);
+
+    default Telemetry.@Nullable Scope makeCurrent() {
+      return null;
+    }
+
+    /** Takes what has been added to its fields meanwhile. */
+    void end();
+  }
+}
