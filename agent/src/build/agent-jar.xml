@@ -25,6 +25,8 @@
         <attribute name="Premain-Class" value="dev.holdfire.agent.boot.HoldfireAgent"/>
         <attribute name="Agent-Class" value="dev.holdfire.agent.boot.HoldfireAgent"/>
         <attribute name="Main-Class" value="dev.holdfire.agent.boot.HoldfireAgent"/>
+        <!-- Read only under java -jar, where scan needs the link class. -->
+        <attribute name="Add-Opens" value="java.base/java.lang"/>
         <attribute name="Can-Retransform-Classes" value="true"/>
         <attribute name="Multi-Release" value="true"/>
         <attribute name="Implementation-Title" value="Holdfire"/>

@@ -1,5 +1,6 @@
 package dev.holdfire.agent.cli;
 
+import dev.holdfire.agent.cli.scan.ScanCommand;
 import dev.holdfire.agent.config.Secrets;
 import dev.holdfire.agent.config.SettingsException;
 import dev.holdfire.agent.log.Log;
@@ -17,9 +18,9 @@ import picocli.CommandLine.UnmatchedArgumentException;
     description = "Keeps retries from repeating a write. Run as: java -jar holdfire-agent.jar",
     mixinStandardHelpOptions = true,
     scope = ScopeType.INHERIT,
-    subcommands = {})
+    subcommands = {ScanCommand.class, AttachCommand.class})
 public final class HoldfireCommand {
-  private static final int MAX_LINE = 2_000;
+  static final int MAX_LINE = 2_000;
 
   final File agentJar;
 

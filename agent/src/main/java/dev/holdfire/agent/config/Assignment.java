@@ -44,6 +44,16 @@ record Assignment(String writtenKey, String writtenValue, String place) {
     return isQuoted ? value.substring(1, value.length() - 1).strip() : value;
   }
 
+  <T> T parseAs(Setting<T> setting) {
+    try {
+      return setting.parser().apply(value());
+    } catch (IllegalArgumentException fix) {
+      throw new SettingsException(
+          "Bad value \"%s\" for holdfire.%s in %s: %s."
+              .formatted(Secrets.shown(value()), shownKey(), place, fix.getMessage()));
+    }
+  }
+
   /** The setting, or the option of a tool, that the key names. */
   Optional<Setting<?>> setting() {
     return named(key(), Setting.ALL).or(() -> toolSetting().map(ToolSetting::option));

@@ -8,14 +8,10 @@ import java.util.TreeSet;
 
 /** Gathers assignments from all places, in order of precedence, and checks every one. */
 final class SettingsReader {
-  /** A comma or semicolon ends an argument only before another key, so that values can be lists. */
-  private static final String BETWEEN_ARGUMENTS =
-      "[,;](?=\\s*(?:[\\w.-]+\\s*|(?i:(?:holdfire\\.)?tool\\.)[^,;=]+)=)";
-
   private final List<List<Assignment>> places = new ArrayList<>();
 
   SettingsReader(String arguments, Properties system, Map<String, String> environment) {
-    addPlace(fromArguments(arguments));
+    addPlace(AgentArguments.read(arguments));
     addPlace(fromSystemProperties(system));
     addPlace(Environment.read(environment));
     List<Assignment> config = given(Setting.CONFIG);
@@ -27,14 +23,14 @@ final class SettingsReader {
   /** Within one place the last assignment wins, as in any properties file. */
   <T> T get(Setting<T> setting) {
     List<Assignment> given = given(setting);
-    return given.isEmpty() ? setting.defaultValue() : parse(setting, given.get(given.size() - 1));
+    return given.isEmpty() ? setting.defaultValue() : given.get(given.size() - 1).parseAs(setting);
   }
 
   ToolRules toolRules() {
     // Lines of rules add up: to let the last one win would unguard writes in silence.
     List<Rule> rules = new ArrayList<>();
     for (Setting<List<Rule>> list : List.of(Setting.MUTATING, Setting.READ_ONLY)) {
-      given(list).forEach(assignment -> rules.addAll(parse(list, assignment)));
+      given(list).forEach(assignment -> rules.addAll(assignment.parseAs(list)));
     }
     List<ToolSetting> settings = new ArrayList<>();
     for (List<Assignment> place : places) {
@@ -57,23 +53,9 @@ final class SettingsReader {
 
   private void addPlace(List<Assignment> place) {
     for (Assignment assignment : place) {
-      parse(assignment.setting().orElseThrow(() -> unknown(assignment)), assignment);
+      assignment.parseAs(assignment.setting().orElseThrow(() -> unknown(assignment)));
     }
     places.add(place);
-  }
-
-  private static <T> T parse(Setting<T> setting, Assignment assignment) {
-    try {
-      return setting.parser().apply(assignment.value());
-    } catch (IllegalArgumentException fix) {
-      throw new SettingsException(
-          "Bad value \"%s\" for holdfire.%s in %s: %s."
-              .formatted(
-                  Secrets.shown(assignment.value()),
-                  assignment.shownKey(),
-                  assignment.place(),
-                  fix.getMessage()));
-    }
   }
 
   private static SettingsException unknown(Assignment assignment) {
@@ -100,30 +82,6 @@ final class SettingsReader {
 
   private static List<String> keys(List<Setting<?>> settings) {
     return settings.stream().map(Setting::key).toList();
-  }
-
-  private static List<Assignment> fromArguments(String arguments) {
-    List<Assignment> found = new ArrayList<>();
-    boolean followsPassword = false;
-    for (String argument : arguments.split(BETWEEN_ARGUMENTS, -1)) {
-      String[] keyAndValue = argument.split("=", 2);
-      if (keyAndValue.length == 2) {
-        Assignment assignment =
-            new Assignment(keyAndValue[0], keyAndValue[1], "the agent arguments");
-        if (followsPassword && assignment.setting().isEmpty()) {
-          throw new SettingsException(
-              "An unknown setting follows the password in the agent arguments. If it is part of the"
-                  + " password, percent-encode its commas and semicolons.");
-        }
-        followsPassword = argument.matches("(?is).*[?&]password=[^&]*");
-        found.add(assignment);
-      } else if (!argument.isBlank()) {
-        throw new SettingsException(
-            "\"%s\" in the agent arguments has no value: write key=value, as in mode=observe."
-                .formatted(Secrets.shown(argument)));
-      }
-    }
-    return found;
   }
 
   private static List<Assignment> fromSystemProperties(Properties system) {

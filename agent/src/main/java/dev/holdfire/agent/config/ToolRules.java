@@ -155,7 +155,7 @@ public final class ToolRules {
   private static <T> @Nullable T value(List<ToolSetting> found, Setting<T> option) {
     for (ToolSetting setting : found) {
       if (setting.option().equals(option)) {
-        return option.parser().apply(setting.assignment().value());
+        return setting.assignment().parseAs(option);
       }
     }
     return null;
