@@ -1,65 +1,75 @@
 package dev.holdfire.agent.engine;
 
+import dev.holdfire.agent.engine.Send.Ending;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** The requests that clients created in one attempt of a retry inside a write's body. */
 final class AttemptSends {
+  /** Enough for requests that are under way together. */
+  private static final int RECENT = 64;
+
   private final List<Send> writes = new ArrayList<>(0);
-  private final Map<String, Runnable> rewinds = new HashMap<>(0);
+  private final Deque<Send> recent = new ArrayDeque<>(0);
+  private final Map<String, Integer> keyed = new HashMap<>(0);
   private boolean overflowed;
-  private @Nullable Send last;
 
   synchronized void created(Send send) {
-    last = send;
-    if (send.mustNotRepeat() && !overflowed) {
+    if (recent.size() == RECENT) {
+      recent.removeFirst();
+    }
+    recent.addLast(send);
+    if (send.isHarmless()) {
+      return;
+    }
+    if (writes.size() < Newest.LIMIT) {
       writes.add(send);
-      overflowed = writes.size() == Newest.LIMIT;
+    } else {
+      overflowed |= send.forbidsRetry();
     }
   }
 
-  /** The first action for each target is kept. */
-  synchronized void onRetry(String target, Runnable rewind) {
-    rewinds.putIfAbsent(target, rewind);
+  /** How many requests to this target have had a derived key in the attempt, before this one. */
+  synchronized int nextPosition(String target) {
+    return keyed.merge(target, 1, Integer::sum) - 1;
   }
 
-  void retried() {
-    List<Runnable> actions;
-    synchronized (this) {
-      actions = List.copyOf(rewinds.values());
-    }
-    actions.forEach(Runnable::run);
-  }
-
-  synchronized boolean aWriteMayHaveLanded() {
-    return overflowed || writes.stream().anyMatch(Send::mayHaveLanded);
+  /** Whether a write may have reached the server, and another attempt could repeat it. */
+  synchronized boolean forbidRetry() {
+    return overflowed || writes.stream().anyMatch(Send::forbidsRetry);
   }
 
   synchronized boolean aWriteWasLost() {
     return writes.stream()
-        .anyMatch(send -> send.ending() == null || send.ending() == Send.Ending.LOST);
+        .filter(Send::forbidsRetry)
+        .anyMatch(send -> send.ending() == null || send.ending() == Ending.LOST);
   }
 
   /**
-   * Whether the last request accounts for the attempt's failure. If it was answered well, or the
+   * Whether a request accounts for the attempt's failure. If the last was answered well, or the
    * error is a loss that it did not have, something that no hook sees may have been the write.
    *
    * @param chain empty for a retry on a result
    */
-  synchronized boolean lastOneExplains(List<Throwable> chain) {
-    if (last == null) {
+  synchronized boolean explain(List<Throwable> chain) {
+    if (recent.isEmpty()) {
       return false;
     }
-    Send.Ending ending = last.ending();
-    if (chain.isEmpty() || ending == null || last.threwAnyOf(chain)) {
+    Ending ending = recent.getLast().ending();
+    if (chain.isEmpty()
+        || ending == null
+        || recent.stream().anyMatch(send -> send.threwAnyOf(chain))) {
       return true;
     }
     boolean isForeign =
         Errors.isFromDatabase(chain.get(0))
-            || (ending != Send.Ending.LOST && Errors.isLoss(chain.get(0)));
-    return ending != Send.Ending.ANSWERED && !isForeign;
+            || (ending != Ending.LOST && Errors.isLoss(chain.get(0)));
+    return ending != Ending.ANSWERED && !isForeign;
   }
+
+  void retried() {}
 }

@@ -1,40 +1,47 @@
 package dev.holdfire.agent.engine;
 
-import dev.holdfire.agent.identity.Digest;
+import dev.holdfire.agent.engine.Send.Ending;
 import java.util.HashMap;
-import java.util.List;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 
 /** What is known of the writes that clients sent during one call. */
 final class CallSends {
-  private static final String OTHER_TARGETS = "";
+  final DerivedKeys keys = new DerivedKeys();
 
-  private final Map<String, Integer> ordinals = new HashMap<>();
-  private final Map<Object, Send.Ending> inDoubt = new HashMap<>();
+  private final Set<Send> unanswered = new HashSet<>();
+  private final Map<Send, Ending> inDoubt = new HashMap<>();
   private boolean overflowed;
 
-  /** A retry inside the body numbers each attempt's requests from where its first began. */
-  synchronized String derivedKey(
-      String key, String method, String url, List<RetryAttempt> retries) {
-    String exact = method + " " + url;
-    String target =
-        ordinals.size() < Newest.LIMIT || ordinals.containsKey(exact) ? exact : OTHER_TARGETS;
-    int ordinal = ordinals.merge(target, 1, Integer::sum);
-    for (RetryAttempt attempt : retries) {
-      attempt.sends.onRetry(target, () -> rewind(target, ordinal - 1));
+  synchronized void began(Send send) {
+    if (unanswered.size() < Newest.LIMIT) {
+      unanswered.add(send);
     }
-    return Digest.of(key, method, url, ordinal).toString();
   }
 
-  /** Only an answer to the same request lifts a doubt. */
-  synchronized void ended(Object request, Send.Ending how) {
-    if (how == Send.Ending.ANSWERED) {
-      inDoubt.remove(request);
-    } else if (how.isInDoubt() && inDoubt.size() < Newest.LIMIT) {
-      inDoubt.merge(request, how, (earlier, now) -> earlier == Send.Ending.LOST ? earlier : now);
-    } else {
-      overflowed |= how.isInDoubt();
+  /** An answer lifts the doubt from every request that the far side takes for the same. */
+  synchronized void ended(Send send, Ending how) {
+    forget(send);
+    if (how.isInDoubt()) {
+      doubt(send, how);
+    } else if (how == Ending.ANSWERED) {
+      Object answered = send.identityAtFarSide();
+      if (answered != null) {
+        inDoubt.keySet().removeIf(other -> answered.equals(other.identityAtFarSide()));
+      }
     }
+  }
+
+  synchronized void forget(Send send) {
+    unanswered.remove(send);
+    inDoubt.remove(send);
+  }
+
+  /** They count as lost until they end in another way. */
+  synchronized void giveUpOnUnanswered() {
+    unanswered.forEach(send -> doubt(send, Ending.LOST));
+    unanswered.clear();
   }
 
   synchronized boolean anyInDoubt() {
@@ -43,10 +50,14 @@ final class CallSends {
 
   /** Without any answer, as opposed to a server's error. */
   synchronized boolean anyLost() {
-    return inDoubt.containsValue(Send.Ending.LOST);
+    return inDoubt.containsValue(Ending.LOST);
   }
 
-  private synchronized void rewind(String target, int ordinal) {
-    ordinals.put(target, ordinal);
+  private void doubt(Send send, Ending how) {
+    if (inDoubt.size() < Newest.LIMIT) {
+      inDoubt.put(send, how);
+    } else {
+      overflowed = true;
+    }
   }
 }

@@ -1,9 +1,12 @@
 package dev.holdfire.agent.engine;
 
 import java.lang.ref.WeakReference;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import javax.net.ssl.SSLHandshakeException;
+import javax.net.ssl.SSLPeerUnverifiedException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,33 +21,34 @@ import org.jspecify.annotations.Nullable;
 public final class Send extends Frame {
   private static final Set<String> READING_METHODS = Set.of("GET", "HEAD", "OPTIONS", "TRACE");
 
-  private final Engine engine;
-  private final Call call;
+  private final Origin origin;
   private final String source;
-  private final Nature nature;
-  private final @Nullable Send top;
   private final @Nullable String derivedKey;
+  private volatile Nature nature;
+  private volatile @Nullable Http http;
 
-  /** What the far side takes for the same request. */
-  private final Object sameRequest;
-
-  private final List<RetryAttempt> retries;
   private volatile @Nullable Ending ending;
-  private volatile boolean mayHaveLanded;
   private volatile WeakReference<@Nullable Throwable> error = new WeakReference<>(null);
+
+  /** The doubt that earlier sendings have left. */
+  private volatile @Nullable Ending carried;
+
+  private volatile boolean landedEarlier;
 
   public enum Nature {
     WRITE,
     /** A read or model inference. */
     HARMLESS,
     /** A write with a token that makes the far side apply it once. */
-    SELF_DEDUPLICATING
+    SELF_DEDUPLICATING,
+    /** The same with a token that the client made up, so that a new request has a new one. */
+    RESENDS_DEDUPLICATED
   }
 
   /** How one sending of a request ended. */
   public enum Ending {
     ANSWERED,
-    /** The far side read it and said no, as with most 4xx statuses. */
+    /** The far side read it and said no, as with most 4xx statuses. No doubt, but no re-send. */
     REJECTED,
     /** A redirect, a challenge, throttling or a refused stream: the far side did nothing. */
     TURNED_AWAY,
@@ -66,89 +70,134 @@ public final class Send extends Frame {
 
     /** For a client that tells only by the error's type whether anything was sent. */
     public static Ending ofError(Throwable error) {
-      return Errors.failedBeforeSending(error) ? NEVER_SENT : LOST;
+      boolean isEarly =
+          Errors.failedBeforeSending(error)
+              || Errors.chain(error).stream().anyMatch(Ending::isOfHandshake);
+      return isEarly ? NEVER_SENT : LOST;
+    }
+
+    private static boolean isOfHandshake(Throwable error) {
+      return error instanceof SSLHandshakeException || error instanceof SSLPeerUnverifiedException;
     }
 
     boolean isInDoubt() {
       return this == SERVER_ERROR || this == LOST;
     }
 
-    boolean changedNothing() {
-      return this == REJECTED || this == TURNED_AWAY || this == NEVER_SENT;
+    boolean invitesResend() {
+      return this == TURNED_AWAY || this == NEVER_SENT;
     }
   }
 
-  /** An HTTP request as policy needs it. The key is its {@code Idempotency-Key} header. */
-  private record Http(String method, String url, @Nullable String key) {}
-
-  private Send(Engine engine, Call call, String source, Nature declared, @Nullable Http http) {
-    super(Frames.capture(), null, null);
-    this.engine = engine;
-    this.call = call;
-    this.source = source;
-    this.top = around(this.parent());
-    this.retries = RetryAttempt.between(this, top != null ? top : call);
-    boolean needsKey = declared == Nature.WRITE && call.tool.kind() == Tool.Kind.IDEMPOTENT;
-    if (top != null) {
-      this.nature =
-          declared == Nature.HARMLESS || top.nature == Nature.WRITE ? declared : top.nature;
-      // A header that appears below the layer that signs would break the signature.
-      this.derivedKey = null;
-    } else {
-      this.nature = declared;
-      this.derivedKey =
-          needsKey && http != null && call.tool.enforced()
-              ? call.sends().derivedKey(call.key(), http.method, http.url, retries)
-              : null;
+  /** An HTTP request as policy needs it. Equal ones with a token are one to the far side. */
+  private record Http(String method, String url, @Nullable String token) {
+    Http {
+      method = method.toUpperCase(Locale.ROOT);
+      token = token == null || token.isBlank() ? null : token;
     }
-    this.sameRequest =
-        http == null || (http.key == null && derivedKey == null)
-            ? new Object()
-            : new Http(http.method, http.url, http.key != null ? http.key : derivedKey);
-    retries.forEach(attempt -> attempt.sends.created(this));
+  }
+
+  /**
+   * Where a request was created.
+   *
+   * @param top the request whose layers it is in
+   * @param retries those between it and that request, else its call; innermost first
+   */
+  private record Origin(
+      Engine engine,
+      @Nullable Frame frame,
+      Call call,
+      @Nullable Send top,
+      List<RetryAttempt> retries) {
+    static @Nullable Origin here(Engine engine) {
+      Frame frame = Frames.capture();
+      Call call = enclosingWrite(frame);
+      if (call == null) {
+        return null;
+      }
+      List<RetryAttempt> retries = new ArrayList<>(0);
+      for (Frame next = Frame.unclosed(frame);
+          next != null && !isSendOrCall(next);
+          next = next.parent()) {
+        if (next instanceof RetryAttempt attempt) {
+          retries.add(attempt);
+        }
+      }
+      return new Origin(engine, frame, call, around(frame), retries);
+    }
+  }
+
+  private Send(
+      Origin origin, String source, Nature declared, @Nullable Http http, boolean keyless) {
+    super(origin.frame, null, null);
+    this.origin = origin;
+    this.source = source;
+    this.http = http;
+    this.nature = underTop(declared);
+    this.derivedKey = http != null && keyless && nature != Nature.HARMLESS ? deriveKey(http) : null;
+    announce();
   }
 
   /** Whether a request that this thread creates now concerns the engine. Cheap: ask it first. */
   public static boolean isInsideWrite() {
-    return enclosingWrite() != null;
+    return enclosingWrite(Frames.capture()) != null;
+  }
+
+  /** This thread has stopped waiting for something: perhaps for a write that is still under way. */
+  public static void waitTimedOut() {
+    Call call = enclosingWrite(Frames.capture());
+    if (call != null) {
+      call.sends().giveUpOnUnanswered();
+    }
   }
 
   static @Nullable Send of(Engine engine, String source, Nature nature) {
-    Call call = enclosingWrite();
-    return call == null ? null : new Send(engine, call, source, nature, null);
+    Origin origin = Origin.here(engine);
+    return origin == null ? null : new Send(origin, source, nature, null, false);
   }
 
   static @Nullable Send ofHttp(
       Engine engine, String source, String method, String url, @Nullable String ownKey) {
-    Call call = enclosingWrite();
-    if (call == null) {
+    return ofHttp(engine, source, method, url, ownKey, Nature.WRITE, null);
+  }
+
+  /**
+   * An HTTP request of a client that may know more than HTTP says. Null outside a write.
+   *
+   * @param ownKey the application's {@code Idempotency-Key} header
+   * @param known decides, unless it is {@code WRITE}
+   * @param token by which the far side knows a repeat, if that is not the header
+   */
+  public static @Nullable Send ofHttp(
+      Engine engine,
+      String source,
+      String method,
+      String url,
+      @Nullable String ownKey,
+      Nature known,
+      @Nullable String token) {
+    Origin origin = Origin.here(engine);
+    if (origin == null) {
       return null;
     }
-    String verb = method.toUpperCase(Locale.ROOT);
-    Nature nature;
-    if (READING_METHODS.contains(verb) || engine.settings.readOnlyUrls().matches(url)) {
-      nature = Nature.HARMLESS;
-    } else {
-      nature = ownKey == null || ownKey.isBlank() ? Nature.WRITE : Nature.SELF_DEDUPLICATING;
-    }
-    return new Send(engine, call, source, nature, new Http(verb, url, ownKey));
+    Http http = new Http(method, url, ownKey != null ? ownKey : token);
+    Nature nature = known != Nature.WRITE ? known : natureOf(engine, http);
+    return new Send(origin, source, nature, http, ownKey == null);
+  }
+
+  /** Another request that the same client makes on this one's behalf, on whatever thread. */
+  Send sibling(String method, String url, @Nullable String ownKey) {
+    Http other = new Http(method, url, ownKey);
+    return new Send(origin, source, natureOf(origin.engine, other), other, ownKey == null);
   }
 
   /** The request whose layers the frame runs in. A tool in between stands on its own. */
   static @Nullable Send around(@Nullable Frame from) {
-    for (Frame frame = Frame.unclosed(from);
-        frame != null && !(frame instanceof Call);
-        frame = frame.parent()) {
-      if (frame instanceof Send send) {
-        return send;
-      }
-    }
-    return null;
+    return innermostSendOrCall(from) instanceof Send send ? send : null;
   }
 
-  private static @Nullable Call enclosingWrite() {
-    Call call = Frame.nearest(Call.class, Frames.capture());
-    return call != null && call.tool.isWrite() ? call : null;
+  static boolean isReading(String method) {
+    return READING_METHODS.contains(method.toUpperCase(Locale.ROOT));
   }
 
   /** The {@code Idempotency-Key} header to add, if any. It is 64 hexadecimal digits. */
@@ -161,7 +210,7 @@ public final class Send extends Frame {
    * out on it, and do not hedge it. False in observe mode.
    */
   public boolean isGuarded() {
-    return mustNotRepeat() && call.tool.enforced();
+    return mustNotRepeat() && origin.call.tool.enforced();
   }
 
   /** May be called again for the same sending, when more is known. The last word counts. */
@@ -170,24 +219,36 @@ public final class Send extends Frame {
       error = new WeakReference<>(failure);
     }
     ending = how;
-    mayHaveLanded |= how == Ending.ANSWERED;
+    Ending overall = how == Ending.ANSWERED ? how : worse(carried, how);
+    Send top = origin.top;
     if (top != null) {
       if (nature != Nature.HARMLESS || top.nature == Nature.HARMLESS) {
-        top.ended(how, failure);
+        top.ended(overall, failure);
       }
-    } else if (nature != Nature.HARMLESS) {
-      call.sends().ended(sameRequest, how);
+    } else if (nature == Nature.HARMLESS) {
+      origin.call.sends().forget(this);
+    } else {
+      origin.call.sends().ended(this, overall);
     }
+  }
+
+  /** What a layer below has said about this error, else what its type says. */
+  public Ending endingOf(Throwable failure) {
+    Ending reported = ending;
+    return reported != null && threwAnyOf(Errors.chain(failure))
+        ? reported
+        : Ending.ofError(failure);
   }
 
   /** Ask only when the client would send it again. It reports the ending too, and any stop. */
   public boolean mayResend(Ending how, @Nullable Throwable failure) {
     ended(how, failure);
-    boolean isCautious = call.tool.kind() == Tool.Kind.UNCLASSIFIED;
-    if (how.changedNothing() || (isCautious && how != Ending.LOST)) {
-      return true;
+    boolean isCautious = origin.call.tool.kind() == Tool.Kind.UNCLASSIFIED;
+    boolean goesOn = how.invitesResend() || (isCautious && how != Ending.LOST) || mayDuplicate();
+    if (goesOn) {
+      carryOver();
     }
-    return mayDuplicate();
+    return goesOn;
   }
 
   /** For a copy that would go out while the first is unanswered, as in hedging. Reports a stop. */
@@ -195,9 +256,12 @@ public final class Send extends Frame {
     if (!mustNotRepeat()) {
       return true;
     }
+    Call call = origin.call;
     Stop stop = new Stop(call.attemptForLinks(), Stop.Reason.INSIDE_WRITE);
-    engine.telemetry.stopped(stop, source, call.span());
-    mayHaveLanded = true;
+    origin.engine.telemetry.stopped(stop, source, call.span());
+    if (!stop.enforced()) {
+      landedEarlier = true;
+    }
     return !stop.enforced();
   }
 
@@ -218,14 +282,62 @@ public final class Send extends Frame {
     markClosed();
   }
 
-  boolean mustNotRepeat() {
-    return nature == Nature.WRITE && call.tool.isUnsafeToRepeat();
+  /** The request as interceptors have left it. The URL is null if it is as before. */
+  void describe(String method, @Nullable String url, @Nullable String ownKey) {
+    Http before = http;
+    if (before == null) {
+      return;
+    }
+    Http now = new Http(method, url != null ? url : before.url, ownKey);
+    if (!now.equals(before)) {
+      boolean wasHarmless = nature == Nature.HARMLESS;
+      http = now;
+      nature = underTop(natureOf(origin.engine, now));
+      if (wasHarmless && nature != Nature.HARMLESS) {
+        announce();
+      }
+    }
   }
 
-  /** One that has not ended may be on its way. */
-  boolean mayHaveLanded() {
+  /** Another sending begins, and nothing is known of it yet. */
+  void beginAgain() {
+    carryOver();
+    ending = null;
+    awaitAnswer();
+  }
+
+  /** Whether it is a write, in a tool whose behaviour may be changed. */
+  boolean isEnforcedWrite() {
+    return nature != Nature.HARMLESS && origin.call.tool.enforced();
+  }
+
+  boolean isHarmless() {
+    return nature == Nature.HARMLESS;
+  }
+
+  /** By its own client. */
+  boolean mustNotRepeat() {
+    return nature == Nature.WRITE && origin.call.tool.isUnsafeToRepeat();
+  }
+
+  /** Whether a retry that creates the request anew could make a duplicate. */
+  boolean forbidsRetry() {
     Ending last = ending;
-    return mayHaveLanded || last == null || !last.changedNothing();
+    return (nature == Nature.WRITE || nature == Nature.RESENDS_DEDUPLICATED)
+        && (landedEarlier || last == null || !last.invitesResend());
+  }
+
+  /** What the far side takes for the same request, if it knows a repeat at all. */
+  @Nullable Object identityAtFarSide() {
+    Http known = http;
+    if (known == null || known.token != null) {
+      return known;
+    }
+    return derivedKey == null ? null : new Http(known.method, known.url, derivedKey);
+  }
+
+  @Nullable Frame surroundings() {
+    return origin.frame;
   }
 
   @Nullable Ending ending() {
@@ -234,5 +346,76 @@ public final class Send extends Frame {
 
   boolean threwAnyOf(List<Throwable> chain) {
     return chain.stream().anyMatch(error::refersTo);
+  }
+
+  private void announce() {
+    origin.retries.forEach(attempt -> attempt.sends.created(this));
+    awaitAnswer();
+  }
+
+  private void awaitAnswer() {
+    if (origin.top == null && nature != Nature.HARMLESS) {
+      origin.call.sends().began(this);
+    }
+  }
+
+  private void carryOver() {
+    Ending last = ending;
+    if (last != null && !last.invitesResend()) {
+      landedEarlier = true;
+      carried = last.isInDoubt() ? worse(carried, last) : carried;
+    }
+  }
+
+  private Nature underTop(Nature declared) {
+    Send top = origin.top;
+    return top == null || declared == Nature.HARMLESS || top.nature == Nature.WRITE
+        ? declared
+        : top.nature;
+  }
+
+  /** The layers below share the top one's key, so that its re-sends have the same. */
+  private @Nullable String deriveKey(Http request) {
+    Send top = origin.top;
+    if (top != null) {
+      Http above = top.http;
+      return above != null && above.method.equals(request.method) ? top.derivedKey : null;
+    }
+    Call call = origin.call;
+    return call.tool.kind() == Tool.Kind.IDEMPOTENT && call.tool.enforced()
+        ? call.sends().keys.derive(call, request.method, request.url, origin.retries)
+        : null;
+  }
+
+  private static Ending worse(@Nullable Ending doubt, Ending now) {
+    return doubt == null || now == Ending.LOST ? now : doubt;
+  }
+
+  private static Nature natureOf(Engine engine, Http http) {
+    if (isReading(http.method) || engine.settings.readOnlyUrls().matches(http.url)) {
+      return Nature.HARMLESS;
+    }
+    return http.token == null ? Nature.WRITE : Nature.SELF_DEDUPLICATING;
+  }
+
+  /** A request may outlive its call, and its layers still belong to that. */
+  private static @Nullable Call enclosingWrite(@Nullable Frame from) {
+    Frame frame = innermostSendOrCall(from);
+    if (frame instanceof Send send) {
+      return send.origin.call;
+    }
+    return frame instanceof Call call && call.tool.isWrite() ? call : null;
+  }
+
+  private static @Nullable Frame innermostSendOrCall(@Nullable Frame from) {
+    Frame frame = Frame.unclosed(from);
+    while (frame != null && !isSendOrCall(frame)) {
+      frame = frame.parent();
+    }
+    return frame;
+  }
+
+  private static boolean isSendOrCall(Frame frame) {
+    return frame instanceof Call || frame instanceof Send;
   }
 }

@@ -51,9 +51,7 @@ final class Stops {
             : failures.threwAnyOf(chain)
                 || Errors.meansNotApplied(write.tool, error)
                 || Errors.failedBeforeSending(error);
-    boolean isSafe =
-        !attempt.sends.aWriteMayHaveLanded()
-            && (sentNothing || attempt.sends.lastOneExplains(chain));
+    boolean isSafe = !attempt.sends.forbidRetry() && (sentNothing || attempt.sends.explain(chain));
     if (write.tool.kind() == Tool.Kind.UNCLASSIFIED) {
       isSafe |= !attempt.sends.aWriteWasLost() && !Errors.isLoss(error);
     }

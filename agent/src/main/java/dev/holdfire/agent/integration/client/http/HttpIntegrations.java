@@ -1,6 +1,7 @@
 package dev.holdfire.agent.integration.client.http;
 
 import dev.holdfire.agent.config.Settings;
+import dev.holdfire.agent.integration.client.http.urlconnection.UrlConnectionIntegration;
 import dev.holdfire.agent.weave.Integration;
 import java.util.List;
 
@@ -9,6 +10,6 @@ public final class HttpIntegrations {
   private HttpIntegrations() {}
 
   public static List<Integration> all(Settings settings) {
-    return List.of();
+    return List.of(new WaitIntegration(), new UrlConnectionIntegration());
   }
 }

@@ -1,0 +1,124 @@
+package dev.holdfire.agent.integration.client.http.urlconnection;
+
+import dev.holdfire.agent.engine.HttpSend;
+import dev.holdfire.agent.engine.Send;
+import dev.holdfire.agent.integration.Installed;
+import dev.holdfire.agent.integration.client.http.Members;
+import dev.holdfire.agent.integration.client.http.Sends;
+import java.io.IOException;
+import java.net.HttpRetryException;
+import java.net.HttpURLConnection;
+import java.net.Socket;
+import java.net.SocketException;
+import java.net.SocketTimeoutException;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The handlers of the hooks. Each returns what its advice needs, or null. */
+final class Connections {
+  private Connections() {}
+
+  static @Nullable Object connects(Object connection) {
+    return Sends.bind(sendOf((HttpURLConnection) connection));
+  }
+
+  /** Also runs whenever the application looks at an answer that it already has. */
+  static @Nullable Object exchanges(Object connection, @Nullable Object isSent) {
+    return Objects.equals(isSent, true) ? Sends.bind(Sends.of(connection)) : connects(connection);
+  }
+
+  static @Nullable Object leaves(@Nullable Object earlier) {
+    return Sends.unbind(earlier);
+  }
+
+  static @Nullable Object writes(Object owner, @Nullable Object headers) {
+    HttpURLConnection connection = (HttpURLConnection) owner;
+    HttpSend send = sendOf(connection);
+    String key = send == null ? null : send.sending(connection.getRequestMethod(), key(connection));
+    // The public setter refuses once it is connected.
+    return key == null || headers == null
+        ? null
+        : Members.call(headers, "set", HttpSend.KEY_HEADER, key);
+  }
+
+  static @Nullable Object answered(Object connection, @Nullable Object status) {
+    HttpSend send = Sends.of(connection);
+    if (send != null && status instanceof Integer code) {
+      send.answered(code);
+    }
+    return null;
+  }
+
+  /** Without a connection, it is this thread's request that fails. */
+  static @Nullable Object fails(Object error, @Nullable Object connection) {
+    HttpSend send = connection == null ? Sends.current() : Sends.of(connection);
+    if (send != null && error instanceof HttpRetryException unfollowed) {
+      send.answered(unfollowed.responseCode());
+    } else if (send != null) {
+      send.failed((Throwable) error);
+    }
+    return null;
+  }
+
+  /** Returns the error that the client gives when it does not send again, if it must not. */
+  static @Nullable Object reopens() {
+    HttpSend send = Sends.current();
+    if (send == null) {
+      return null;
+    }
+    if (send.error() == null) {
+      send.failed(new SocketException("Unexpected end of file from server"));
+    }
+    return send.mayResend() ? null : send.error() instanceof IOException io ? io : send.refusal();
+  }
+
+  /** Returns the pooled client, closed, if a write is next and the server has ended it. */
+  static @Nullable Object isDead(Object client) {
+    if (!Sends.needsLiveConnection()
+        || !(Members.read(client, "serverSocket") instanceof Socket socket)
+        || isQuiet(socket)) {
+      return null;
+    }
+    Members.call(client, "closeServer");
+    return client;
+  }
+
+  /** Whatever a server says unasked, such as a 408, is its farewell. */
+  private static boolean isQuiet(Socket socket) {
+    try {
+      int timeout = socket.getSoTimeout();
+      socket.setSoTimeout(1);
+      try {
+        int unused = socket.getInputStream().read();
+        return false;
+      } catch (SocketTimeoutException quiet) {
+        socket.setSoTimeout(timeout);
+        return true;
+      }
+    } catch (IOException broken) {
+      return false;
+    }
+  }
+
+  private static @Nullable HttpSend sendOf(HttpURLConnection connection) {
+    HttpSend send = Sends.of(connection);
+    if (send != null || !Send.isInsideWrite()) {
+      return send;
+    }
+    // Opening the output turns a GET into a POST.
+    String method = connection.getRequestMethod();
+    send =
+        HttpSend.of(
+            Installed.engine(),
+            "httpurlconnection",
+            method.equals("GET") && connection.getDoOutput() ? "POST" : method,
+            connection.getURL().toString(),
+            key(connection));
+    Sends.tag(connection, send);
+    return send;
+  }
+
+  private static @Nullable String key(HttpURLConnection connection) {
+    return connection.getRequestProperty(HttpSend.KEY_HEADER);
+  }
+}

@@ -1,0 +1,11 @@
+package dev.holdfire.it.http;
+
+import dev.holdfire.it.harness.Script;
+import dev.holdfire.it.harness.ScriptedServer;
+
+class UrlConnectionTlsIT extends UrlConnectionIT {
+  @Override
+  Script newServer() {
+    return new ScriptedServer(Tls.CONTEXT);
+  }
+}
