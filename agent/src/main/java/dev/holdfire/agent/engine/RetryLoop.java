@@ -42,6 +42,12 @@ public final class RetryLoop {
     this.request = replays ? InvocationIds.next(engine.clock.now()) : null;
   }
 
+  /** That of the innermost attempt around this thread. */
+  public static @Nullable RetryLoop current() {
+    RetryAttempt attempt = Frame.nearest(RetryAttempt.class, Frames.capture());
+    return attempt == null ? null : attempt.loop;
+  }
+
   /** For a stateful retry, whose attempts are separate executions: they share one cap. */
   public void continueFrom(RetryLoop earlier) {
     if (Tallies.around(parent) == null) {

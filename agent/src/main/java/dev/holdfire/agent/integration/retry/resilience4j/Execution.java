@@ -3,6 +3,7 @@ package dev.holdfire.agent.integration.retry.resilience4j;
 import dev.holdfire.agent.engine.RetryLoop;
 import dev.holdfire.agent.heap.WeakIdentityMap;
 import dev.holdfire.agent.integration.Installed;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** One decorated call. Public, because the advice that shares it is in another class loader. */
@@ -12,12 +13,17 @@ public final class Execution {
 
   private static final WeakIdentityMap<Object, Execution> ASYNC = new WeakIdentityMap<>();
 
-  public final RetryLoop loop = Installed.engine().retry("resilience4j");
+  public final RetryLoop loop;
   private final @Nullable Execution outer;
   private @Nullable Object blockingContext;
   private volatile boolean hasAttemptsLeft;
 
   private Execution(@Nullable Execution outer) {
+    this(outer, Installed.engine().retry("resilience4j"));
+  }
+
+  private Execution(@Nullable Execution outer, RetryLoop loop) {
+    this.loop = loop;
     this.outer = outer;
   }
 
@@ -35,7 +41,19 @@ public final class Execution {
     ASYNC.put(context, execution);
   }
 
-  /** Null for a context that a reactive operator made, or that the application drives by hand. */
+  /** A reactive operator asks its context, which all its subscriptions share, for one of them. */
+  public static long decideFor(RetryLoop loop, Object context, LongSupplier decision) {
+    Execution execution = new Execution(BLOCKING.get(), loop);
+    execution.bind(context);
+    BLOCKING.set(execution);
+    try {
+      return decision.getAsLong();
+    } finally {
+      BLOCKING.set(execution.outer);
+    }
+  }
+
+  /** Null for a context that the application drives by hand. */
   public static @Nullable Execution of(Object contextOrBlock) {
     Execution here = BLOCKING.get();
     return here != null && here.blockingContext == contextOrBlock
