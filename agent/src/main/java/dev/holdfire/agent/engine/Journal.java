@@ -36,7 +36,7 @@ final class Journal {
   private final Ledger ledger;
   private final Clock clock;
   private final boolean storesArguments;
-  private final Backlog backlog = new Backlog();
+  final Backlog backlog = new Backlog();
 
   Journal(Ledger ledger, Clock clock, Settings settings) {
     this.ledger = ledger;
@@ -143,7 +143,7 @@ final class Journal {
                 || clock.now() > watchUntil.accumulateAndGet(clock.now() + LATE_CLAIM, Math::min));
   }
 
-  private static boolean endLate(Claim claim, Ending ending) {
+  static boolean endLate(Claim claim, Ending ending) {
     try {
       claim.end(ending);
     } catch (LedgerException fault) {

@@ -47,6 +47,11 @@ public final class Held {
     return measured(value, new Footprint(value, MAX_BYTES, FEW_OBJECTS));
   }
 
+  /** For a value of the agent's own classes, which needs no measuring. */
+  public static Held ofOwn(Object value, long bytes) {
+    return hold(new Box(value, null), OVERHEAD + bytes);
+  }
+
   /** What cannot be held safely is kept only while the application keeps it. */
   private static Held measured(@Nullable Object value, Footprint footprint) {
     if (footprint.canBeHeld()) {

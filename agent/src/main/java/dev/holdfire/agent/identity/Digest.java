@@ -13,8 +13,17 @@ public record Digest(long first, long second, long third, long fourth) {
    * nothing. What cannot be read counts by its identity.
    */
   public static Digest of(@Nullable Object... values) {
-    ByteBuffer hash = ByteBuffer.wrap(new GraphWalk(MEMORY).digest(values));
+    return fromBytes(new GraphWalk(MEMORY).digest(values));
+  }
+
+  public static Digest fromBytes(byte[] bytes) {
+    ByteBuffer hash = ByteBuffer.wrap(bytes);
     return new Digest(hash.getLong(), hash.getLong(), hash.getLong(), hash.getLong());
+  }
+
+  public byte[] toBytes() {
+    ByteBuffer hash = ByteBuffer.allocate(4 * Long.BYTES);
+    return hash.putLong(first).putLong(second).putLong(third).putLong(fourth).array();
   }
 
   /** Stands for this very object in a digest, whatever its state. */

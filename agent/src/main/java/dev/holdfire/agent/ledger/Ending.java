@@ -32,6 +32,10 @@ public record Ending(
         outcome, at, errorClass, items, nestedInDoubt, Held.NOTHING, error, arguments);
   }
 
+  public Ending quoting(Held firstError, Held given) {
+    return new Ending(outcome, at, errorClass, items, nestedInDoubt, result, firstError, given);
+  }
+
   /** For an ending that no ledger has taken. */
   public void release() {
     held().forEach(Held::release);

@@ -1,14 +1,13 @@
 package dev.holdfire.agent.ledger;
 
 import dev.holdfire.agent.log.Log;
-import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Counts and logs the calls whose hold ended while they were in doubt. */
 public final class Expiries {
   private final AtomicLong count = new AtomicLong();
 
-  public void add(String tool, UUID id) {
+  public void add(String tool, String id) {
     long soFar = count.incrementAndGet();
     Log.warn(
         "expired " + tool,

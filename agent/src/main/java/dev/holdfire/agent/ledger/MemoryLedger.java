@@ -208,7 +208,7 @@ public final class MemoryLedger implements Ledger {
   private void expire(Row row, List<Runnable> notices) {
     remove(row, null);
     if (row.tier == Tier.IN_DOUBT) {
-      notices.add(() -> expiries.add(row.entry.origin().tool(), row.entry.id()));
+      notices.add(() -> expiries.add(row.entry.origin().tool(), row.entry.id().toString()));
     }
   }
 

@@ -1,0 +1,73 @@
+package dev.holdfire.agent.ledger.sql;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.holdfire.Outcome;
+import dev.holdfire.agent.identity.Digest;
+import dev.holdfire.agent.ledger.Origin.Slot;
+import dev.holdfire.agent.ledger.json.Json;
+import java.util.Collections;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** The columns that hold lists. Most rows have none, and so never load the JSON library. */
+final class JsonColumns {
+  private JsonColumns() {}
+
+  static String ofSlots(List<Slot> slots) {
+    ArrayNode array = JsonNodeFactory.instance.arrayNode();
+    for (Slot slot : slots) {
+      array
+          .addObject()
+          .put("key", slot.key().toString())
+          .put("run", slot.run())
+          .put("keep", Rows.millis(slot.keep()));
+    }
+    return Json.write(array);
+  }
+
+  static List<Slot> slots(String json) {
+    return Json.read(json).valueStream().map(JsonColumns::slot).toList();
+  }
+
+  static String ofItems(Map<String, Outcome> items) {
+    ObjectNode object = JsonNodeFactory.instance.objectNode();
+    items.forEach((id, outcome) -> object.put(id, Rows.name(outcome)));
+    return Json.write(object);
+  }
+
+  static Map<String, Outcome> items(@Nullable String json) {
+    if (json == null) {
+      return Map.of();
+    }
+    Map<String, Outcome> items = new LinkedHashMap<>();
+    Json.read(json).forEachEntry((id, outcome) -> items.put(id, Rows.outcome(outcome.asText())));
+    return Collections.unmodifiableMap(items);
+  }
+
+  static String ofIds(List<UUID> ids) {
+    ArrayNode array = JsonNodeFactory.instance.arrayNode();
+    ids.forEach(id -> array.add(id.toString()));
+    return Json.write(array);
+  }
+
+  static List<UUID> ids(@Nullable String json) {
+    return json == null
+        ? List.of()
+        : Json.read(json).valueStream().map(id -> UUID.fromString(id.asText())).toList();
+  }
+
+  private static Slot slot(JsonNode slot) {
+    JsonNode keep = slot.required("keep");
+    return new Slot(
+        Digest.fromBytes(HexFormat.of().parseHex(slot.required("key").asText())),
+        slot.required("run").asLong(),
+        Rows.nanos(keep.isNull() ? null : keep.asLong()));
+  }
+}

@@ -1,0 +1,190 @@
+package dev.holdfire.agent.ledger.sql;
+
+import dev.holdfire.Outcome;
+import dev.holdfire.agent.heap.Held;
+import dev.holdfire.agent.identity.Digest;
+import dev.holdfire.agent.ledger.Clock;
+import dev.holdfire.agent.ledger.Ending;
+import dev.holdfire.agent.ledger.Entry;
+import dev.holdfire.agent.ledger.Origin;
+import dev.holdfire.agent.ledger.Origin.Slot;
+import dev.holdfire.agent.ledger.Origin.Windows;
+import dev.holdfire.agent.ledger.SpanRef;
+import dev.holdfire.agent.ledger.json.StoredResult;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Entries as rows of holdfire_calls. A time crosses between this process's clock and the store's as
+ * an age, so the two need not agree.
+ */
+final class Rows {
+  /** What an outcome changes. */
+  static final String STATE =
+      "fence, owner, outcome, crashed, ended_at, expires_at, error_class, items, nested, result,"
+          + " result_digest";
+
+  static final String STATE_VALUES = "?, ?, ?, 0, {now} - ?, {now} + ?, ?, ?, ?, ?, ?";
+
+  /** All but the key. */
+  static final String ALL =
+      "id, tool, receipt, attempts, twin_refused, started_at, doubt_window, settled_window,"
+          + " replay_window, host, pid, trace_id, span_id, bound_arguments, slots, arguments, "
+          + STATE;
+
+  static final String ALL_VALUES =
+      "?, ?, ?, ?, ?, {now}, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, " + STATE_VALUES;
+
+  private static final HexFormat HEX = HexFormat.of();
+  private static final int LONG_DIGITS = 16;
+
+  private final Clock clock;
+  private final long owner;
+
+  Rows(Clock clock, long owner) {
+    this.clock = clock;
+    this.owner = owner;
+  }
+
+  /** For {@link #ALL_VALUES}. */
+  Values all(Digest call, Entry entry) {
+    Origin origin = entry.origin();
+    List<Slot> slots = origin.slots();
+    SpanRef span = origin.firstSpan();
+    return new Values()
+        .text(origin.id().toString())
+        .text(origin.tool())
+        .flag(!slots.isEmpty() && slots.get(0).key().equals(call))
+        .number(entry.attempts())
+        .flag(entry.twinRefused())
+        .number(millis(origin.windows().inDoubt()))
+        .number(millis(origin.windows().settled()))
+        .number(millis(origin.windows().replay()))
+        .text(Host.NAME)
+        .number(Host.PID)
+        .text(span == null ? null : hex(span.traceHigh()) + hex(span.traceLow()))
+        .text(span == null ? null : hex(span.span()))
+        .digest(origin.boundArguments())
+        .text(slots.isEmpty() ? null : JsonColumns.ofSlots(slots))
+        .text(origin.arguments())
+        .and(state(entry));
+  }
+
+  /** For {@link #STATE_VALUES}. */
+  Values state(Entry entry) {
+    Values values = new Values().number(entry.fence()).number(entry.running() ? owner : null);
+    Ending ending = entry.ending();
+    if (ending == null) {
+      values.text(name(Outcome.UNKNOWN)).number(null).number(null);
+      return values.text(null).text(null).text(null).text(null).digest(null);
+    }
+    long now = clock.now();
+    long expiresAt = entry.expiresAt();
+    StoredResult result = ending.result().as(StoredResult.class);
+    return values
+        .text(name(ending.outcome()))
+        .number(TimeUnit.NANOSECONDS.toMillis(now - ending.at()))
+        .number(expiresAt == Clock.NEVER ? null : millis(expiresAt - now))
+        .text(ending.errorClass())
+        .text(ending.items().isEmpty() ? null : JsonColumns.ofItems(ending.items()))
+        .text(ending.nestedInDoubt().isEmpty() ? null : JsonColumns.ofIds(ending.nestedInDoubt()))
+        .text(result == null ? null : result.json())
+        .digest(result == null ? null : result.digest());
+  }
+
+  /** Reads {@link #ALL}, and the store's time as "now". */
+  Entry entry(ResultSet row) throws SQLException {
+    try {
+      return new Entry(
+          origin(row),
+          row.getInt("attempts"),
+          number(row, "owner") != null,
+          row.getInt("twin_refused") != 0,
+          ending(row),
+          row.getLong("fence"));
+    } catch (RuntimeException unreadable) {
+      throw damaged(row);
+    }
+  }
+
+  static SQLException damaged(ResultSet row) throws SQLException {
+    return new Schema.Unusable("the record of invocation " + row.getString("id") + " is damaged");
+  }
+
+  static String name(Outcome outcome) {
+    return outcome.name().toLowerCase(Locale.ROOT);
+  }
+
+  static Outcome outcome(String name) {
+    return Outcome.valueOf(name.toUpperCase(Locale.ROOT));
+  }
+
+  static @Nullable Long number(ResultSet row, String column) throws SQLException {
+    long number = row.getLong(column);
+    return row.wasNull() ? null : number;
+  }
+
+  private static Origin origin(ResultSet row) throws SQLException {
+    byte[] bound = row.getBytes("bound_arguments");
+    String slots = row.getString("slots");
+    return new Origin(
+        UUID.fromString(row.getString("id")),
+        row.getString("tool"),
+        bound == null ? null : Digest.fromBytes(bound),
+        span(row.getString("trace_id"), row.getString("span_id")),
+        new Windows(
+            nanos(number(row, "doubt_window")),
+            nanos(number(row, "settled_window")),
+            nanos(number(row, "replay_window"))),
+        slots == null ? List.of() : JsonColumns.slots(slots),
+        row.getString("arguments"));
+  }
+
+  private @Nullable Ending ending(ResultSet row) throws SQLException {
+    Long endedAt = number(row, "ended_at");
+    if (endedAt == null) {
+      return null;
+    }
+    String result = row.getString("result");
+    byte[] digest = row.getBytes("result_digest");
+    return new Ending(
+        outcome(row.getString("outcome")),
+        clock.now() - nanos(Math.max(0, row.getLong("now") - endedAt)),
+        row.getString("error_class"),
+        JsonColumns.items(row.getString("items")),
+        JsonColumns.ids(row.getString("nested")),
+        result == null || digest == null
+            ? Held.NOTHING
+            : new StoredResult(result, Digest.fromBytes(digest)).held(),
+        Held.NOTHING,
+        Held.NOTHING);
+  }
+
+  private static @Nullable SpanRef span(@Nullable String trace, @Nullable String span) {
+    return trace == null || span == null
+        ? null
+        : new SpanRef(
+            HexFormat.fromHexDigitsToLong(trace, 0, LONG_DIGITS),
+            HexFormat.fromHexDigitsToLong(trace, LONG_DIGITS, 2 * LONG_DIGITS),
+            HexFormat.fromHexDigitsToLong(span));
+  }
+
+  private static String hex(long number) {
+    return HEX.toHexDigits(number);
+  }
+
+  /** Rounded up, so that no hold is cut short. Null is for ever. */
+  static @Nullable Long millis(long nanos) {
+    return nanos == Clock.NEVER ? null : -Math.floorDiv(-nanos, 1_000_000L);
+  }
+
+  static long nanos(@Nullable Long millis) {
+    return millis == null ? Clock.NEVER : TimeUnit.MILLISECONDS.toNanos(millis);
+  }
+}

@@ -1,0 +1,324 @@
+package dev.holdfire.agent.ledger.sql;
+
+import dev.holdfire.Outcome;
+import dev.holdfire.agent.config.LedgerLocation;
+import dev.holdfire.agent.heap.Held;
+import dev.holdfire.agent.identity.Digest;
+import dev.holdfire.agent.ledger.Clock;
+import dev.holdfire.agent.ledger.Ending;
+import dev.holdfire.agent.ledger.Entry;
+import dev.holdfire.agent.ledger.Ledger;
+import dev.holdfire.agent.ledger.Verdict;
+import dev.holdfire.agent.ledger.json.StoredResult;
+import java.lang.reflect.Type;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A ledger that processes share. A new call costs two statements, each its own commit: an insert
+ * that claims it, and an update that ends it.
+ */
+public final class SqlLedger implements Ledger, AutoCloseable {
+  /** Not a setting: tests and the demo shorten the lease with it, so as not to wait 30 seconds. */
+  private static final String TEST_LEASE = "holdfire-test.lease-millis";
+
+  private static final int RECENT_CALLS = 4_096;
+
+  private static final String IF_UNCHANGED =
+      " WHERE call_key = ? AND fence = ? AND attempts = ? AND twin_refused = ?"
+          + " AND CASE WHEN owner IS NULL THEN 0 ELSE 1 END = ?";
+  private static final String IF_FENCE = " WHERE call_key = ? AND fence = ?";
+  private static final String INSERT =
+      "INSERT INTO holdfire_calls (call_key, %s) VALUES (?, %s) ON CONFLICT (call_key) DO "
+          .formatted(Rows.ALL, Rows.ALL_VALUES);
+  private static final String SET_ALL = "SET (%s) = (%s)".formatted(Rows.ALL, Rows.ALL_VALUES);
+  private static final String ADD = INSERT + "NOTHING";
+  private static final String PUT =
+      INSERT
+          + "UPDATE SET ("
+          + Rows.ALL
+          + ") = (excluded."
+          + Rows.ALL.replace(", ", ", excluded.")
+          + ")";
+  private static final String REPLACE = "UPDATE holdfire_calls " + SET_ALL + IF_UNCHANGED;
+  private static final String COUNT =
+      "UPDATE holdfire_calls SET attempts = ?, twin_refused = ?" + IF_UNCHANGED;
+  private static final String REMOVE = "DELETE FROM holdfire_calls" + IF_UNCHANGED;
+  private static final String END =
+      "UPDATE holdfire_calls SET (%s) = (%s)".formatted(Rows.STATE, Rows.STATE_VALUES) + IF_FENCE;
+  private static final String END_AND_COUNT = END + " RETURNING attempts";
+  private static final String NOTE_ITEMS = "UPDATE holdfire_calls SET items = ?" + IF_FENCE;
+  private static final String HAS_FENCE = "SELECT 1 FROM holdfire_calls" + IF_FENCE;
+  private static final String RESOLUTION =
+      "INSERT INTO holdfire_resolutions"
+          + " (id, tool, attempts, outcome, resolved_at, resolved_by, host, reason)"
+          + " VALUES (?, ?, ?, ?, {now}, ?, ?, ?)";
+  private static final String UNSETTLED =
+      " FROM holdfire_calls WHERE "
+          + Schema.UNSETTLED
+          + " AND (expires_at IS NULL OR expires_at > {now})";
+
+  private final Database database;
+  private final String lapsed;
+  private final String select;
+  private final Lease lease;
+  private final Rows rows;
+  private final Sweeper sweeper;
+  private final LocalQuotes quotes;
+  private final @Nullable Upkeep upkeep;
+  private final Role role;
+
+  /** Parts of the keys that this process met last. A race on it only spoils a guess. */
+  private final int[] recent = new int[RECENT_CALLS];
+
+  enum Role {
+    /** Makes calls, and keeps a lease and the store in order from threads of its own. */
+    AGENT,
+    /** The same without the threads. */
+    UNATTENDED,
+    /** Creates nothing, and owns no call. */
+    OPERATOR
+  }
+
+  private record Found(Entry entry, boolean isExpired, boolean isLapsed) {}
+
+  SqlLedger(Database database, Role role, Duration leasePeriod, long memory, Clock clock) {
+    this.database = database;
+    this.role = role;
+    this.lapsed = Lease.lapsed(leasePeriod);
+    this.select =
+        "SELECT %s, {now} AS now, CASE WHEN %s THEN 1 ELSE 0 END AS lapsed"
+                .formatted(Rows.ALL, lapsed)
+            + " FROM holdfire_calls WHERE call_key = ?";
+    this.lease = new Lease(database, clock, leasePeriod);
+    this.rows = new Rows(clock, lease.owner);
+    this.sweeper = new Sweeper(database, lapsed);
+    this.quotes = new LocalQuotes(memory, clock);
+    this.upkeep = role == Role.AGENT ? new Upkeep(lease, sweeper, leasePeriod) : null;
+  }
+
+  /** Connects at the first call or the first {@link #prune}, and never during start-up. */
+  public static Ledger forAgent(LedgerLocation location, long memory, Clock clock) {
+    return new SqlLedger(Database.at(location, true), Role.AGENT, leasePeriod(), memory, clock);
+  }
+
+  /** For the command line. It refuses a store that holds no ledger yet. */
+  public static SqlLedger forOperator(LedgerLocation location, Clock clock) {
+    return new SqlLedger(Database.at(location, false), Role.OPERATOR, leasePeriod(), 0, clock);
+  }
+
+  public Records records() {
+    return new Records(database, lapsed);
+  }
+
+  @Override
+  public @Nullable Entry get(Digest call) {
+    Found found = find(call);
+    if (found != null && found.isLapsed && (role == Role.OPERATOR || lease.mayJudge())) {
+      sweeper.endCrashed(call);
+      found = find(call);
+    }
+    if (found != null && found.isExpired) {
+      // Now, so that a claim finds its place free and an expiry in doubt is always logged.
+      requireLease();
+      sweeper.dropExpired(call);
+      return null;
+    }
+    return found == null ? null : quotes.addTo(found.entry);
+  }
+
+  @Override
+  public boolean isLikelyNew(Digest call) {
+    int place = Math.floorMod(call.first(), RECENT_CALLS);
+    boolean isNew = recent[place] != (int) call.second();
+    recent[place] = (int) call.second();
+    return isNew;
+  }
+
+  @Override
+  public boolean replace(Digest call, @Nullable Entry expected, @Nullable Entry next) {
+    requireLease();
+    if (next == null) {
+      return expected == null ? get(call) == null : change(REMOVE, unchanged(call, expected));
+    }
+    if (expected != null && expected.fence() == next.fence()) {
+      Values counts = new Values().number(next.attempts()).flag(next.twinRefused());
+      return change(COUNT, counts.and(unchanged(call, expected)));
+    }
+    return database.write(
+        session -> {
+          Values all = rows.all(call, next);
+          int changed =
+              expected == null
+                  ? session.update(ADD, new Values().digest(call).and(all))
+                  : session.update(REPLACE, all.and(unchanged(call, expected)));
+          return changed == 1 || wasStoredByFirstTry(session, call, next);
+        });
+  }
+
+  @Override
+  public boolean end(Digest call, Entry seen, Ending ending, @Nullable Verdict verdict) {
+    requireLease();
+    Entry ended = seen.endedWith(ending);
+    boolean leavesReceipts =
+        ending.outcome() == Outcome.APPLIED && !seen.origin().slots().isEmpty();
+    boolean isEnded =
+        (leavesReceipts || verdict != null)
+            ? database.transact(session -> endWithTraces(session, call, seen, ended, verdict))
+            : database.write(
+                session ->
+                    session.update(END, rows.state(ended).and(fenced(call, seen))) == 1
+                        || wasStoredByFirstTry(session, call, ended));
+    if (isEnded) {
+      quotes.takeOver(seen.id(), ending);
+    }
+    return isEnded;
+  }
+
+  @Override
+  public void noteItems(Digest call, Entry running, Map<String, Outcome> items) {
+    requireLease();
+    change(NOTE_ITEMS, new Values().text(JsonColumns.ofItems(items)).and(fenced(call, running)));
+  }
+
+  @Override
+  public @Nullable Digest findUnsettled(UUID id) {
+    Values values = new Values().text(id.toString());
+    List<byte[]> keys =
+        database.read(
+            session ->
+                session.query(
+                    "SELECT call_key" + UNSETTLED + " AND id = ?", values, row -> row.getBytes(1)));
+    return keys.isEmpty() ? null : Digest.fromBytes(keys.get(0));
+  }
+
+  @Override
+  public Held keep(@Nullable Object result) {
+    StoredResult stored = StoredResult.of(result);
+    return stored == null ? Held.NOTHING : stored.held();
+  }
+
+  @Override
+  public Held.@Nullable Box restore(Held result, Type declared, @Nullable Object receiver) {
+    StoredResult stored = result.as(StoredResult.class);
+    return stored == null ? null : stored.rebuild(declared, receiver);
+  }
+
+  @Override
+  public long countInDoubt() {
+    String count = "SELECT count(*)" + UNSETTLED + " AND owner IS NULL";
+    return database
+        .read(session -> session.query(count, new Values(), row -> row.getLong(1)))
+        .get(0);
+  }
+
+  @Override
+  public long countExpiredInDoubt() {
+    return sweeper.expiries.count();
+  }
+
+  @Override
+  public void prune() {
+    startUpkeep();
+    quotes.prune();
+  }
+
+  /** Not for an agent's ledger, which lasts as long as its process. */
+  @Override
+  public void close() {
+    database.close();
+  }
+
+  Lease lease() {
+    return lease;
+  }
+
+  Sweeper sweeper() {
+    return sweeper;
+  }
+
+  private boolean endWithTraces(
+      Session session, Digest call, Entry seen, Entry ended, @Nullable Verdict verdict)
+      throws SQLException {
+    Values values = rows.state(ended).and(fenced(call, seen));
+    List<Integer> attempts = session.query(END_AND_COUNT, values, row -> row.getInt(1));
+    if (attempts.isEmpty()) {
+      return wasStoredByFirstTry(session, call, ended);
+    }
+    Entry counted = new Entry(ended.origin(), attempts.get(0), false, false, ended.ending());
+    for (Map.Entry<Digest, Entry> receipt : counted.receipts(verdict == null).entrySet()) {
+      Digest key = receipt.getKey();
+      session.update(PUT, new Values().digest(key).and(rows.all(key, receipt.getValue())));
+    }
+    if (verdict != null) {
+      session.update(RESOLUTION, resolution(counted, verdict));
+    }
+    return true;
+  }
+
+  private void startUpkeep() {
+    if (upkeep != null) {
+      upkeep.start();
+    }
+  }
+
+  private void requireLease() {
+    if (role != Role.OPERATOR) {
+      startUpkeep();
+      lease.require();
+    }
+  }
+
+  private @Nullable Found find(Digest call) {
+    List<Found> found =
+        database.read(session -> session.query(select, new Values().digest(call), this::found));
+    return found.isEmpty() ? null : found.get(0);
+  }
+
+  private Found found(ResultSet row) throws SQLException {
+    Long expiresAt = Rows.number(row, "expires_at");
+    boolean isExpired = expiresAt != null && expiresAt <= row.getLong("now");
+    return new Found(rows.entry(row), isExpired, row.getInt("lapsed") != 0);
+  }
+
+  private boolean change(String statement, Values values) {
+    return database.write(session -> session.update(statement, values) == 1);
+  }
+
+  private static boolean wasStoredByFirstTry(Session session, Digest call, Entry next)
+      throws SQLException {
+    return session.isSecondTry()
+        && !session.query(HAS_FENCE, fenced(call, next), row -> row.getLong(1)).isEmpty();
+  }
+
+  private static Values fenced(Digest call, Entry entry) {
+    return new Values().digest(call).number(entry.fence());
+  }
+
+  private static Values unchanged(Digest call, Entry entry) {
+    return fenced(call, entry)
+        .number(entry.attempts())
+        .flag(entry.twinRefused())
+        .flag(entry.running());
+  }
+
+  private static Values resolution(Entry ended, Verdict verdict) {
+    return new Values()
+        .text(ended.id().toString())
+        .text(ended.origin().tool())
+        .number(ended.attempts())
+        .text(Rows.name(ended.outcome()))
+        .text(verdict.by())
+        .text(Host.NAME)
+        .text(verdict.reason());
+  }
+
+  private static Duration leasePeriod() {
+    return Duration.ofMillis(Long.getLong(TEST_LEASE, Lease.STANDARD.toMillis()));
+  }
+}

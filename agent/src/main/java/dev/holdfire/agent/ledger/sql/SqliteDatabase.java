@@ -1,0 +1,48 @@
+package dev.holdfire.agent.ledger.sql;
+
+/** A SQLite file in WAL mode, with one connection each for reads, changes and the lease. */
+final class SqliteDatabase implements Database {
+  private final SqliteLine reader;
+  private final GroupCommit writer;
+  private final SqliteLine aside;
+
+  SqliteDatabase(SqliteFile file) {
+    this.reader = new SqliteLine(file);
+    this.writer = new GroupCommit(file);
+    this.aside = new SqliteLine(file);
+  }
+
+  @Override
+  public <T> T read(Work<T> work) {
+    long deadline = deadline();
+    synchronized (reader) {
+      return reader.run(deadline, work);
+    }
+  }
+
+  @Override
+  public <T> T write(Work<T> work) {
+    return writer.commit(work);
+  }
+
+  @Override
+  public <T> T transact(Work<T> work) {
+    return writer.commit(work);
+  }
+
+  @Override
+  public <T> T writeAside(Work<T> work) {
+    return aside.run(deadline(), session -> session.inTransaction(work));
+  }
+
+  @Override
+  public void close() {
+    reader.close();
+    writer.close();
+    aside.close();
+  }
+
+  private static long deadline() {
+    return System.nanoTime() + PATIENCE.toNanos();
+  }
+}

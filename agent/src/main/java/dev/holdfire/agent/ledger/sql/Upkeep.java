@@ -1,0 +1,70 @@
+package dev.holdfire.agent.ledger.sql;
+
+import dev.holdfire.agent.heap.AgentThreads;
+import dev.holdfire.agent.ledger.LedgerException;
+import dev.holdfire.agent.log.Log;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+
+/** The two threads of a SQL ledger. The lease has its own, so that no long sweep can delay it. */
+final class Upkeep {
+  private static final int SWEEPS_PER_LEASE = 6;
+
+  private final Lease lease;
+  private final Sweeper sweeper;
+  private final Duration betweenSweeps;
+  private final AtomicBoolean isStarted = new AtomicBoolean();
+
+  Upkeep(Lease lease, Sweeper sweeper, Duration leasePeriod) {
+    this.lease = lease;
+    this.sweeper = sweeper;
+    this.betweenSweeps = leasePeriod.dividedBy(SWEEPS_PER_LEASE);
+  }
+
+  void start() {
+    if (!isStarted.get() && isStarted.compareAndSet(false, true)) {
+      boolean areRunning = false;
+      try {
+        repeat("lease", Duration.ZERO, lease::keep);
+        repeat("sweeper", betweenSweeps, this::sweep);
+        areRunning = true;
+      } finally {
+        isStarted.set(areRunning);
+      }
+    }
+  }
+
+  private Duration sweep() {
+    try {
+      if (lease.mayJudge()) {
+        sweeper.endCrashed();
+      }
+      sweeper.dropExpired();
+    } catch (LedgerException fault) {
+      Log.warn("ledger sweep", () -> "Old records are not pruned: " + fault.getMessage() + ".");
+    }
+    return betweenSweeps;
+  }
+
+  /** The chore says how long to wait before the next time. */
+  private void repeat(String name, Duration first, Supplier<Duration> chore) {
+    Runnable loop =
+        () -> {
+          Duration pause = first;
+          while (true) {
+            try {
+              Thread.sleep(pause.toMillis());
+              pause = betweenSweeps;
+              pause = chore.get();
+            } catch (InterruptedException notOurs) {
+              // Some applications interrupt every thread; this one ends only with the JVM.
+              pause = Duration.ZERO;
+            } catch (Throwable fault) {
+              Log.fault("The ledger's " + name + " failed", fault);
+            }
+          }
+        };
+    AgentThreads.create(name, loop).start();
+  }
+}
