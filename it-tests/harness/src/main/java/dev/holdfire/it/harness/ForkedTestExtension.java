@@ -60,12 +60,16 @@ final class ForkedTestExtension
         throws Exception {
       here.skip();
       ExtensionContext.Store forks = context.getRoot().getStore(ExtensionContext.Namespace.GLOBAL);
-      ForkProcess fork = forks.getOrComputeIfAbsent(this, Run::start, ForkProcess.class);
+      Run run =
+          guarded && context.getRequiredTestInstance() instanceof ForkSettings late
+              ? new Run(jdk, true, (settings.isEmpty() ? "" : settings + ",") + late.moreSettings())
+              : this;
+      ForkProcess fork = forks.getOrComputeIfAbsent(run, Run::start, ForkProcess.class);
       try {
         fork.run(context.getRequiredTestClass(), test.getExecutable(), getDisplayName(0));
       } finally {
         if (!fork.isAlive()) {
-          forks.remove(this, ForkProcess.class).close();
+          forks.remove(run, ForkProcess.class).close();
         }
       }
     }

@@ -52,6 +52,17 @@ public final class Jvm {
     return this;
   }
 
+  /** Starts the JVM through a program that sets something up and then becomes it. */
+  public Jvm through(String... program) {
+    command.addAll(0, List.of(program));
+    return this;
+  }
+
+  /** Starts a main class of the tests, for a test that talks to it and ends it. */
+  public Process start(Class<?> main, String... arguments) throws IOException {
+    return main(main).options(arguments).builder().start();
+  }
+
   /** Runs a main class of the tests, on their class path. */
   public Result run(Class<?> main, String... arguments) throws IOException, InterruptedException {
     return main(main).launch(arguments);
