@@ -355,7 +355,7 @@ public final class Call extends Frame implements Guard.Entered {
     return isCutOff(error)
         || sawLoss()
         || outcome == Outcome.PARTIAL
-        || reported != null
+        || reported == Outcome.UNKNOWN
         || Errors.isServerError(error);
   }
 

@@ -4,6 +4,7 @@ import dev.holdfire.Outcome;
 import dev.holdfire.agent.config.ScopeFrom;
 import dev.holdfire.agent.config.Settings;
 import dev.holdfire.agent.heap.RecentObjects;
+import dev.holdfire.agent.identity.Digest;
 import dev.holdfire.agent.ledger.Clock;
 import dev.holdfire.agent.ledger.Ledger;
 import dev.holdfire.agent.log.Log;
@@ -63,14 +64,18 @@ public final class Engine {
     return new RetryLoop(this, source);
   }
 
-  /**
-   * Begins an agent's turn, inside this thread's frames.
-   *
-   * @param conversation what its turns have in common, or null
-   * @param conversationId as spans show it
-   */
-  public Turn turn(@Nullable Object conversation, @Nullable String conversationId) {
-    return new Turn(this, Frames.capture(), conversation, conversationId);
+  /** Begins an agent's turn inside this thread's frames, in the conversation with this id. */
+  public Turn turn(Object conversationId) {
+    return new Turn(this, Frames.capture(), conversationId, CallIdentity.asText(conversationId));
+  }
+
+  /** The same for a conversation that has no id, but is this very object. Null for none. */
+  public Turn turnWithin(@Nullable Object conversation) {
+    return new Turn(
+        this,
+        Frames.capture(),
+        conversation == null ? null : Digest.identityOf(conversation),
+        null);
   }
 
   /** The turn of an MCP session, which belongs to no thread. */

@@ -10,6 +10,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -46,7 +48,32 @@ public final class NamedTool implements ToolMethod {
       Object handler,
       @Nullable Object session,
       Class<?> resultType,
-      boolean returnsFuture) {}
+      boolean returnsFuture) {
+
+    /** A framework's handler that takes JSON and gives text. */
+    public static Description callback(String name, Object handler) {
+      return new Description(
+          name, "callback", Tool.Kind.UNCLASSIFIED, handler, null, String.class, false);
+    }
+
+    /** The application's function behind such a handler, whose result may be of any type. */
+    public static Description function(String name, Object handler) {
+      return new Description(
+          name, "callback", Tool.Kind.UNCLASSIFIED, handler, null, Object.class, false);
+    }
+
+    /** Clients of servers with one name call the same tools. */
+    public static Description ofMcpClient(
+        String name,
+        @Nullable String server,
+        Tool.Kind hinted,
+        Object client,
+        Class<?> resultType,
+        boolean returnsFuture) {
+      return new Description(
+          name, "mcp client of " + server, hinted, client, client, resultType, returnsFuture);
+    }
+  }
 
   NamedTool(Engine engine, Description described) {
     this.engine = engine;
@@ -70,14 +97,14 @@ public final class NamedTool implements ToolMethod {
   }
 
   /** The kind that MCP's hints give. Null is a hint that is absent. */
-  public static Tool.Kind kindOfHints(@Nullable Boolean readOnly, @Nullable Boolean idempotent) {
+  public static Tool.Kind kindOfHints(@Nullable Object readOnly, @Nullable Object idempotent) {
     if (Boolean.TRUE.equals(readOnly)) {
       return Tool.Kind.READ_ONLY;
     }
     if (Boolean.TRUE.equals(idempotent)) {
       return Tool.Kind.IDEMPOTENT;
     }
-    return readOnly == null ? Tool.Kind.UNCLASSIFIED : Tool.Kind.MUTATING;
+    return Boolean.FALSE.equals(readOnly) ? Tool.Kind.MUTATING : Tool.Kind.UNCLASSIFIED;
   }
 
   static String looseName(String name) {
@@ -94,6 +121,40 @@ public final class NamedTool implements ToolMethod {
     return isNeeded()
         ? engine.guard().enter(this, described.handler, arguments(json, context))
         : null;
+  }
+
+  /** Enters, runs a blocking body if it may, and exits. */
+  public @Nullable Object call(
+      @Nullable Object json, @Nullable Object context, Supplier<@Nullable Object> body) {
+    return run(enter(json, context), body, error -> error);
+  }
+
+  /**
+   * Runs a blocking body after {@link #enter}, and exits.
+   *
+   * @param unwrap finds the tool's own error in the framework's
+   */
+  public @Nullable Object run(
+      Guard.@Nullable Entered entered,
+      Supplier<@Nullable Object> body,
+      UnaryOperator<Throwable> unwrap) {
+    if (!(entered instanceof Call call)) {
+      return entered instanceof Guard.Answer replay ? replay.value() : body.get();
+    }
+    Object result;
+    try {
+      result = body.get();
+    } catch (Throwable error) {
+      exit(call, null, unwrap.apply(error));
+      throw error;
+    }
+    exit(call, result, null);
+    return result;
+  }
+
+  /** Whether options pick arguments by name, so that it must be given their JSON. */
+  public boolean namesArguments() {
+    return options.key() != null || !options.incidental().isEmpty();
   }
 
   public boolean isNeeded() {
@@ -115,6 +176,13 @@ public final class NamedTool implements ToolMethod {
   /** Before {@link #exit}: the result is an error, such as MCP's {@code isError}. */
   public static void failedSoftly(Call call) {
     call.failedSoftly = true;
+  }
+
+  /**
+   * Before {@link #exit}: the transport failed with this error, whatever the client makes of it.
+   */
+  public static void lost(Call call, Throwable error) {
+    call.sends().ended(new Object(), Send.Ending.ofError(error));
   }
 
   public void exit(Call call, @Nullable Object result, @Nullable Throwable error) {

@@ -22,7 +22,7 @@ public final class ToolRequest extends Frame {
   private final Attempt.Asker asker;
   private final Map<UUID, String> losses = new Newest<>();
   private final List<Undo> applied = new ArrayList<>(1);
-  private volatile @Nullable String methodName;
+  private volatile List<String> methodNames = List.of();
   private @Nullable RuntimeException refusal;
   private LoopGuard.@Nullable Step step;
   private @Nullable ToolMethod method;
@@ -68,8 +68,8 @@ public final class ToolRequest extends Frame {
   }
 
   /** Names the Java method that the framework calls, where that has another name than the tool. */
-  public void expectMethod(String name) {
-    methodName = name;
+  public void expectMethod(String... names) {
+    methodNames = List.of(names);
   }
 
   public @Nullable Frame resume() {
@@ -144,10 +144,10 @@ public final class ToolRequest extends Frame {
   /** Names match loosely, as {@code create_ticket} and {@code createTicket} do. */
   boolean isFor(ToolMethod entered) {
     Tool tool = entered.tool();
-    String expected = methodName;
+
     return entered instanceof NamedTool
         || NamedTool.looseName(tool.name()).equals(NamedTool.looseName(toolName))
-        || (expected != null && tool.signature().contains("#" + expected + "("));
+        || methodNames.stream().anyMatch(name -> tool.signature().contains("#" + name + "("));
   }
 
   /** The tool under the name that the model knows, with the rules and options for that name. */

@@ -93,6 +93,10 @@ final class Shapes {
     if (value != null) {
       return value;
     }
+    Shape context = FrameworkContexts.shapeOf(type);
+    if (context != null) {
+      return context;
+    }
     // A record is data, whatever it implements.
     boolean isLive = !type.isRecord() && (isOneShot(type) || isAny(LIVE, type));
     if (isLive || type.isHidden() || Classes.isProxy(type)) {

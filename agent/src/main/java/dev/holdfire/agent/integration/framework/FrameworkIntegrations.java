@@ -1,6 +1,12 @@
 package dev.holdfire.agent.integration.framework;
 
 import dev.holdfire.agent.config.Settings;
+import dev.holdfire.agent.integration.framework.langchain4j.AgenticIntegration;
+import dev.holdfire.agent.integration.framework.langchain4j.AsyncServiceIntegration;
+import dev.holdfire.agent.integration.framework.langchain4j.CompensationIntegration;
+import dev.holdfire.agent.integration.framework.langchain4j.LangChain4jIntegration;
+import dev.holdfire.agent.integration.framework.langchain4j.McpClientIntegration;
+import dev.holdfire.agent.integration.framework.springai.SpringAiIntegration;
 import dev.holdfire.agent.weave.Integration;
 import java.util.List;
 
@@ -9,6 +15,13 @@ public final class FrameworkIntegrations {
   private FrameworkIntegrations() {}
 
   public static List<Integration> all(Settings settings) {
-    return List.of();
+    return List.of(
+        new LangChain4jIntegration(),
+        new AsyncServiceIntegration(),
+        new CompensationIntegration(),
+        new AgenticIntegration(),
+        new McpClientIntegration(),
+        new SpringAiIntegration(),
+        new InferenceIntegration());
   }
 }

@@ -1,0 +1,38 @@
+package dev.holdfire.agent.integration.framework;
+
+import static net.bytebuddy.matcher.ElementMatchers.namedOneOf;
+
+import dev.holdfire.agent.weave.Hook;
+import dev.holdfire.agent.weave.Integration;
+import java.util.List;
+
+/** Model inference changes nothing, so inside a write it keeps its retries, though it is a POST. */
+final class InferenceIntegration implements Integration {
+  private static final String LANGCHAIN4J = "dev.langchain4j.";
+  private static final String SPRING_AI = "org.springframework.ai.";
+
+  @Override
+  public String library() {
+    return "Model inference inside a write";
+  }
+
+  @Override
+  public List<Hook> hooks() {
+    return List.of(
+        inference(LANGCHAIN4J + "model.chat.ChatModel", "chat", "chatAsync"),
+        inference(LANGCHAIN4J + "model.chat.StreamingChatModel", "chat"),
+        // Every provider's embedding and moderation goes through it.
+        inference(LANGCHAIN4J + "internal.RetryUtils$RetryPolicy", "withRetry", "attemptAsync"),
+        inference(SPRING_AI + "chat.client.advisor.ChatModelCallAdvisor", "adviseCall"),
+        inference(SPRING_AI + "openai.OpenAiChatModel", "call"),
+        inference(SPRING_AI + "openai.OpenAiEmbeddingModel", "call"),
+        inference(SPRING_AI + "openai.OpenAiModerationModel", "call"),
+        inference(SPRING_AI + "anthropic.AnthropicChatModel", "call"),
+        inference(SPRING_AI + "ollama.OllamaChatModel", "call"),
+        inference(SPRING_AI + "ollama.OllamaEmbeddingModel", "call"));
+  }
+
+  private static Hook inference(String type, String... methods) {
+    return new Hook.Around(type, namedOneOf(methods), InferenceAdvice.class);
+  }
+}

@@ -1,0 +1,30 @@
+package dev.holdfire.agent.integration.framework.langchain4j;
+
+import static net.bytebuddy.matcher.ElementMatchers.named;
+
+import dev.holdfire.agent.weave.Hook;
+import dev.holdfire.agent.weave.Integration;
+import java.util.List;
+import net.bytebuddy.description.type.TypeDescription;
+
+/** Services that return a future or a publisher, in the versions that have them. */
+public final class AsyncServiceIntegration implements Integration {
+  private static final String METHOD = "executeWithErrorHandlingAsync";
+
+  @Override
+  public String library() {
+    return "LangChain4j";
+  }
+
+  @Override
+  public List<Hook> hooks() {
+    return List.of(
+        new Hook.Around(
+            LangChain4jIntegration.TOOL_SERVICE, named(METHOD), ExecutionAdvice.Async.class));
+  }
+
+  @Override
+  public boolean appliesTo(TypeDescription service) {
+    return !service.getDeclaredMethods().filter(named(METHOD)).isEmpty();
+  }
+}

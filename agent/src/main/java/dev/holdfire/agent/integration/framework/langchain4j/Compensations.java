@@ -1,0 +1,29 @@
+package dev.holdfire.agent.integration.framework.langchain4j;
+
+import dev.holdfire.agent.engine.ToolRequest;
+import dev.holdfire.agent.heap.WeakIdentityMap;
+
+/** The requests that a compensating action may come to undo. */
+public final class Compensations {
+  private static final WeakIdentityMap<Object, ToolRequest> BY_TOOL_CALL = new WeakIdentityMap<>();
+  private static volatile boolean anyDeclared;
+
+  private Compensations() {}
+
+  public static void declared() {
+    anyDeclared = true;
+  }
+
+  public static void executing(Object toolCall, ToolRequest request) {
+    if (anyDeclared) {
+      BY_TOOL_CALL.put(toolCall, request);
+    }
+  }
+
+  public static void undone(Object toolCall) {
+    ToolRequest request = BY_TOOL_CALL.remove(toolCall);
+    if (request != null) {
+      request.compensated();
+    }
+  }
+}

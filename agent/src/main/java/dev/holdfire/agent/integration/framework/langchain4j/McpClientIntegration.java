@@ -1,0 +1,32 @@
+package dev.holdfire.agent.integration.framework.langchain4j;
+
+import static net.bytebuddy.matcher.ElementMatchers.named;
+import static net.bytebuddy.matcher.ElementMatchers.takesArguments;
+
+import dev.holdfire.agent.weave.Hook;
+import dev.holdfire.agent.weave.Integration;
+import java.util.List;
+
+/** LangChain4j's own MCP client, which reports a timeout as an ordinary result. */
+public final class McpClientIntegration implements Integration {
+  private static final String CLIENT = "dev.langchain4j.mcp.client.DefaultMcpClient";
+
+  @Override
+  public String library() {
+    return "langchain4j-mcp";
+  }
+
+  @Override
+  public List<Hook> hooks() {
+    return List.of(
+        new Hook.Around(CLIENT, named("listTools"), McpClientAdvice.Listed.class),
+        new Hook.Around(CLIENT, named("executeTool").and(takesArguments(2)), McpClientAdvice.class),
+        new Hook.AtCall(
+            CLIENT,
+            named("executeTool"),
+            Hook.When.INSTEAD,
+            "get",
+            McpClientAdvice.class,
+            "await"));
+  }
+}

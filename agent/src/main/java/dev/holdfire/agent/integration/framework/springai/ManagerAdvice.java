@@ -1,0 +1,229 @@
+package dev.holdfire.agent.integration.framework.springai;
+
+import dev.holdfire.agent.engine.Frame;
+import dev.holdfire.agent.engine.Frames;
+import dev.holdfire.agent.engine.Guard;
+import dev.holdfire.agent.engine.NamedTool;
+import dev.holdfire.agent.engine.ToolRequest;
+import dev.holdfire.agent.engine.Turn;
+import dev.holdfire.agent.heap.Classes;
+import dev.holdfire.agent.integration.Installed;
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.BiFunction;
+import net.bytebuddy.asm.Advice;
+import org.jspecify.annotations.Nullable;
+import org.springframework.ai.chat.messages.AssistantMessage;
+import org.springframework.ai.chat.messages.Message;
+import org.springframework.ai.chat.messages.ToolResponseMessage;
+import org.springframework.ai.chat.messages.UserMessage;
+import org.springframework.ai.chat.model.ChatResponse;
+import org.springframework.ai.chat.model.Generation;
+import org.springframework.ai.chat.model.ToolContext;
+import org.springframework.ai.chat.prompt.Prompt;
+import org.springframework.ai.model.tool.ToolExecutionResult;
+import org.springframework.ai.tool.ToolCallback;
+import org.springframework.ai.tool.execution.ToolExecutionException;
+import org.springframework.ai.tool.execution.ToolExecutionExceptionProcessor;
+import org.springframework.ai.tool.function.FunctionToolCallback;
+import org.springframework.ai.tool.method.MethodToolCallback;
+
+/** The tool calls of one model response, which the manager runs in order on one thread. */
+final class ManagerAdvice {
+  private static final ThreadLocal<@Nullable ManagerAdvice> CURRENT = new ThreadLocal<>();
+  private static final Set<String> MCP_CALLBACKS =
+      Set.of(
+          "org.springframework.ai.mcp.SyncMcpToolCallback",
+          "org.springframework.ai.mcp.AsyncMcpToolCallback");
+
+  private final @Nullable ManagerAdvice outer;
+  private final Turn.Response response;
+  private final List<AssistantMessage.ToolCall> calls;
+  private int next;
+  private @Nullable Running running;
+
+  private record Running(ToolRequest request, ToolCallback callback, String json) {
+    String name() {
+      return callback.getToolDefinition().name();
+    }
+
+    /** A result that is returned directly is bound for the application. */
+    @Nullable String forModel(@Nullable String text) {
+      return !request.hasNews() || callback.getToolMetadata().returnDirect()
+          ? text
+          : request.textForModel(text == null ? "" : text);
+    }
+  }
+
+  private ManagerAdvice(Prompt prompt, ChatResponse whole, AssistantMessage message) {
+    this.outer = CURRENT.get();
+    this.response =
+        turnOf(prompt.getInstructions()).response(whole.getMetadata().getId(), whole, message);
+    this.calls = message.getToolCalls();
+  }
+
+  @Advice.OnMethodEnter(inline = false)
+  static @Nullable Object enter(
+      @Advice.Argument(0) @Nullable Prompt prompt,
+      @Advice.Argument(1) @Nullable ChatResponse response) {
+    if (prompt == null || response == null) {
+      return null;
+    }
+    for (Generation choice : response.getResults()) {
+      if (choice.getOutput().hasToolCalls()) {
+        CURRENT.set(new ManagerAdvice(prompt, response, choice.getOutput()));
+        return CURRENT.get();
+      }
+    }
+    return null;
+  }
+
+  @Advice.OnMethodExit(inline = false, onThrowable = Throwable.class)
+  static void exit(
+      @Advice.Enter @Nullable Object entered, @Advice.Return @Nullable ToolExecutionResult result) {
+    if (entered instanceof ManagerAdvice batch) {
+      CURRENT.set(batch.outer);
+      List<Message> history = result == null ? List.of() : result.conversationHistory();
+      if (!history.isEmpty()
+          && history.get(history.size() - 1) instanceof ToolResponseMessage last) {
+        last.getResponses().stream()
+            .limit(1)
+            .forEach(first -> Turns.responded(first, batch.response.turn()));
+      }
+    }
+  }
+
+  static @Nullable String call(
+      ToolCallback callback, String json, ToolContext context, Object manager) {
+    Running running = Objects.requireNonNull(CURRENT.get()).begin(callback, json, context);
+    String text;
+    Frame displaced = running.request.resume();
+    try {
+      text =
+          isGuardedFurtherIn(callback, running.request)
+              ? callback.call(json, context)
+              : callNamed(running, context);
+    } catch (RuntimeException error) {
+      finish(running.request, displaced);
+      throw error;
+    } catch (Error error) {
+      running.request.restore(displaced);
+      running.request.end();
+      throw error;
+    }
+    finish(running.request, displaced);
+    return running.forModel(text);
+  }
+
+  static @Nullable String process(
+      ToolExecutionExceptionProcessor processor, ToolExecutionException error, Object manager) {
+    Running failed = Objects.requireNonNull(Objects.requireNonNull(CURRENT.get()).running);
+    return failed.forModel(processor.process(error));
+  }
+
+  /** A function callback is guarded here, so that arguments which do not parse are no attempt. */
+  static @Nullable Object apply(
+      BiFunction<@Nullable Object, @Nullable Object, @Nullable Object> function,
+      @Nullable Object input,
+      @Nullable Object context,
+      Object callback) {
+    ManagerAdvice batch = CURRENT.get();
+    Running running = batch == null ? null : batch.running;
+    if (running == null
+        || !running.callback.equals(callback)
+        || ToolRequest.directlyAround(Frames.capture()) != running.request) {
+      return function.apply(input, context);
+    }
+    // The builder adapts a function that takes no context with a lambda of its own.
+    boolean takesContext =
+        !function.getClass().getName().startsWith(FunctionToolCallback.class.getName());
+    running.request.expectMethod("apply", "accept", "get");
+    NamedTool tool =
+        Installed.engine().namedTool(NamedTool.Description.function(running.name(), callback));
+    return tool.call(
+        tool.namesArguments() ? running.json : new Object[] {input},
+        takesContext ? context : null,
+        () -> function.apply(input, context));
+  }
+
+  private Running begin(ToolCallback callback, String json, ToolContext context) {
+    String name = callback.getToolDefinition().name();
+    // The manager's own limits may have passed over some calls.
+    int index = next;
+    while (index < calls.size() && !calls.get(index).name().equals(name)) {
+      index++;
+    }
+    index = index < calls.size() ? index : Math.min(next, calls.size() - 1);
+    next = index + 1;
+    running =
+        new Running(
+            response.request(index, calls.get(index).id(), name, context.getContext()),
+            callback,
+            json);
+    return running;
+  }
+
+  private static boolean isGuardedFurtherIn(ToolCallback callback, ToolRequest request) {
+    Field field =
+        callback instanceof MethodToolCallback
+            ? Classes.field(callback.getClass(), "toolMethod")
+            : null;
+    if (field != null && Classes.read(field, callback) instanceof Method method) {
+      request.expectMethod(method.getName());
+      return method.isAnnotationPresent(org.springframework.ai.tool.annotation.Tool.class);
+    }
+    return callback instanceof FunctionToolCallback
+        || MCP_CALLBACKS.contains(callback.getClass().getName());
+  }
+
+  private static @Nullable String callNamed(Running running, ToolContext context) {
+    NamedTool tool =
+        Installed.engine()
+            .namedTool(NamedTool.Description.callback(running.name(), running.callback));
+    Guard.Entered entered;
+    try {
+      entered = tool.enter(running.json, context);
+    } catch (RuntimeException refusal) {
+      throw new ToolExecutionException(running.callback.getToolDefinition(), refusal);
+    }
+    return (String)
+        tool.run(
+            entered,
+            () -> running.callback.call(running.json, context),
+            error ->
+                error instanceof ToolExecutionException && error.getCause() != null
+                    ? error.getCause()
+                    : error);
+  }
+
+  /** Thrown from here, the limit passes the exception processor by, and ends the turn. */
+  private static void finish(ToolRequest request, @Nullable Frame displaced) {
+    request.restore(displaced);
+    request.end();
+    RuntimeException limit = request.endsTurnWith();
+    if (limit != null) {
+      throw limit;
+    }
+  }
+
+  /** The turn goes on if the prompt has its last tool responses, after the question. */
+  private static Turn turnOf(List<Message> history) {
+    for (int i = history.size() - 1; i >= 0; i--) {
+      Message message = history.get(i);
+      if (message instanceof UserMessage) {
+        return Turns.begin(message);
+      }
+      Turn turn =
+          message instanceof ToolResponseMessage tools && !tools.getResponses().isEmpty()
+              ? Turns.continuedFrom(tools.getResponses().get(0))
+              : null;
+      if (turn != null) {
+        return turn;
+      }
+    }
+    return Turns.begin(null);
+  }
+}
