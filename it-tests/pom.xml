@@ -24,8 +24,11 @@
     <module>http</module>
     <module>services</module>
     <module>ledger</module>
+    <module>turns</module>
     <module>langchain4j</module>
+    <module>langchain4j-modules</module>
     <module>spring-ai</module>
+    <module>spring-ai-1</module>
     <module>mcp</module>
     <module>spring-service</module>
     <module>benchmarks</module>
@@ -54,6 +57,15 @@
   </dependencyManagement>
 
   <build>
+    <pluginManagement>
+      <plugins>
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>build-helper-maven-plugin</artifactId>
+          <version>3.6.1</version>
+        </plugin>
+      </plugins>
+    </pluginManagement>
     <plugins>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>

@@ -6,6 +6,7 @@ import dev.holdfire.agent.config.Settings;
 import dev.holdfire.agent.config.ToolOptions;
 import dev.holdfire.agent.heap.WeakIdentityMap;
 import dev.holdfire.agent.identity.Json;
+import java.lang.reflect.Type;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -51,9 +52,9 @@ public final class NamedTool implements ToolMethod {
       boolean returnsFuture) {
 
     /** A framework's handler that takes JSON and gives text. */
-    public static Description callback(String name, Object handler) {
+    public static Description callback(String name, Object handler, boolean returnsFuture) {
       return new Description(
-          name, "callback", Tool.Kind.UNCLASSIFIED, handler, null, String.class, false);
+          name, "callback", Tool.Kind.UNCLASSIFIED, handler, null, String.class, returnsFuture);
     }
 
     /** The application's function behind such a handler, whose result may be of any type. */
@@ -215,6 +216,10 @@ public final class NamedTool implements ToolMethod {
   /** A local callback in front of an MCP client, whose name may have a prefix. */
   private boolean wraps(String inner) {
     return described.session == null && looseName(described.name).endsWith(looseName(inner));
+  }
+
+  public Type resultType() {
+    return described.resultType;
   }
 
   @Override

@@ -170,15 +170,15 @@ final class ExecutionAdvice implements ToolExecutor {
       InvocationContext invocation,
       Supplier<CompletableFuture<ToolExecutionResult>> body) {
     NamedTool tool =
-        Installed.engine().namedTool(NamedTool.Description.callback(call.name(), executor));
-    Guard.Entered entered;
-    try {
-      entered = tool.enter(call.arguments(), invocation);
-    } catch (RuntimeException refusal) {
-      throw new ToolExecutionException(refusal);
-    }
-    if (entered instanceof Guard.Answer replay) {
-      return CompletableFuture.completedFuture(textResult((String) replay.value(), false));
+        Installed.engine().namedTool(NamedTool.Description.callback(call.name(), executor, true));
+    Guard.Entered entered = tool.enter(call.arguments(), invocation);
+    if (entered instanceof Guard.Answer answer
+        && answer.value() instanceof CompletableFuture<?> given) {
+      try {
+        return CompletableFuture.completedFuture(textResult((String) given.join(), false));
+      } catch (CompletionException refused) {
+        throw new ToolExecutionException(refused.getCause());
+      }
     }
     if (!(entered instanceof Call running)) {
       return body.get();

@@ -182,7 +182,7 @@ final class ManagerAdvice {
   private static @Nullable String callNamed(Running running, ToolContext context) {
     NamedTool tool =
         Installed.engine()
-            .namedTool(NamedTool.Description.callback(running.name(), running.callback));
+            .namedTool(NamedTool.Description.callback(running.name(), running.callback, false));
     Guard.Entered entered;
     try {
       entered = tool.enter(running.json, context);

@@ -1,0 +1,14 @@
+package dev.holdfire.it.springai;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.holdfire.it.turns.Script;
+import dev.holdfire.it.turns.TurnCases;
+
+class CallIT extends TurnCases {
+  @Override
+  protected void turn(Script script, Object tools, String conversation) {
+    assertThat(ScriptedModel.prompt(script, conversation).tools(tools).call().content())
+        .isEqualTo("done");
+  }
+}
