@@ -71,6 +71,9 @@ public final class Call extends Frame implements Guard.Entered {
   /** Whether its result is an error that the framework can read. */
   volatile boolean failedSoftly;
 
+  /** Whether a framework's transport failed under it, whatever the framework made of that. */
+  volatile boolean lostInTransport;
+
   /** Whether it ended without an answer that says what happened. */
   boolean isLost;
 
@@ -347,7 +350,7 @@ public final class Call extends Frame implements Guard.Entered {
   /** Whether the answer to this very write is known to have gone missing on the way. */
   boolean sawLoss() {
     CallSends known = sends;
-    return innerLayerInDoubt || (known != null && known.anyInDoubt());
+    return innerLayerInDoubt || lostInTransport || (known != null && known.anyInDoubt());
   }
 
   /** Whether a write in doubt has gone without an answer, as opposed to failing with one. */
@@ -362,7 +365,7 @@ public final class Call extends Frame implements Guard.Entered {
   /** By a timeout, a cancellation or a lost connection. */
   boolean isCutOff(@Nullable Throwable error) {
     CallSends known = sends;
-    return Errors.isLoss(error) || (known != null && known.anyLost());
+    return lostInTransport || Errors.isLoss(error) || (known != null && known.anyLost());
   }
 
   /** An unclassified tool leaves the holding to a write inside it, which has a probe or a key. */

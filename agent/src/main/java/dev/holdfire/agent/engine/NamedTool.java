@@ -183,7 +183,7 @@ public final class NamedTool implements ToolMethod {
    * Before {@link #exit}: the transport failed with this error, whatever the client makes of it.
    */
   public static void lost(Call call, Throwable error) {
-    call.sends().ended(new Object(), Send.Ending.ofError(error));
+    call.lostInTransport = !Errors.failedBeforeSending(error);
   }
 
   public void exit(Call call, @Nullable Object result, @Nullable Throwable error) {

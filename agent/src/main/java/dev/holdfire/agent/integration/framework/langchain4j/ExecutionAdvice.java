@@ -82,6 +82,7 @@ final class ExecutionAdvice implements ToolExecutor {
 
     @Advice.OnMethodExit(inline = false)
     @AssignReturned.ToReturned
+    @SuppressWarnings("FutureReturnValueIgnored") // The nested future is composed.
     static CompletableFuture<ToolExecutionResult> exit(
         @Advice.Enter ToolExecutor entered,
         @Advice.Argument(4) Object errorHandler,
