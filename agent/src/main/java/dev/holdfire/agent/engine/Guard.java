@@ -12,11 +12,12 @@ import org.jspecify.annotations.Nullable;
 public final class Guard {
   private final Engine engine;
   private final Settlement settlement;
+  private final LazyBodies lazyBodies;
 
   /** A {@link Call} to run the body under, or an {@link Answer} to give instead. */
   public sealed interface Entered permits Call, Answer {}
 
-  /** A replayed result, or a refusal in the form of a failed future. */
+  /** A replayed result, a refusal in the form of a failed future, or a lazy value. */
   public record Answer(@Nullable Object value) implements Entered, Supplier<@Nullable Object> {
     @Override
     public @Nullable Object get() {
@@ -27,11 +28,12 @@ public final class Guard {
   Guard(Engine engine, Settlement settlement) {
     this.engine = engine;
     this.settlement = settlement;
+    this.lazyBodies = new LazyBodies(engine, this, settlement);
   }
 
   /**
-   * Throws the refusal of a tool that does not return a future. Null for an unclassified method,
-   * unless a framework is calling it.
+   * Throws the refusal of a tool that returns no future or lazy value. Null for an unclassified
+   * method, unless a framework is calling it.
    */
   public @Nullable Entered enter(
       ToolMethod method, @Nullable Object receiver, @Nullable Object[] arguments) {
@@ -45,27 +47,101 @@ public final class Guard {
     Call outer = Frame.nearest(Call.class, frame);
     boolean isProxy = outer != null && isProxyFor(outer, method, receiver);
     boolean twinRefused = outer != null && isProxy && settlement.withdraw(outer);
-    Call call = new Call(method, receiver, arguments, frame, engine.clock, engine.recent);
+    Call call = newCall(method, receiver, arguments, frame);
     call.twinRefused = twinRefused;
     if (outer != null && isProxy) {
       call.takeSpanOf(outer);
+    }
+    if (method.lazyType() != null) {
+      call.assembly = new Assembly();
     }
     Throwable fault = admit(call);
     if (call.attempt().runs()) {
       call.enter();
       return call;
     }
+    if (call.assembly != null) {
+      return new Answer(lazyBodies.heldBack(call));
+    }
     return call.attempt().decision() == Decision.REPLAY ? replay(call) : refuse(call, fault);
   }
 
-  /** Never throws. */
-  public void exit(Call call, @Nullable Object result, @Nullable Throwable error) {
+  /** Never throws. Returns what the caller must get in place of a lazy result, else null. */
+  public @Nullable Object exit(Call call, @Nullable Object result, @Nullable Throwable error) {
     call.leave();
-    if (error == null && result instanceof CompletionStage<?> future && !call.isClosed()) {
-      await(call, future);
-    } else {
-      settlement.settle(call, result, error);
+    if (error == null && result != null && !call.isClosed()) {
+      LazyType lazy = call.method.lazyTypeOf(result);
+      if (lazy != null) {
+        return lazyBodies.assembled(call, lazy, result);
+      }
+      if (result instanceof CompletionStage<?> future) {
+        awaitFuture(call, future);
+        return null;
+      }
     }
+    settlement.settle(call, result, error);
+    return null;
+  }
+
+  /**
+   * For advice that holds a lazy value: one of the same type, on which each subscription is an
+   * attempt at the tool. The source's own work runs inside that attempt's {@link Call}.
+   */
+  public Object eachSubscription(
+      ToolMethod method,
+      @Nullable Object receiver,
+      @Nullable Object[] arguments,
+      LazyType type,
+      Object source) {
+    return new LazyCall(this, type, method, receiver, arguments, source, null).value();
+  }
+
+  Call newCall(
+      ToolMethod method,
+      @Nullable Object receiver,
+      @Nullable Object[] arguments,
+      @Nullable Frame parent) {
+    return new Call(method, receiver, arguments, parent, engine.clock, engine.recent);
+  }
+
+  long now() {
+    return engine.clock.now();
+  }
+
+  void settle(Call call, @Nullable Object result, @Nullable Throwable error) {
+    settlement.settle(call, result, error);
+  }
+
+  /** Returns the stored result. */
+  @Nullable Object settleReplay(Call call) {
+    Object value = Objects.requireNonNull(call.replay).value();
+    settlement.settle(call, value, null);
+    return value;
+  }
+
+  RuntimeException settleRefusal(Call call, @Nullable Throwable fault) {
+    RuntimeException refusal = Refusals.of(call, engine.clock.now(), fault);
+    settlement.settle(call, null, refusal);
+    return refusal;
+  }
+
+  /** Leaves a call running after its body. Never throws: after a fault, the call is in doubt. */
+  void await(Call call, Pending<?> pending) {
+    try {
+      call.identity();
+      if (call.tool.isWrite()) {
+        call.heldArguments();
+      }
+      call.beginWaiting();
+      call.pending = pending;
+      engine.futures.add(call);
+    } catch (Throwable fault) {
+      settlement.settle(call, null, fault);
+    }
+  }
+
+  void stopAwaiting(Call call) {
+    engine.futures.remove(call);
   }
 
   private static boolean isProxyFor(Call outer, ToolMethod method, @Nullable Object receiver) {
@@ -74,7 +150,7 @@ public final class Guard {
   }
 
   /** After a fault a read goes on, and a write is refused, because it could not be held. */
-  private @Nullable Throwable admit(Call call) {
+  @Nullable Throwable admit(Call call) {
 
     try {
       new Admission(engine, call).decide();
@@ -93,8 +169,7 @@ public final class Guard {
   }
 
   private Answer replay(Call call) {
-    Object value = Objects.requireNonNull(call.replay).value();
-    settlement.settle(call, value, null);
+    Object value = settleReplay(call);
     if (!call.method.returnsFuture() || ToolMethod.isPlainFuture(value)) {
       return new Answer(value);
     }
@@ -104,8 +179,7 @@ public final class Guard {
   }
 
   private Answer refuse(Call call, @Nullable Throwable fault) {
-    RuntimeException refusal = Refusals.of(call, engine.clock.now(), fault);
-    settlement.settle(call, null, refusal);
+    RuntimeException refusal = settleRefusal(call, fault);
     if (!call.method.returnsFuture()) {
       throw refusal;
     }
@@ -114,15 +188,10 @@ public final class Guard {
     return new Answer(future);
   }
 
-  private void await(Call call, CompletionStage<?> future) {
+  private void awaitFuture(Call call, CompletionStage<?> future) {
+    // Where the declared type does not say so, the replayed result must itself be a future.
+    boolean wrap = !call.method.returnsFuture();
     try {
-      call.identity();
-      if (call.tool.isWrite()) {
-        call.heldArguments();
-      }
-      call.beginWaiting();
-      // Where the declared type does not say so, the replayed result must itself be a future.
-      boolean wrap = !call.method.returnsFuture();
       PendingFuture pending =
           new PendingFuture(
               future,
@@ -131,8 +200,7 @@ public final class Guard {
                       call,
                       wrap ? CompletableFuture.completedFuture(value) : value,
                       Errors.unwrap(error)));
-      call.pending = pending;
-      engine.futures.add(call);
+      await(call, pending);
       pending.listen();
     } catch (Throwable fault) {
       settlement.settle(call, null, fault);

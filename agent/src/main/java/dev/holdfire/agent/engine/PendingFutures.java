@@ -6,7 +6,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** The calls whose futures are not settled. Being listed keeps their watch on the future alive. */
+/** The calls that wait for a future or a subscription. Being listed keeps their watch alive. */
 final class PendingFutures {
   private final Set<Call> all = ConcurrentHashMap.newKeySet();
   private final Map<Key, Call> latest = new ConcurrentHashMap<>();
@@ -36,10 +36,14 @@ final class PendingFutures {
     }
   }
 
+  /** The earlier identical call, if it is among them. */
+  @Nullable Call running(Call repeat) {
+    return latest.get(Key.of(repeat));
+  }
+
   /** Settles the earlier identical call, if its future is complete. */
   void catchUp(Call repeat) {
-    Key key = Key.of(repeat);
-    Call earlier = latest.get(key);
+    Call earlier = running(repeat);
     if (earlier != null) {
       earlier.catchUp();
     }

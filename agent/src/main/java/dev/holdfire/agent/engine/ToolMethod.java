@@ -2,6 +2,7 @@ package dev.holdfire.agent.engine;
 
 import dev.holdfire.HoldfireException;
 import dev.holdfire.ProbeResult;
+import java.lang.reflect.Type;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Future;
@@ -21,6 +22,32 @@ public interface ToolMethod {
 
   /** An incomplete future of the declared type, if it {@link #returnsFuture}. */
   CompletableFuture<@Nullable Object> newFuture();
+
+  /** Its declared type, if that is lazy. */
+  default @Nullable LazyType lazyType() {
+    return null;
+  }
+
+  /** The type in which to wrap a value that it has returned, if that value is lazy. */
+  default @Nullable LazyType lazyTypeOf(Object returned) {
+    return null;
+  }
+
+  /** Whether it is declared to return any object, so that only its result shows that it is lazy. */
+  default boolean hidesLazyType() {
+    return false;
+  }
+
+  /** Runs the body alone, unguarded, if it has a {@link #lazyType}. Throws what that throws. */
+  default @Nullable Object runBody(@Nullable Object receiver, @Nullable Object[] arguments)
+      throws Throwable {
+    throw new UnsupportedOperationException();
+  }
+
+  /** The type of what is stored for replay: that of a future's value, or a list of a stream's. */
+  default Type resultType() {
+    return Object.class;
+  }
 
   /** Whether it could have given this result, or a future of it. */
   boolean canReturn(@Nullable Object value);

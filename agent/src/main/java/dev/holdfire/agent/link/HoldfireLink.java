@@ -29,7 +29,9 @@ public abstract class HoldfireLink {
   public abstract @Nullable Object enter(
       Class<?> type, String method, @Nullable Object receiver, @Nullable Object[] arguments);
 
-  public abstract void exit(Object entered, @Nullable Object returned, @Nullable Throwable thrown);
+  /** Returns what the caller must get in place of the result, or null to leave it. */
+  public abstract @Nullable Object exit(
+      Object entered, @Nullable Object returned, @Nullable Throwable thrown);
 
   /** A constructor begins, in a class that inherits the body of a tool from a class without any. */
   public abstract void constructing(Class<?> type);

@@ -30,7 +30,10 @@ final class AroundTool {
     if (entered instanceof Supplier<?> answer) {
       returned = answer.get();
     } else if (entered != null) {
-      HoldfireLink.agent.exit(entered, returned, thrown);
+      Object replacement = HoldfireLink.agent.exit(entered, returned, thrown);
+      if (replacement != null) {
+        returned = replacement;
+      }
     }
   }
 }

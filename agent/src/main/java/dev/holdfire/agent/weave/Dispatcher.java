@@ -28,12 +28,15 @@ final class Dispatcher extends HoldfireLink {
   public @Nullable Object enter(
       Class<?> type, String method, @Nullable Object receiver, @Nullable Object[] arguments) {
     Site site = sites.find(type, method, receiver);
-    return site == null || !site.isToolOn(receiver) ? null : guard.enter(site, receiver, arguments);
+    return site == null || site.isRunningBodyAlone() || !site.isToolOn(receiver)
+        ? null
+        : guard.enter(site, receiver, arguments);
   }
 
   @Override
-  public void exit(Object entered, @Nullable Object returned, @Nullable Throwable thrown) {
-    guard.exit((Call) entered, returned, thrown);
+  public @Nullable Object exit(
+      Object entered, @Nullable Object returned, @Nullable Throwable thrown) {
+    return guard.exit((Call) entered, returned, thrown);
   }
 
   @Override

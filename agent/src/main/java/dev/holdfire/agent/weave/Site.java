@@ -2,23 +2,31 @@ package dev.holdfire.agent.weave;
 
 import dev.holdfire.HoldfireException;
 import dev.holdfire.ProbeResult;
+import dev.holdfire.agent.engine.ApiExceptions;
+import dev.holdfire.agent.engine.LazyType;
 import dev.holdfire.agent.engine.Tool;
 import dev.holdfire.agent.engine.ToolMethod;
 import dev.holdfire.agent.heap.Classes;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Constructor;
+import java.lang.reflect.Type;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** A tool method of a loaded class. */
 final class Site implements ToolMethod {
+  /** The site whose body this thread is about to run for a call that is admitted already. */
+  private static final ThreadLocal<@Nullable Site> BODY_ALONE = new ThreadLocal<>();
+
   private final Class<?> type;
   private final String name;
   private final String descriptor;
   private final Declaration declaration;
   private final Class<?> returnType;
   private final @Nullable Constructor<?> future;
+  private final @Nullable LazyType lazy;
   private final @Nullable ProxyTargets proxies;
 
   Site(Class<?> type, String method, Declaration declaration) {
@@ -28,6 +36,7 @@ final class Site implements ToolMethod {
     this.declaration = declaration;
     this.returnType = returnType(descriptor, type.getClassLoader());
     this.future = futureConstructor(returnType);
+    this.lazy = LazyTypes.declared(returnType, type.getClassLoader());
     Class<?> proxied =
         declaration.proxied() == null ? null : Classes.supertype(type, declaration.proxied());
     this.proxies = proxied == null ? null : new ProxyTargets(proxied);
@@ -36,6 +45,15 @@ final class Site implements ToolMethod {
   /** False on a proxy that is known to stand in front of an implementation. */
   boolean isToolOn(@Nullable Object receiver) {
     return proxies == null || receiver == null || !proxies.hasImplementation(receiver);
+  }
+
+  /** True once for each {@link #runBody}, as that enters the method. */
+  boolean isRunningBodyAlone() {
+    boolean isAlone = lazy != null && BODY_ALONE.get() == this;
+    if (isAlone) {
+      BODY_ALONE.remove();
+    }
+    return isAlone;
   }
 
   @Override
@@ -72,7 +90,54 @@ final class Site implements ToolMethod {
   }
 
   @Override
+  public @Nullable LazyType lazyType() {
+    return lazy;
+  }
+
+  @Override
+  public @Nullable LazyType lazyTypeOf(Object returned) {
+    if (lazy == null) {
+      return hidesLazyType() ? LazyTypes.ofUndeclared(returned) : null;
+    }
+    return returnType.isInterface() ? LazyTypes.narrowed(lazy, returned, returnType) : lazy;
+  }
+
+  @Override
+  public boolean hidesLazyType() {
+    return returnType == Object.class;
+  }
+
+  @Override
+  public @Nullable Object runBody(@Nullable Object receiver, @Nullable Object[] arguments)
+      throws Throwable {
+    ReflectedMethod body = ReflectedMethod.find(type, name, descriptor);
+    BODY_ALONE.set(this);
+    try {
+      return body.invokeExactly(receiver, arguments);
+    } finally {
+      BODY_ALONE.remove();
+    }
+  }
+
+  @Override
+  public Type resultType() {
+    try {
+      ReflectedMethod method = ReflectedMethod.find(type, name, descriptor);
+      if (lazy != null && !lazy.isSingle()) {
+        return method.listOfReturnedElements();
+      }
+      return lazy != null || returnsFuture() ? method.returnedElement() : method.returned();
+    } catch (NoSuchMethodException | RuntimeException | LinkageError unreadable) {
+      return Object.class;
+    }
+  }
+
+  @Override
   public boolean canReturn(@Nullable Object value) {
+    if (lazy != null) {
+      boolean isEmpty = value == null || (!lazy.isSingle() && List.of().equals(value));
+      return !isEmpty || lazy.canBeEmpty();
+    }
     if (returnType == void.class || (returnsFuture() && !ToolMethod.isPlainFuture(value))) {
       return true;
     }
@@ -87,14 +152,7 @@ final class Site implements ToolMethod {
       String message,
       String id,
       @Nullable Throwable cause) {
-    try {
-      return (RuntimeException)
-          applicationsCopy(kind)
-              .getConstructor(String.class, String.class, Throwable.class)
-              .newInstance(message, id, cause);
-    } catch (ReflectiveOperationException | LinkageError unusable) {
-      return new HoldfireException(message, id, cause);
-    }
+    return ApiExceptions.create(type.getClassLoader(), kind, message, id, cause);
   }
 
   @Override
@@ -103,15 +161,6 @@ final class Site implements ToolMethod {
     return probe == null
         ? ProbeResult.unknown()
         : Probes.ask(type, probe, descriptor, receiver, arguments);
-  }
-
-  /** An application without the annotations jar gets the agent's. */
-  private Class<?> applicationsCopy(Class<?> api) {
-    try {
-      return Class.forName(api.getName(), true, type.getClassLoader());
-    } catch (ClassNotFoundException absent) {
-      return api;
-    }
   }
 
   private static Class<?> returnType(String descriptor, ClassLoader loader) {

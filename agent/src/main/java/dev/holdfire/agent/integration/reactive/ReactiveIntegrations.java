@@ -1,14 +1,35 @@
 package dev.holdfire.agent.integration.reactive;
 
 import dev.holdfire.agent.config.Settings;
+import dev.holdfire.agent.integration.reactive.flow.FlowType;
+import dev.holdfire.agent.integration.reactive.mutiny.MutinyIntegration;
+import dev.holdfire.agent.integration.reactive.reactor.ReactorIntegration;
+import dev.holdfire.agent.integration.reactive.resilience4j.Resilience4jOperatorsIntegration;
+import dev.holdfire.agent.integration.reactive.rxjava.RxJavaIntegration;
+import dev.holdfire.agent.integration.reactive.streams.PublisherType;
 import dev.holdfire.agent.weave.Integration;
+import dev.holdfire.agent.weave.LazyTypes;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Flow;
 
 /** Lazy types, their retry operators and their schedulers. */
 public final class ReactiveIntegrations {
   private ReactiveIntegrations() {}
 
+  /** Also makes the lazy types known to the weaver. */
   public static List<Integration> all(Settings settings) {
-    return List.of();
+    List<LazyTypes.Support> types = new ArrayList<>(ReactorIntegration.types());
+    types.addAll(RxJavaIntegration.types());
+    types.addAll(MutinyIntegration.types());
+    types.add(
+        new LazyTypes.Support("org.reactivestreams.Publisher", PublisherType.class, "PUBLISHER"));
+    types.add(new LazyTypes.Support(Flow.Publisher.class.getName(), FlowType.class, "PUBLISHER"));
+    LazyTypes.support(types);
+    return List.of(
+        new ReactorIntegration(),
+        new RxJavaIntegration(),
+        new MutinyIntegration(),
+        new Resilience4jOperatorsIntegration());
   }
 }

@@ -1,0 +1,41 @@
+package dev.holdfire.agent.engine;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A place in one subscription where frames change. Whatever goes up to the source runs inside;
+ * whatever goes down to the subscriber runs outside, on any thread. Subclasses watch the signals.
+ */
+public class Passage {
+  final @Nullable Frame inside;
+  final @Nullable Frame outside;
+
+  public Passage(@Nullable Frame inside, @Nullable Frame outside) {
+    this.inside = inside;
+    this.outside = outside;
+  }
+
+  /** False if the subscriber may keep the source's own subscription, and fuse with it. */
+  protected boolean watchesRequests() {
+    return true;
+  }
+
+  /** Before the subscriber gets it. */
+  protected void item(@Nullable Object item) {}
+
+  /** Returns whether the subscriber is told. */
+  protected boolean completed() {
+    return true;
+  }
+
+  /** Runs the delivery, if the subscriber is to be told. */
+  protected void failed(Throwable error, Runnable delivery) {
+    delivery.run();
+  }
+
+  /** After the source has been told. It may follow any other signal. */
+  protected void cancelled() {}
+
+  /** The source threw, in place of a signal. Libraries do that with errors they call fatal. */
+  protected void threw(Throwable error) {}
+}

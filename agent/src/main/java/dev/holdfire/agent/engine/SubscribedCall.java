@@ -1,0 +1,137 @@
+package dev.holdfire.agent.engine;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import org.jspecify.annotations.Nullable;
+
+/** One subscription to a lazy tool's value. It is settled before the subscriber hears its end. */
+final class SubscribedCall extends Passage {
+  /** A longer stream is not kept for replay. */
+  private static final int MAX_ITEMS = 10_000;
+
+  /** A result that can be read only once is never stored. */
+  static final Object NO_RESULT = Collections.emptyIterator();
+
+  private final Guard guard;
+  private final Call call;
+  private final boolean isSingle;
+  private final boolean storesList;
+
+  /** Null unless they are to be replayed. Signals come one at a time. */
+  private @Nullable List<@Nullable Object> items;
+
+  private volatile boolean gaveItem;
+  private volatile Telemetry.@Nullable Scope spanScope;
+
+  SubscribedCall(
+      Guard guard, Call call, @Nullable Frame outside, boolean isSingle, boolean storesList) {
+    super(call, outside);
+    this.guard = guard;
+    this.call = call;
+    this.isSingle = isSingle;
+    this.storesList = storesList;
+    this.items = storesList && mayBeReplayed(call) ? new ArrayList<>() : null;
+  }
+
+  static boolean mayBeReplayed(Call call) {
+    return call.hasKey() || call.tool.dedupe() > 0 || !call.places.isEmpty();
+  }
+
+  void start(Relay relay, Object source) {
+    guard.await(call, new Silence(relay, guard, call));
+    Telemetry.Span span = call.span();
+    Telemetry.Scope scope = span == null ? null : span.makeCurrent();
+    spanScope = scope;
+    try {
+      relay.open(this, source);
+    } finally {
+      spanScope = null;
+      if (scope != null) {
+        scope.close();
+      }
+    }
+  }
+
+  @Override
+  protected void item(@Nullable Object item) {
+    leaveSpan();
+    if (!gaveItem) {
+      gaveItem = true;
+    }
+    if (items != null && items.size() == MAX_ITEMS) {
+      items = null;
+    } else if (items != null) {
+      items.add(item);
+    }
+    if (isSingle) {
+      succeed(item);
+    }
+  }
+
+  @Override
+  protected boolean completed() {
+    leaveSpan();
+    succeed(null);
+    return true;
+  }
+
+  @Override
+  protected void failed(Throwable error, Runnable delivery) {
+    leaveSpan();
+    threw(error);
+    delivery.run();
+  }
+
+  /** A reader that takes the first few items has had no failure. */
+  @Override
+  protected void cancelled() {
+    if (gaveItem && !call.tool.isWrite()) {
+      guard.settle(call, NO_RESULT, null);
+    } else if (!call.isClosed()) {
+      guard.settle(call, null, new CancellationException("The subscription was cancelled"));
+    }
+  }
+
+  @Override
+  protected void threw(Throwable error) {
+    guard.settle(call, null, Errors.unwrap(error));
+  }
+
+  private void succeed(@Nullable Object onlyItem) {
+    if (call.isClosed()) {
+      return;
+    }
+    // A later call that is declared to return any object would give it out unwrapped.
+    boolean isErased = call.method.hidesLazyType();
+    Object result = storesList ? items : onlyItem;
+    guard.settle(call, isErased || (storesList && items == null) ? NO_RESULT : result, null);
+  }
+
+  /** A source may signal while it is being subscribed to, and what follows is not the tool's. */
+  private void leaveSpan() {
+    Telemetry.Scope scope = spanScope;
+    if (scope != null) {
+      scope.closeIfInnermost();
+    }
+  }
+
+  /** Once nothing refers to the relay, no signal can come. */
+  private static final class Silence extends Pending<Relay> {
+    private final Guard guard;
+    private final Call call;
+
+    Silence(Relay relay, Guard guard, Call call) {
+      super(relay);
+      this.guard = guard;
+      this.call = call;
+    }
+
+    @Override
+    protected void collected() {
+      guard.settle(
+          call, null, new CancellationException("The subscription was collected while open"));
+    }
+  }
+}

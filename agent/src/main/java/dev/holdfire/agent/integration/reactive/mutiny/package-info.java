@@ -1,0 +1,7 @@
+/** SmallRye Mutiny. */
+@BesideLibrary
+@NullMarked
+package dev.holdfire.agent.integration.reactive.mutiny;
+
+import dev.holdfire.agent.weave.BesideLibrary;
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,93 @@
+package dev.holdfire.agent.integration.reactive.reactor;
+
+import static dev.holdfire.agent.weave.Hook.When.AFTER;
+import static net.bytebuddy.matcher.ElementMatchers.isConstructor;
+import static net.bytebuddy.matcher.ElementMatchers.isStatic;
+import static net.bytebuddy.matcher.ElementMatchers.named;
+import static net.bytebuddy.matcher.ElementMatchers.namedOneOf;
+import static net.bytebuddy.matcher.ElementMatchers.takesArgument;
+
+import dev.holdfire.agent.integration.reactive.ReactiveHooks;
+import dev.holdfire.agent.weave.Hook;
+import dev.holdfire.agent.weave.Integration;
+import dev.holdfire.agent.weave.LazyTypes;
+import java.util.ArrayList;
+import java.util.List;
+import net.bytebuddy.description.method.MethodDescription;
+import net.bytebuddy.matcher.ElementMatcher;
+
+/** Reactor's retry operators, and the places where a signal or a task comes from another thread. */
+public final class ReactorIntegration implements Integration {
+  private static final String CORE = "reactor.core.publisher.";
+  private static final String SCHEDULER = "reactor.core.scheduler.";
+
+  private static final List<String> SHARED =
+      List.of(
+          "MonoCacheTime",
+          "MonoCacheInvalidateIf",
+          "MonoCacheInvalidateWhen",
+          "FluxPublish",
+          "FluxReplay",
+          "NextProcessor");
+
+  /** Those that Reactor's own context propagation does not pass through {@code Operators}. */
+  private static final List<String> ASYNCHRONOUS = List.of("FluxInterval", "FluxSource");
+
+  public static List<LazyTypes.Support> types() {
+    return List.of(
+        new LazyTypes.Support(CORE + "Mono", ReactorType.class, "MONO"),
+        new LazyTypes.Support(CORE + "Flux", ReactorType.class, "FLUX"));
+  }
+
+  @Override
+  public String library() {
+    return "Reactor";
+  }
+
+  @Override
+  public List<Hook> hooks() {
+    List<Hook> hooks =
+        new ArrayList<>(
+            List.of(
+                new Hook.Around(
+                    CORE + "FluxRetry$RetrySubscriber", isConstructor(), RetryAdvice.Times.class),
+                new Hook.Around(
+                    CORE + "FluxRetryWhen",
+                    named("subscribe").and(isStatic()),
+                    RetryAdvice.When.class),
+                new Hook.Around(
+                    CORE + "Operators",
+                    namedOneOf(
+                        "restoreContextOnSubscriberIfPublisherNonInternal",
+                        "restoreContextOnSubscriberIfAutoCPEnabled"),
+                    SourceAdvice.AtEndOfChain.class),
+                new Hook.Around(
+                    CORE + "Operators",
+                    named("toFluxOrMono")
+                        .and(takesArgument(0, named("org.reactivestreams.Publisher"))),
+                    SourceAdvice.Inner.class),
+                new Hook.AtCall(
+                    CORE + "MonoFlatMap$FlatMapMain",
+                    named("onNext"),
+                    AFTER,
+                    "fromDirect",
+                    SourceAdvice.class,
+                    "innerMono"),
+                ReactiveHooks.future(CORE + "MonoCompletionStage", isConstructor()),
+                task("Schedulers", namedOneOf("directSchedule", "workerSchedule")),
+                task("ExecutorScheduler", named("schedule")),
+                task("ExecutorScheduler$ExecutorSchedulerWorker", named("schedule")),
+                task("ExecutorScheduler$ExecutorSchedulerTrampolineWorker", named("schedule"))));
+    SHARED.forEach(type -> hooks.add(subscribing(type, SourceAdvice.Shared.class)));
+    ASYNCHRONOUS.forEach(type -> hooks.add(subscribing(type, SourceAdvice.Asynchronous.class)));
+    return hooks;
+  }
+
+  private static Hook task(String type, ElementMatcher<? super MethodDescription> in) {
+    return ReactiveHooks.task(SCHEDULER + type, in, AFTER, "onSchedule");
+  }
+
+  private static Hook subscribing(String type, Class<?> advice) {
+    return new Hook.Around(CORE + type, namedOneOf("subscribe", "subscribeOrReturn"), advice);
+  }
+}

@@ -1,0 +1,35 @@
+package dev.holdfire.agent.integration.reactive.reactor;
+
+import dev.holdfire.agent.integration.reactive.streams.StreamsRelay;
+import org.jspecify.annotations.Nullable;
+import reactor.core.CorePublisher;
+import reactor.core.CoreSubscriber;
+import reactor.core.Scannable;
+import reactor.util.context.Context;
+
+/** The relay for {@code Mono} and {@code Flux}. */
+final class ReactorRelay extends StreamsRelay implements CoreSubscriber<Object>, Scannable {
+  ReactorRelay(CoreSubscriber<Object> subscriber) {
+    super(subscriber);
+  }
+
+  @Override
+  public Context currentContext() {
+    return ((CoreSubscriber<?>) subscriber).currentContext();
+  }
+
+  @Override
+  @SuppressWarnings("rawtypes") // As the library declares it.
+  public @Nullable Object scanUnsafe(Attr key) {
+    return key == Attr.ACTUAL ? subscriber : key == Attr.PARENT ? source : null;
+  }
+
+  @Override
+  protected void subscribeTo(Object publisher) {
+    if (publisher instanceof CorePublisher<?> own) {
+      own.subscribe(this);
+    } else {
+      super.subscribeTo(publisher);
+    }
+  }
+}

@@ -1,0 +1,7 @@
+/** Project Reactor. */
+@BesideLibrary
+@NullMarked
+package dev.holdfire.agent.integration.reactive.reactor;
+
+import dev.holdfire.agent.weave.BesideLibrary;
+import org.jspecify.annotations.NullMarked;

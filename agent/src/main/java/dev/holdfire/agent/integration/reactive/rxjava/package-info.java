@@ -1,0 +1,7 @@
+/** RxJava 3. */
+@BesideLibrary
+@NullMarked
+package dev.holdfire.agent.integration.reactive.rxjava;
+
+import dev.holdfire.agent.weave.BesideLibrary;
+import org.jspecify.annotations.NullMarked;

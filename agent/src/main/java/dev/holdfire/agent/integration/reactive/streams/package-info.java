@@ -1,0 +1,7 @@
+/** A Reactive Streams publisher of no known library. */
+@BesideLibrary
+@NullMarked
+package dev.holdfire.agent.integration.reactive.streams;
+
+import dev.holdfire.agent.weave.BesideLibrary;
+import org.jspecify.annotations.NullMarked;
