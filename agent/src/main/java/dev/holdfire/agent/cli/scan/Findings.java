@@ -1,15 +1,19 @@
 package dev.holdfire.agent.cli.scan;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.holdfire.agent.config.Settings;
 import dev.holdfire.agent.engine.Tool;
 import dev.holdfire.agent.integration.Integrations;
 import dev.holdfire.agent.log.Log;
 import dev.holdfire.agent.weave.FoundTool;
 import dev.holdfire.agent.weave.Survey;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * All that one scan found.
@@ -25,6 +29,9 @@ record Findings(
     List<String> unmatched,
     List<String> unreadable) {
 
+  private static final List<String> FRAMEWORKS =
+      List.of("dev.langchain4j.", "org.springframework.ai.");
+
   static Findings of(Inputs inputs, Settings settings) {
     ClassFiles classes = inputs.classes();
     Survey survey = new Survey(settings, classes);
@@ -38,12 +45,36 @@ record Findings(
                 "Skipping " + name + " in " + file.origin() + ": it or a supertype is malformed.");
           }
         });
+    Set<String> unused = unusedBuiltIns(tools.keySet(), classes);
+    tools.keySet().removeIf(tool -> isBuiltIn(tool) && unused.contains(tool.className()));
     return new Findings(
         classes.count(),
         tools,
         Libraries.find(classes, survey, Integrations.all(settings)),
         settings.tools().unmatched("in these files"),
         inputs.problems());
+  }
+
+  /** A framework ships tools of its own, which must not fail the build of everyone who has it. */
+  private static Set<String> unusedBuiltIns(Set<FoundTool> tools, ClassFiles classes) {
+    Set<String> unused = new HashSet<>();
+    tools.stream().filter(Findings::isBuiltIn).forEach(tool -> unused.add(tool.className()));
+    classes.forEach(
+        (name, file) -> {
+          if (!unused.isEmpty() && !isOfFramework(name)) {
+            String text = new String(file.bytes(), ISO_8859_1);
+            unused.removeIf(builtIn -> text.contains(builtIn.replace('.', '/')));
+          }
+        });
+    return unused;
+  }
+
+  private static boolean isBuiltIn(FoundTool tool) {
+    return tool.kind() == Tool.Kind.UNCLASSIFIED && isOfFramework(tool.className());
+  }
+
+  private static boolean isOfFramework(String className) {
+    return FRAMEWORKS.stream().anyMatch(className::startsWith);
   }
 
   List<FoundTool> unclassified() {
