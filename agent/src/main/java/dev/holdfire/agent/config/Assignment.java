@@ -40,7 +40,7 @@ record Assignment(String writtenKey, String writtenValue, String place) {
   String value() {
     String value = writtenValue.replace('\u00a0', ' ').strip();
     value = value.endsWith(",") ? value.substring(0, value.length() - 1).strip() : value;
-    boolean isQuoted = value.matches("(?s)\".*\"|'.*'");
+    boolean isQuoted = value.matches("(?s)\".*\"|'.*'|\u201c.*\u201d|\u2018.*\u2019");
     return isQuoted ? value.substring(1, value.length() - 1).strip() : value;
   }
 
@@ -68,7 +68,7 @@ record Assignment(String writtenKey, String writtenValue, String place) {
     }
     String tool = key.substring(ToolSetting.PREFIX.length(), lastDot);
     return named(key.substring(lastDot + 1), ToolSetting.OPTIONS)
-        .map(option -> new ToolSetting(tool, option, this));
+        .map(option -> new ToolSetting(Spelling.composed(tool), option, this));
   }
 
   private static Optional<Setting<?>> named(String key, List<Setting<?>> settings) {

@@ -1,5 +1,8 @@
 package dev.holdfire.agent.config;
 
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
 /**
  * Where the ledger is.
  *
@@ -8,6 +11,10 @@ package dev.holdfire.agent.config;
 public record LedgerLocation(Store store, String address) {
   private static final String SQLITE = "sqlite:";
   private static final String POSTGRESQL = "jdbc:postgresql:";
+  private static final Pattern PLAIN_URL =
+      Pattern.compile(
+          "(?s)(?://(?:[^/?;]*@)?(?<servers>(?:(?:[\\w.-]++|\\[[\\w:.%]++])(?::\\d++)?,?)*+/))?"
+              + "(?<database>[\\w.%-]*+)(?:[?;]\\w++=.*)?");
 
   public enum Store {
     MEMORY,
@@ -34,9 +41,19 @@ public record LedgerLocation(Store store, String address) {
   public String toString() {
     return switch (store) {
       case MEMORY -> "memory";
-      case SQLITE -> SQLITE + address;
-      case POSTGRESQL -> address.replaceFirst("(?s)//.*@", "//").replaceFirst("(?s)[?;].*", "");
+      case SQLITE -> SQLITE + address.replaceFirst("(?s)[?;].*", "");
+      case POSTGRESQL -> POSTGRESQL + serverAndDatabase();
     };
+  }
+
+  /** A password may hold any character, so a URL that does not read plainly is not shown. */
+  private String serverAndDatabase() {
+    Matcher url = PLAIN_URL.matcher(address.substring(POSTGRESQL.length()));
+    if (!url.matches()) {
+      return "...";
+    }
+    return (url.group("servers") == null ? "" : "//" + url.group("servers"))
+        + url.group("database");
   }
 
   private static boolean startsWith(String text, String prefix) {

@@ -50,7 +50,7 @@ public final class Rule {
 
   static List<Rule> parseAll(Kind kind, String list) {
     List<Rule> rules = new ArrayList<>();
-    for (Matcher entry = ENTRY.matcher(list); entry.find(); ) {
+    for (Matcher entry = ENTRY.matcher(Spelling.composed(list)); entry.find(); ) {
       if (rules.size() == MAX_RULES) {
         throw new IllegalArgumentException("list at most " + MAX_RULES + " rules, and use *");
       }

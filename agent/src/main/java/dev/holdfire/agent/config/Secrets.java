@@ -10,7 +10,7 @@ public final class Secrets {
 
   /** Cuts a text before the parts that may hold a password, and makes it safe to print. */
   public static String shown(String text) {
-    String cut = text.replaceFirst("(?is)(://|[?;&]|passw|pwd|secret).*", "$1...");
+    String cut = text.replaceFirst("(?is)(://|[?;&]|(?:passw[a-z]*|pwd|secret)[=:\\s]).*", "$1...");
     int colon = text.indexOf(':');
     // As in user:password@host, with no scheme before it.
     if (colon >= 0 && colon < cut.length() && text.indexOf('@', colon) >= 0) {

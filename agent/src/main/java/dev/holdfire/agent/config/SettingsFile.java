@@ -10,21 +10,11 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
-import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
-/**
- * A properties file as people save it. {@link java.util.Properties} would misread a byte order
- * mark, eat the backslashes of a Windows path, and give no line numbers.
- */
+/** The file that {@code holdfire.config} names, in whatever encoding it was saved. */
 final class SettingsFile {
   private static final int MAX_BYTES = 1 << 20;
-  private static final Pattern LINE = Pattern.compile("([^=:\\s]*)\\s*[=:]?(.*)", Pattern.DOTALL);
-  private static final Pattern TRAILING_COMMENT = Pattern.compile("\\s#.*");
-  private static final Pattern ESCAPE = Pattern.compile("\\\\(?:u(\\p{XDigit}{4})|([:=#!]))");
 
   private SettingsFile() {}
 
@@ -33,7 +23,15 @@ final class SettingsFile {
     if (path.isEmpty()) {
       return List.of();
     }
-    List<Assignment> all = parse(decode(load(config)), path);
+    String text = decode(load(config));
+    if (text.indexOf('\0') >= 0) {
+      throw new SettingsException(
+          "The file " + path + " that holdfire.config names is not text: save it as UTF-8.");
+    }
+    List<Assignment> all = PropertiesText.parse(text, path);
+    if (all.isEmpty()) {
+      Log.warnOnce("The file " + path + " that holdfire.config names has no settings in it.");
+    }
     // With prefixed keys in it, the file may be the application's own, and other keys are not ours.
     if (all.stream().anyMatch(line -> Assignment.hasPrefix(line.writtenKey()))) {
       all.removeIf(SettingsFile::isForeign);
@@ -47,14 +45,25 @@ final class SettingsFile {
     return all;
   }
 
+  /** One that looks meant for Holdfire is not passed over in silence. */
   private static boolean isForeign(Assignment line) {
-    boolean isForeign = !Assignment.hasPrefix(line.writtenKey());
-    if (isForeign && line.setting().isPresent()) {
-      Log.warnOnce(
-          "Ignoring %s in %s: write holdfire.%s, like the other keys."
-              .formatted(line.key(), line.place(), line.key()));
+    if (Assignment.hasPrefix(line.writtenKey())) {
+      return false;
     }
-    return isForeign;
+    String key = line.key();
+    String firstWord = key.replaceFirst("(?s)[._].*", "");
+    String fix = null;
+    if (line.setting().isPresent()) {
+      fix = "write holdfire." + line.shownKey() + ", like the other keys";
+    } else if (Spelling.distance(firstWord, "holdfire") <= 2) {
+      fix = "Holdfire's keys begin with \"holdfire.\"";
+    } else if (key.contains("#") || key.equals("tool")) {
+      fix = "to continue a list of rules, end the line before it with a comma";
+    }
+    if (fix != null) {
+      Log.warnOnce("Ignoring " + line.shownKey() + " in " + line.place() + ": " + fix + ".");
+    }
+    return true;
   }
 
   private static byte[] load(Assignment config) {
@@ -84,49 +93,5 @@ final class SettingsFile {
     } catch (CharacterCodingException notUtf8) {
       return new String(bytes, ISO_8859_1);
     }
-  }
-
-  private static List<Assignment> parse(String text, String path) {
-    if (text.indexOf('\0') >= 0) {
-      throw new SettingsException(
-          "The file " + path + " that holdfire.config names is not text: save it as UTF-8.");
-    }
-    List<Assignment> found = new ArrayList<>();
-    Iterator<String> lines = text.replace('\u00a0', ' ').lines().map(String::strip).iterator();
-    for (int number = 1; lines.hasNext(); number++) {
-      String place = "line " + number + " of " + path;
-      StringBuilder line = new StringBuilder(lines.next());
-      if (line.isEmpty() || "#!;".indexOf(line.charAt(0)) >= 0) {
-        continue;
-      }
-      for (; continues(line) && lines.hasNext(); number++) {
-        line.deleteCharAt(line.length() - 1).append(lines.next());
-      }
-      Matcher parts = LINE.matcher(TRAILING_COMMENT.matcher(line).replaceFirst(""));
-      if (parts.matches()) {
-        found.add(new Assignment(parts.group(1), unescape(parts.group(2)), place));
-      }
-    }
-    return found;
-  }
-
-  private static boolean continues(StringBuilder line) {
-    int backslashes = 0;
-    while (backslashes < line.length() && line.charAt(line.length() - 1 - backslashes) == '\\') {
-      backslashes++;
-    }
-    return backslashes % 2 == 1;
-  }
-
-  /** Undoes what {@code Properties.store} adds, and keeps every other backslash. */
-  private static String unescape(String value) {
-    return ESCAPE
-        .matcher(value)
-        .replaceAll(
-            escape ->
-                Matcher.quoteReplacement(
-                    escape.group(1) == null
-                        ? escape.group(2)
-                        : Character.toString(Integer.parseInt(escape.group(1), 16))));
   }
 }

@@ -1,9 +1,11 @@
 package dev.holdfire.agent.config;
 
+import dev.holdfire.agent.log.Log;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Set;
 import java.util.TreeSet;
 
 /** Gathers assignments from all places, in order of precedence, and checks every one. */
@@ -31,6 +33,7 @@ final class SettingsReader {
     List<Rule> rules = new ArrayList<>();
     for (Setting<List<Rule>> list : List.of(Setting.MUTATING, Setting.READ_ONLY)) {
       given(list).forEach(assignment -> rules.addAll(assignment.parseAs(list)));
+      warnOfOverruled(list, rules);
     }
     List<ToolSetting> settings = new ArrayList<>();
     for (List<Assignment> place : places) {
@@ -38,6 +41,19 @@ final class SettingsReader {
       place.forEach(line -> line.toolSetting().ifPresent(setting -> settings.add(end, setting)));
     }
     return new ToolRules(rules.stream().distinct().toList(), settings);
+  }
+
+  private void warnOfOverruled(Setting<List<Rule>> list, List<Rule> inForce) {
+    Set<Rule> kept = Set.copyOf(inForce);
+    for (List<Assignment> place : places) {
+      for (Assignment line : place) {
+        if (line.key().equals(list.key()) && !kept.containsAll(line.parseAs(list))) {
+          Log.warnOnce(
+              "Ignoring holdfire.%s in %s: the one in %s replaces it. List all in one place."
+                  .formatted(list.key(), line.place(), given(list).get(0).place()));
+        }
+      }
+    }
   }
 
   /** Those of the first place that has any. */

@@ -1,5 +1,6 @@
 package dev.holdfire.agent.config;
 
+import java.text.Normalizer;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
@@ -33,6 +34,13 @@ final class Spelling {
       }
     }
     return row[to.length()];
+  }
+
+  /** Some editors save an accent as a character of its own, which no Java name would match. */
+  static String composed(String text) {
+    return text.chars().allMatch(c -> c < 0x300)
+        ? text
+        : Normalizer.normalize(text, Normalizer.Form.NFC);
   }
 
   /** Letters and digits in lower case: all of a name that an environment variable can keep. */

@@ -4,14 +4,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.holdfire.Mutating;
+import dev.holdfire.ReadOnly;
 import dev.holdfire.agent.CapturedLog;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
@@ -85,9 +89,33 @@ class SettingsTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"ledger=jdbc:mysql://me:hunter2@db/x", "ledger=jdbc:mysql:x?password=hunter2"})
+      strings = {
+        "ledger=jdbc:mysql://me:hunter2@db/x",
+        "ledger=jdbc:mysql:x?password=hunter2",
+        "ledger=me:hunter2@db/x",
+        "ledger=host=db password=hunter2",
+        "ledger.password=hunter2",
+        "jdbc:postgresql://me:hunter2@db/x",
+        "jdbc:postgresql://db/x?password=hunter2",
+        "ledger=jdbc:postgresql://db/x?password=a,hunter2=b"
+      })
   void aPasswordIsNotShown(String arguments) {
     assertThatThrownBy(() -> read(arguments)).hasMessageNotContaining("hunter2");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "//db:5432/x?user=me&password=a@hunter2 | //db:5432/x",
+        "//me:hunter2@db,[::1]:5433/x | //db,[::1]:5433/x",
+        "x?password=hunter2 | x",
+        "//me:hunter2?@db/x | ...",
+        "//me:hunter2/a@db/x | ..."
+      })
+  void aLedgerIsShownWithoutItsPassword(String url, String shown) {
+    assertThat(LedgerLocation.parse("jdbc:postgresql:" + url))
+        .hasToString("jdbc:postgresql:" + shown);
   }
 
   @Test
@@ -126,11 +154,35 @@ class SettingsTest {
 
   @Test
   void theManualListsEverySettingWithItsDefault() throws IOException {
-    assertThat(Files.readAllLines(Path.of("../docs/settings.md")))
-        .filteredOn(line -> line.startsWith("| `"))
-        .map(line -> line.replaceAll("[` ]", "").replaceAll("^\\|([^|]*)\\|([^|]*)\\|.*", "$1=$2"))
+    assertThat(manualRows("Reference"))
+        .map(cells -> cells[1] + "=" + cells[2])
         .containsExactlyElementsOf(
             Setting.ALL.stream().map(s -> s.key() + "=" + s.defaultText()).toList());
+  }
+
+  @Test
+  void theManualListsEveryOptionOfATool() throws IOException {
+    assertThat(manualRows("Settings for one tool"))
+        .map(cells -> cells[1])
+        .containsExactlyElementsOf(ToolSetting.OPTIONS.stream().map(Setting::key).toList());
+  }
+
+  @Test
+  void everyOptionOfTheAnnotationsHasASetting() {
+    assertThat(
+            Stream.of(Mutating.class, ReadOnly.class)
+                .flatMap(a -> Stream.of(a.getDeclaredMethods())))
+        .map(option -> option.getName().replaceAll("[A-Z]", "-$0").toLowerCase(Locale.ROOT))
+        .isSubsetOf(ToolSetting.OPTIONS.stream().map(Setting::key).toList());
+  }
+
+  private static Stream<String[]> manualRows(String heading) throws IOException {
+    return Files.readAllLines(Path.of("../docs/settings.md")).stream()
+        .dropWhile(line -> !line.equals("## " + heading))
+        .skip(1)
+        .takeWhile(line -> !line.startsWith("## "))
+        .filter(line -> line.startsWith("| `"))
+        .map(line -> line.replaceAll("[` ]", "").split("\\|", -1));
   }
 
   private Path file(String text, Charset charset) throws IOException {
