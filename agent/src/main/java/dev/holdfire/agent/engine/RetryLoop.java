@@ -93,6 +93,12 @@ public final class RetryLoop {
     return parent;
   }
 
+  /** Whether the innermost attempt around it, if any, is the innermost around this thread too. */
+  public boolean isBesideThisThread() {
+    return Frame.nearest(RetryAttempt.class, parent)
+        == Frame.nearest(RetryAttempt.class, Frames.capture());
+  }
+
   /** The library has stopped waiting for the attempt, which may begin no write from now on. */
   public void abandonAttempt() {
     RetryAttempt last = attempt;
@@ -193,7 +199,6 @@ public final class RetryLoop {
   private synchronized void carryOver(@Nullable RetryAttempt last) {
     if (last != null) {
       toContinue.putAll(last.idempotentSuccesses());
-      last.sends.retried();
     }
   }
 
