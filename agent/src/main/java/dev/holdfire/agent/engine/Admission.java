@@ -42,6 +42,7 @@ final class Admission {
   void decide() {
     call.readKey();
     Tenants.warnIfMissing(engine.scopeFrom(), call);
+    engine.transactions.enlist(call);
     if (tool.isWrite() && !announce()) {
       begin(Attempt.first(tool, fresh.id(), Decision.REFUSE_ABANDONED));
     } else if (isForbiddenByTurn()) {

@@ -59,6 +59,11 @@ public final class Call extends Frame implements Guard.Entered {
 
   volatile @Nullable Claim claim;
 
+  /** Its part in the transaction that was open on its thread as it began. */
+  volatile @Nullable Enlistment enlistment;
+
+  volatile InnerTransactions transactionsInside = InnerTransactions.NONE;
+
   /** Whether a twin was refused before it had an entry, by a proxy in front of it. */
   boolean twinRefused;
 

@@ -13,12 +13,17 @@ import org.jspecify.annotations.Nullable;
 /** What the writes inside one frame did: flags for all of them, and details of a limited number. */
 final class Effects {
   private final Set<Call> running = new LinkedHashSet<>();
+
+  /** Those that have ended in a transaction which has not. They set no flag until it does. */
+  private final Set<Call> uncommitted = new LinkedHashSet<>();
+
   private final Map<UUID, WriteRecord> settled = new LinkedHashMap<>();
   private final Map<UUID, WriteRecord> inDoubt = new LinkedHashMap<>();
 
   /** Those in doubt that are not inside another in doubt. */
   private final Set<UUID> outermostInDoubt = new LinkedHashSet<>();
 
+  private InnerTransactions transactionsInside = InnerTransactions.NONE;
   private boolean changedSomething;
   private @Nullable Attempt unrepeatable;
   private @Nullable Attempt unreplayable;
@@ -32,7 +37,20 @@ final class Effects {
     running.remove(write);
   }
 
+  /** Its transaction may yet give it another outcome. {@link #end} follows in any case. */
+  synchronized void endForNow(Call write, WriteRecord record) {
+    uncommitted.add(write);
+    if (record.outcome().isInDoubt()) {
+      noteInDoubt(record.id());
+    }
+    list(record);
+    running.remove(write);
+  }
+
   synchronized void end(Call write, WriteRecord record) {
+    if (uncommitted.remove(write)) {
+      outermostInDoubt.remove(record.id());
+    }
     // Nothing says that an unclassified tool which gave an answer has changed anything.
     boolean isKnownWrite = write.tool.isDeclaredWrite() || write.forbidsRepeat;
     if (isKnownWrite && record.outcome() != Outcome.NOT_APPLIED) {
@@ -40,8 +58,7 @@ final class Effects {
       if (write.forbidsRepeat) {
         Attempt attempt = write.attemptForLinks();
         unrepeatable = preferEnforced(unrepeatable, attempt);
-        boolean hasResult = attempt.decision().isRun() || attempt.decision() == Decision.REPLAY;
-        if (record.outcome() != Outcome.APPLIED || !hasResult || !write.isRecorded()) {
+        if (!canBeReplayed(write)) {
           unreplayable = preferEnforced(unreplayable, attempt);
         }
       }
@@ -57,9 +74,9 @@ final class Effects {
    * Takes over what happened inside a nested write. Writes report only to the nearest one around
    * them, or a tool that recurses would cost the square of its depth.
    */
-  void absorb(Effects nested, Outcome itsOutcome) {
+  void absorb(Effects nested, Outcome itsOutcome, boolean isFinal) {
     List<WriteRecord> records = nested.records();
-    boolean changed = nested.changedSomething();
+    boolean changed = isFinal && nested.changedSomething();
     List<UUID> uncovered = itsOutcome.isInDoubt() ? List.of() : nested.outermostInDoubt();
     synchronized (this) {
       changedSomething |= changed;
@@ -68,12 +85,20 @@ final class Effects {
     }
   }
 
+  synchronized void transactionEnded(Fate fate) {
+    transactionsInside = transactionsInside.and(fate, false);
+  }
+
+  synchronized InnerTransactions transactionsInside() {
+    return transactionsInside;
+  }
+
   void catchUp() {
     running().forEach(Call::catchUp);
   }
 
   synchronized boolean changedSomething() {
-    return changedSomething || !running.isEmpty();
+    return changedSomething || !running.isEmpty() || !uncommitted.isEmpty();
   }
 
   /**
@@ -85,6 +110,11 @@ final class Effects {
     Attempt culprit = replaying ? unreplayable : unrepeatable;
     for (Call write : running) {
       if (write.tool.isUnsafeToRepeat()) {
+        culprit = preferEnforced(culprit, write.attemptForLinks());
+      }
+    }
+    for (Call write : uncommitted) {
+      if (write.forbidsRepeat && !(replaying && canBeReplayed(write))) {
         culprit = preferEnforced(culprit, write.attemptForLinks());
       }
     }
@@ -131,6 +161,13 @@ final class Effects {
       settled.remove(settled.keySet().iterator().next());
     }
     (isInDoubt ? inDoubt : settled).put(record.id(), record);
+  }
+
+  private static boolean canBeReplayed(Call write) {
+    Decision decision = write.attempt().decision();
+    return write.outcome == Outcome.APPLIED
+        && (decision.isRun() || decision == Decision.REPLAY)
+        && write.isRecorded();
   }
 
   private static Attempt preferEnforced(@Nullable Attempt known, Attempt other) {

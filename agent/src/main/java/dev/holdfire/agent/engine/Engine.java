@@ -26,14 +26,16 @@ public final class Engine {
   final Journal journal;
   final PendingFutures futures = new PendingFutures();
   final Explanations explanations = new Explanations();
-  private final Settlement settlement = new Settlement(this);
+  final Transactions transactions;
+  final Settlement settlement = new Settlement(this);
   private final Guard guard;
 
   public Engine(
-      Settings settings, Clock clock, Ledger ledger, RecentObjects recent, Telemetry telemetry) {
+      Settings settings, Clock clock, Ledger store, RecentObjects recent, Telemetry telemetry) {
     this.settings = settings;
     this.clock = clock;
-    this.ledger = ledger;
+    this.transactions = new Transactions(this, store);
+    this.ledger = new TransactionalLedger(store, transactions::staging);
     this.recent = recent;
     this.telemetry = telemetry;
     this.receipts = new Receipts(ledger);
@@ -43,6 +45,10 @@ public final class Engine {
 
   public Guard guard() {
     return guard;
+  }
+
+  public Transactions transactions() {
+    return transactions;
   }
 
   public ScopeFrom scopeFrom() {
@@ -128,6 +134,7 @@ public final class Engine {
     recent.prune();
     ledger.prune();
     settlement.retryUnrecorded();
+    transactions.endOrphans();
   }
 
   private static Runnable open(Section section) {

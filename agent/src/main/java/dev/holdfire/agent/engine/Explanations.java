@@ -5,12 +5,19 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** The writes behind each error, for as long as the application keeps the error. */
 final class Explanations {
   private final WeakIdentityMap<Throwable, List<WriteRecord>> byError = new WeakIdentityMap<>();
+  private final WeakIdentityMap<WriteRecord, WriteRecord> revised = new WeakIdentityMap<>();
+
+  /** A transaction has changed an outcome that errors may have been given already. */
+  void revise(WriteRecord earlier, WriteRecord now) {
+    revised.put(earlier, now);
+  }
 
   /** Replaces what an inner frame attached: an outer frame knows those writes too. */
   void attach(@Nullable Throwable error, List<WriteRecord> writes) {
@@ -24,7 +31,10 @@ final class Explanations {
     for (Throwable link : Errors.chain(error)) {
       List<WriteRecord> attached = byError.get(link);
       if (attached != null) {
-        attached.forEach(write -> writes.putIfAbsent(write.id(), write));
+        attached.forEach(
+            write ->
+                writes.putIfAbsent(
+                    write.id(), Objects.requireNonNullElse(revised.get(write), write)));
       }
     }
     return writes.values().stream()

@@ -60,7 +60,10 @@ final class Journal {
     Ending doubt = earlier != null && earlier.outcome().isInDoubt() ? earlier.ending() : null;
     Origin described = storesArguments ? origin.withArguments(preview(call)) : origin;
     Entry entry = new Entry(described, call.number(), true, call.twinRefused, doubt);
-    Claim claim = new Claim(ledger, clock, call.identity().digest(), earlier, entry);
+    // A future may end on a thread that is outside the call's transaction.
+    Enlistment enlisted = call.enlistment;
+    Ledger seen = enlisted == null ? ledger : enlisted.transaction.ledger;
+    Claim claim = new Claim(seen, clock, call.identity().digest(), earlier, entry);
     // Set first: after a lack of stack or heap half way, settling the refusal ends the claim.
     call.claim = claim;
     call.claimed = true;

@@ -8,6 +8,7 @@ import dev.holdfire.agent.ledger.Entry;
 import dev.holdfire.agent.log.Log;
 import java.lang.ref.WeakReference;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Ends a call exactly once, and tells the ledger, the cap and the frames around it. */
@@ -22,16 +23,20 @@ final class Settlement {
   /** Never throws: the caller gets the tool's own result whatever happens here. */
   void settle(Call call, @Nullable Object result, @Nullable Throwable error) {
     boolean isFirst = false;
+    Enlistment enlisted = call.enlistment;
     try {
       call.catchUpNested();
-      // A second thread that sees the same future complete waits here until all is recorded.
-      synchronized (call) {
-        isFirst = !call.isClosed();
-        if (isFirst) {
-          try {
-            record(call, result, error);
-          } finally {
-            close(call);
+      // A transaction ends wholly before or after one of its futures.
+      synchronized (enlisted == null ? call : enlisted.transaction) {
+        // A second thread that sees the same future complete waits here until all is recorded.
+        synchronized (call) {
+          isFirst = !call.isClosed();
+          if (isFirst) {
+            try {
+              record(call, result, error);
+            } finally {
+              close(call);
+            }
           }
         }
       }
@@ -45,9 +50,36 @@ final class Settlement {
       }
       reportUnrecorded(call, fault);
     }
-    if (isFirst) {
+    if (isFirst && (enlisted == null || !enlisted.isWaiting)) {
       call.endSpan(result, error);
     }
+  }
+
+  /**
+   * Tells the cap and the frames the final outcome of a write that waited for its transaction.
+   *
+   * @param failure of the commit
+   */
+  void conclude(Enlistment write, @Nullable Throwable failure) {
+    Call call = write.call;
+    Throwable error = write.error != null ? write.error : failure;
+    WriteRecord provisional = Objects.requireNonNull(write.record);
+    boolean hasChanged = provisional.outcome() != call.outcome;
+    judge(call, error);
+    WriteRecord record = hasChanged ? describeAgain(provisional, call, error) : provisional;
+    if (hasChanged && (write.error != null || !call.watchers.isEmpty())) {
+      engine.explanations.revise(provisional, record);
+    }
+    foldUpward(call, call.outcome, true);
+    call.watchers.forEach(effects -> effects.end(call, record));
+    Digest counted = write.isCounted ? null : count(call, call.outcome, error);
+    if (counted != null) {
+      tellRetries(RetryAttempt.around(call), call, call.outcome, error, counted);
+    }
+    if (hasChanged && error != null && call.attempt().runs()) {
+      tellRequests(call, null, error);
+    }
+    call.endSpan(write.result, error);
   }
 
   /** Tries again to tell the ledger the outcomes that it could not take at the time. */
@@ -76,13 +108,17 @@ final class Settlement {
    * @return whether a twin of it was refused
    */
   boolean withdraw(Call call) {
+    Enlistment enlisted = call.enlistment;
+    if (enlisted != null && !call.isClosed()) {
+      enlisted.transaction.drop(enlisted);
+    }
     synchronized (call) {
       if (call.isClosed()) {
         return false;
       }
       Entry claim = call.claimed ? engine.ledger.get(call.identity().digest()) : null;
       engine.journal.release(call);
-      foldUpward(call, Outcome.NOT_APPLIED);
+      foldUpward(call, Outcome.NOT_APPLIED, true);
       call.watchers.forEach(effects -> effects.forget(call));
       close(call);
       return claim != null && claim.twinRefused();
@@ -97,8 +133,10 @@ final class Settlement {
 
   private static Outcome outcomeOf(Call call, @Nullable Throwable error) {
     if (call.attempt().runs()) {
-      return Policy.classify(
-          call.tool, call.reported(), error, call.changedSomething(), call.sawLoss());
+      return Rollbacks.atExit(
+          call,
+          Policy.classify(
+              call.tool, call.reported(), error, call.changedSomething(), call.sawLoss()));
     }
     Entry earlier = sameInvocation(call);
     return earlier == null ? Outcome.NOT_APPLIED : earlier.outcome();
@@ -113,24 +151,16 @@ final class Settlement {
     Outcome outcome = outcomeOf(call, error);
     call.outcome = outcome;
     judge(call, error);
-    if (call.outerLayer != null) {
-      call.outerLayer.innerLayerInDoubt = outcome.isInDoubt();
-    }
-    Digest counted = count(call, outcome, error);
-    if (call.tool.isWrite() && (error != null || !call.watchers.isEmpty())) {
-      WriteRecord record = describe(call, outcome, error);
-      foldUpward(call, outcome);
-      call.watchers.forEach(effects -> effects.end(call, record));
-      explain(call, error, record);
-    }
+    Enlistment enlisted = call.enlistment;
+    Digest counted =
+        enlisted != null && enlisted.transaction.holdsBack(enlisted)
+            ? reportForNow(enlisted, result, error)
+            : report(call, error);
     List<RetryAttempt> retries = RetryAttempt.around(call);
     if (!retries.isEmpty()) {
       tellRetries(retries, call, outcome, error, counted);
     }
-    List<ToolRequest> requests = ToolRequest.around(call);
-    for (int i = 0; i < requests.size(); i++) {
-      requests.get(i).callEnded(call, i == 0, result, error);
-    }
+    tellRequests(call, result, error);
     if (call.tool.kind() == Tool.Kind.UNCLASSIFIED
         && (!call.forbidsRepeat || call.defersToNestedWrite())) {
       engine.journal.release(call);
@@ -139,7 +169,38 @@ final class Settlement {
     }
   }
 
+  /** Returns the call that the cap counts this attempt under, if it does. */
+  private @Nullable Digest report(Call call, @Nullable Throwable error) {
+    Digest counted = count(call, call.outcome, error);
+    if (call.tool.isWrite() && (error != null || !call.watchers.isEmpty())) {
+      WriteRecord record = describe(call, call.outcome, error);
+      foldUpward(call, call.outcome, true);
+      call.watchers.forEach(effects -> effects.end(call, record));
+      explain(call, error, record);
+    }
+    return counted;
+  }
+
+  /** The same, but doing nothing that {@link #conclude} could not take back. */
+  private @Nullable Digest reportForNow(
+      Enlistment write, @Nullable Object result, @Nullable Throwable error) {
+    Call call = write.call;
+    WriteRecord record = describe(call, call.outcome, error);
+    write.record = record;
+    write.error = error;
+    write.result = engine.settings.captureContent() ? result : null;
+    foldUpward(call, call.outcome, false);
+    call.watchers.forEach(effects -> effects.endForNow(call, record));
+    explain(call, error, record);
+    // Resetting the count would have to wait, or commits that keep failing would never be capped.
+    write.isCounted = !call.attempt().runs() || Policy.countsTowardCap(call.tool, call.outcome);
+    return write.isCounted ? count(call, call.outcome, error) : null;
+  }
+
   private static void judge(Call call, @Nullable Throwable error) {
+    if (call.outerLayer != null) {
+      call.outerLayer.innerLayerInDoubt = call.outcome.isInDoubt();
+    }
     boolean isInDoubt = call.tool.isWrite() && call.outcome.isInDoubt();
     call.isLost = isInDoubt && call.lostItsAnswer(error);
     call.forbidsRepeat =
@@ -150,9 +211,9 @@ final class Settlement {
         };
   }
 
-  private static void foldUpward(Call call, Outcome outcome) {
+  private static void foldUpward(Call call, Outcome outcome, boolean isFinal) {
     if (call.outerWrite != null) {
-      call.outerWrite.nested().absorb(call.nested(), outcome);
+      call.outerWrite.nested().absorb(call.nested(), outcome, isFinal);
     }
   }
 
@@ -166,7 +227,9 @@ final class Settlement {
       call.tallies.refused(call.identity().digest(), attempt);
       return call.identity().digest();
     }
-    if (Policy.countsTowardCap(call.tool, outcome) && call.isCounted()) {
+    // A write that was rolled back for some other step's failure has not failed itself.
+    boolean hasFailed = error != null || call.reported() != null || call.sawLoss();
+    if (hasFailed && Policy.countsTowardCap(call.tool, outcome) && call.isCounted()) {
       Digest digest = call.identity().digest();
       call.tallies.failed(
           digest,
@@ -198,6 +261,24 @@ final class Settlement {
         outcome,
         ending.items(),
         ending.errorClass());
+  }
+
+  private static WriteRecord describeAgain(
+      WriteRecord earlier, Call call, @Nullable Throwable error) {
+    return new WriteRecord(
+        earlier.tool(),
+        earlier.id(),
+        earlier.arguments(),
+        call.outcome,
+        call.items(),
+        earlier.errorClass() != null ? earlier.errorClass() : Errors.className(error));
+  }
+
+  private static void tellRequests(Call call, @Nullable Object result, @Nullable Throwable error) {
+    List<ToolRequest> requests = ToolRequest.around(call);
+    for (int i = 0; i < requests.size(); i++) {
+      requests.get(i).callEnded(call, i == 0, result, error);
+    }
   }
 
   private void explain(Call call, @Nullable Throwable error, WriteRecord own) {

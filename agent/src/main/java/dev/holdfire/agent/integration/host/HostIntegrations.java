@@ -4,6 +4,9 @@ import dev.holdfire.agent.config.Settings;
 import dev.holdfire.agent.integration.host.kafka.SpringKafkaIntegration;
 import dev.holdfire.agent.integration.host.tenant.MdcIntegration;
 import dev.holdfire.agent.integration.host.tenant.PrincipalIntegration;
+import dev.holdfire.agent.integration.host.transaction.PostgresCommitIntegration;
+import dev.holdfire.agent.integration.host.transaction.SpringTransactionIntegration;
+import dev.holdfire.agent.integration.host.transaction.UnfollowedIntegration;
 import dev.holdfire.agent.weave.Integration;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,7 +16,12 @@ public final class HostIntegrations {
   private HostIntegrations() {}
 
   public static List<Integration> all(Settings settings) {
-    List<Integration> all = new ArrayList<>();
+    List<Integration> all =
+        new ArrayList<>(
+            List.of(
+                new SpringTransactionIntegration(),
+                new PostgresCommitIntegration(),
+                new UnfollowedIntegration()));
     if (settings.messageRequests()) {
       all.add(new SpringKafkaIntegration());
     }

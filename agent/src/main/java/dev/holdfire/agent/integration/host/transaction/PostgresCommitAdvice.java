@@ -1,0 +1,20 @@
+package dev.holdfire.agent.integration.host.transaction;
+
+import dev.holdfire.agent.engine.Transactions;
+import dev.holdfire.agent.integration.Installed;
+import net.bytebuddy.asm.Advice;
+import org.postgresql.core.TransactionState;
+import org.postgresql.jdbc.PgConnection;
+
+/** Reports a commit that is going to be a rollback. */
+final class PostgresCommitAdvice {
+  private PostgresCommitAdvice() {}
+
+  @Advice.OnMethodEnter(inline = false)
+  static void enter(@Advice.This PgConnection connection) {
+    Transactions.Begun transaction = Installed.engine().transactions().current();
+    if (transaction != null && connection.getTransactionState() == TransactionState.FAILED) {
+      transaction.rollsBackInstead();
+    }
+  }
+}

@@ -1,0 +1,25 @@
+package dev.holdfire.agent.integration.host.transaction;
+
+import static net.bytebuddy.matcher.ElementMatchers.named;
+
+import dev.holdfire.agent.weave.Hook;
+import dev.holdfire.agent.weave.Integration;
+import java.util.List;
+
+/**
+ * After a failed statement PostgreSQL answers a commit by rolling back, and its driver reports no
+ * error. An application that caught the statement's error believes that it has committed.
+ */
+public final class PostgresCommitIntegration implements Integration {
+  @Override
+  public String library() {
+    return "PostgreSQL JDBC";
+  }
+
+  @Override
+  public List<Hook> hooks() {
+    return List.of(
+        new Hook.Around(
+            "org.postgresql.jdbc.PgConnection", named("commit"), PostgresCommitAdvice.class));
+  }
+}
