@@ -23,10 +23,11 @@ final class ToolFinder {
       Set.of(
           "java.util.concurrent.Flow$Publisher",
           "org.reactivestreams.Publisher",
-          "io.reactivex.rxjava3.core.Observable",
-          "io.reactivex.rxjava3.core.Single",
-          "io.reactivex.rxjava3.core.Maybe",
-          "io.reactivex.rxjava3.core.Completable",
+          "io.reactivex.rxjava3.core.ObservableSource",
+          "io.reactivex.rxjava3.core.SingleSource",
+          "io.reactivex.rxjava3.core.MaybeSource",
+          "io.reactivex.rxjava3.core.CompletableSource",
+          "io.reactivex.rxjava3.parallel.ParallelFlowable",
           "io.reactivex.Observable",
           "io.reactivex.Single",
           "io.reactivex.Maybe",
@@ -192,8 +193,10 @@ final class ToolFinder {
         == Math.max(0, parameters.size() - 1)) {
       return "it is a suspend function. Mark one that blocks or returns a CompletableFuture.";
     }
-    if (Hierarchy.isAny(member.method().getReturnType().asErasure(), LAZY)) {
-      return "it returns a lazy type. Mark a method that blocks or returns a CompletableFuture.";
+    TypeDescription result = member.method().getReturnType().asErasure();
+    if (!LazyTypes.isSupported(result.getName()) && Hierarchy.isAny(result, LAZY)) {
+      return "it returns a lazy type that Holdfire cannot wrap. Declare a Mono, Flux, Publisher,"
+          + " Uni or Multi, one of RxJava 3's five types, or a CompletableFuture.";
     }
     return null;
   }

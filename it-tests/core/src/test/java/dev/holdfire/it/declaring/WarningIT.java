@@ -8,7 +8,7 @@ import dev.holdfire.ReadOnly;
 import dev.holdfire.it.calls.ToolCase;
 import dev.holdfire.it.harness.Fork;
 import dev.holdfire.it.harness.ForkedTest;
-import java.util.concurrent.Flow;
+import java.util.concurrent.SubmissionPublisher;
 
 /** Each tool has a class of its own, since a warning comes once, perhaps as the class loads. */
 class WarningIT extends ToolCase {
@@ -104,11 +104,11 @@ class WarningIT extends ToolCase {
   }
 
   @ForkedTest
-  void aToolThatReturnsALazyTypeIsLeftWhole() {
-    Flow.Publisher<String> events = subscriber -> far.send(title);
+  void aToolThatReturnsASubtypeOfALazyTypeIsLeftWhole() {
+    SubmissionPublisher<String> events = new SubmissionPublisher<>();
     class Tool {
       @Mutating(dedupe = "1h")
-      Flow.Publisher<String> publish(String title) {
+      SubmissionPublisher<String> publish(String title) {
         far.send(title);
         return events;
       }
