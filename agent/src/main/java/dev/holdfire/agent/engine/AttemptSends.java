@@ -70,6 +70,4 @@ final class AttemptSends {
             || (ending != Ending.LOST && Errors.isLoss(chain.get(0)));
     return ending != Ending.ANSWERED && !isForeign;
   }
-
-  void retried() {}
 }

@@ -50,6 +50,7 @@ final class Stops {
             ? failures.lastCallWasHarmless()
             : failures.threwAnyOf(chain)
                 || Errors.meansNotApplied(write.tool, error)
+                || Rollbacks.undid(attempt, write)
                 || Errors.failedBeforeSending(error);
     boolean isSafe = !attempt.sends.forbidRetry() && (sentNothing || attempt.sends.explain(chain));
     if (write.tool.kind() == Tool.Kind.UNCLASSIFIED) {
