@@ -41,7 +41,7 @@ public class ClassLoadingBenchmark {
       names =
           jar.stream()
               .map(ZipEntry::getName)
-              .filter(name -> name.matches(".*/operators/maybe/.*\\.class"))
+              .filter(name -> name.matches(".*/operators/(maybe|completable)/.*\\.class"))
               .map(name -> name.replace(".class", "").replace('/', '.'))
               .limit(CLASSES)
               .toList();

@@ -7,6 +7,7 @@ import dev.holdfire.agent.engine.Tool;
 import dev.holdfire.agent.integration.Integrations;
 import dev.holdfire.agent.log.Log;
 import dev.holdfire.agent.weave.FoundTool;
+import dev.holdfire.agent.weave.Integration;
 import dev.holdfire.agent.weave.Survey;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -34,6 +35,8 @@ record Findings(
 
   static Findings of(Inputs inputs, Settings settings) {
     ClassFiles classes = inputs.classes();
+    // First, since they also tell the weaver which lazy types it can guard.
+    List<Integration> integrations = Integrations.all(settings);
     Survey survey = new Survey(settings, classes);
     Map<FoundTool, String> tools = new LinkedHashMap<>();
     classes.forEach(
@@ -50,7 +53,7 @@ record Findings(
     return new Findings(
         classes.count(),
         tools,
-        Libraries.find(classes, survey, Integrations.all(settings)),
+        Libraries.find(classes, survey, integrations),
         settings.tools().unmatched("in these files"),
         inputs.problems());
   }
