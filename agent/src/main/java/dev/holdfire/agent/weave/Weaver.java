@@ -5,6 +5,7 @@ import dev.holdfire.agent.engine.Guard;
 import dev.holdfire.agent.heap.Classes;
 import dev.holdfire.agent.link.HoldfireLink;
 import dev.holdfire.agent.log.Log;
+import java.io.IOException;
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
 import java.security.ProtectionDomain;
@@ -20,6 +21,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Weaver implements ClassFileTransformer {
   private static final ClassLoader AGENT = Weaver.class.getClassLoader();
+  private static final String OTEL_AGENT_LOADER =
+      "io.opentelemetry.javaagent.bootstrap.AgentClassLoader";
 
   private final Instrumentation instrumentation;
   private final Settings settings;
@@ -46,6 +49,7 @@ public final class Weaver implements ClassFileTransformer {
     HoldfireLink.agent = new Dispatcher(guard, weaver.sites, weaver.hooks.handlers());
     // Loads what the transformer needs for the JDK's classes, before it could ask for one of them.
     weaver.transform(null, "java/lang/Object", null, null, new byte[0]);
+    loadResourceReaders();
     instrumentation.addTransformer(weaver, true);
     List<Class<?>> hooked = new ArrayList<>();
     for (Class<?> type : instrumentation.getAllLoadedClasses()) {
@@ -55,6 +59,20 @@ public final class Weaver implements ClassFileTransformer {
     }
     LoadedClasses.retransform(instrumentation, hooked);
     return weaver;
+  }
+
+  /**
+   * The transformer reads class files through URLs. If it were first to load the classes behind
+   * those, another agent's transformer would need them meanwhile, and they would fail for good.
+   */
+  private static void loadResourceReaders() {
+    ClassFileLocator files = ClassFileLocator.ForClassLoader.ofSystemLoader();
+    try {
+      files.locate(Object.class.getName());
+      files.locate("dev.holdfire.agent.boot.HoldfireAgent");
+    } catch (IOException e) {
+      Log.fault("The class files of the JDK or the agent cannot be read", e);
+    }
   }
 
   /** For a JVM whose application is running already. */
@@ -96,7 +114,9 @@ public final class Weaver implements ClassFileTransformer {
   }
 
   private static boolean isAgent(@Nullable ClassLoader loader) {
-    return loader == AGENT || loader instanceof AdviceLoader;
+    return loader == AGENT
+        || loader instanceof AdviceLoader
+        || (loader != null && loader.getClass().getName().equals(OTEL_AGENT_LOADER));
   }
 
   private void logHooks(@Nullable ClassLoader loader, String name, byte[] bytes) {
