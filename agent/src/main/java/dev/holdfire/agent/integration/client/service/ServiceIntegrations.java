@@ -1,6 +1,11 @@
 package dev.holdfire.agent.integration.client.service;
 
 import dev.holdfire.agent.config.Settings;
+import dev.holdfire.agent.integration.client.service.aws.AwsCrtIntegration;
+import dev.holdfire.agent.integration.client.service.aws.AwsIntegration;
+import dev.holdfire.agent.integration.client.service.grpc.GrpcIntegration;
+import dev.holdfire.agent.integration.client.service.lettuce.LettuceIntegration;
+import dev.holdfire.agent.integration.client.service.openai.OpenAiIntegration;
 import dev.holdfire.agent.weave.Integration;
 import java.util.List;
 
@@ -9,6 +14,11 @@ public final class ServiceIntegrations {
   private ServiceIntegrations() {}
 
   public static List<Integration> all(Settings settings) {
-    return List.of();
+    return List.of(
+        new AwsIntegration(),
+        new AwsCrtIntegration(),
+        new GrpcIntegration(),
+        new LettuceIntegration(),
+        new OpenAiIntegration());
   }
 }

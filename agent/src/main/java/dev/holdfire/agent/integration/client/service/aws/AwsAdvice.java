@@ -1,0 +1,260 @@
+package dev.holdfire.agent.integration.client.service.aws;
+
+import static net.bytebuddy.implementation.bytecode.assign.Assigner.Typing.DYNAMIC;
+
+import dev.holdfire.agent.engine.Frame;
+import dev.holdfire.agent.engine.Send;
+import dev.holdfire.agent.engine.Send.Ending;
+import dev.holdfire.agent.engine.Send.Nature;
+import dev.holdfire.agent.integration.Installed;
+import dev.holdfire.agent.integration.client.service.Futures;
+import dev.holdfire.agent.log.Log;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import net.bytebuddy.asm.Advice;
+import net.bytebuddy.asm.Advice.AssignReturned.ToArguments;
+import net.bytebuddy.asm.Advice.AssignReturned.ToArguments.ToArgument;
+import net.bytebuddy.asm.Advice.AssignReturned.ToReturned;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.core.SdkField;
+import software.amazon.awssdk.core.SdkPojo;
+import software.amazon.awssdk.core.SdkRequest;
+import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.core.exception.SdkServiceException;
+import software.amazon.awssdk.core.interceptor.ExecutionAttribute;
+import software.amazon.awssdk.core.interceptor.SdkExecutionAttribute;
+import software.amazon.awssdk.core.internal.http.RequestExecutionContext;
+import software.amazon.awssdk.core.traits.DefaultValueTrait;
+import software.amazon.awssdk.http.SdkHttpFullRequest;
+import software.amazon.awssdk.utils.Either;
+
+/** Follows a call through the SDK's pipeline, and reads its request and errors. */
+final class AwsAdvice {
+  private static final ExecutionAttribute<ApiCall> CALL = new ExecutionAttribute<>("HoldfireCall");
+  private static final String IDEMPOTENCY_KEY = "Idempotency-Key";
+
+  private AwsAdvice() {}
+
+  private static @Nullable ApiCall callOf(RequestExecutionContext context) {
+    return context.executionAttributes().getAttribute(CALL);
+  }
+
+  private static Ending endingOf(ApiCall call, Throwable error) {
+    if (!(error instanceof SdkServiceException answer)) {
+      return call.send.endingOf(error);
+    }
+    int status = answer.statusCode();
+    if (answer.isThrottlingException() || answer.isClockSkewException() || status / 100 == 3) {
+      return Ending.TURNED_AWAY;
+    }
+    // S3 reports a late failure in the body of a 200.
+    return status < 300 ? Ending.SERVER_ERROR : Ending.ofStatus(status);
+  }
+
+  /** What a request says about being sent twice. The token is null unless the caller chose it. */
+  private record Kind(Nature nature, @Nullable String token) {
+    private static final Set<String> TOKENS =
+        Set.of("clienttoken", "clientrequesttoken", "idempotencytoken", "messagededuplicationid");
+
+    static Kind of(RequestExecutionContext context) {
+      SdkRequest request = context.originalRequest();
+      String operation =
+          String.valueOf(
+              context.executionAttributes().getAttribute(SdkExecutionAttribute.OPERATION_NAME));
+      if (AwsOperations.isHarmless(operation) || isPartiQlRead(request)) {
+        return new Kind(Nature.HARMLESS, null);
+      } else if (AwsOperations.replacesItself(operation)) {
+        return new Kind(Nature.SELF_DEDUPLICATING, null);
+      }
+      boolean generatesToken = false;
+      for (SdkField<?> field : request.sdkFields()) {
+        // Glacier's account id is the one default that is no token.
+        boolean isGenerated =
+            field.containsTrait(DefaultValueTrait.class) && !field.memberName().equals("accountId");
+        if (isGenerated || TOKENS.contains(field.memberName().toLowerCase(Locale.ROOT))) {
+          Object token = request.getValueForField(field.memberName(), Object.class).orElse(null);
+          if (isText(token)) {
+            return new Kind(Nature.SELF_DEDUPLICATING, (String) token);
+          }
+          generatesToken |= isGenerated && token == null;
+        }
+      }
+      List<@Nullable Object> ids = ofEntries(request, "MessageDeduplicationId");
+      if (!ids.isEmpty() && ids.stream().allMatch(Kind::isText)) {
+        return new Kind(Nature.SELF_DEDUPLICATING, ids.toString());
+      }
+      return new Kind(generatesToken ? Nature.RESENDS_DEDUPLICATED : Nature.WRITE, null);
+    }
+
+    private static boolean isPartiQlRead(SdkRequest request) {
+      if (!request.getClass().getName().contains(".dynamodb.")) {
+        return false;
+      }
+      List<@Nullable Object> statements = ofEntries(request, "Statement");
+      request.getValueForField("Statement", Object.class).ifPresent(statements::add);
+      return !statements.isEmpty()
+          && statements.stream()
+              .allMatch(text -> text instanceof String sql && AwsOperations.isSelect(sql));
+    }
+
+    /** The member's value in each entry of a batch whose entries have such a member. */
+    private static List<@Nullable Object> ofEntries(SdkRequest request, String member) {
+      List<@Nullable Object> values = new ArrayList<>();
+      for (SdkField<?> field : request.sdkFields()) {
+        Object value = request.getValueForField(field.memberName(), Object.class).orElse(null);
+        for (Object entry : value instanceof List<?> entries ? entries : List.of()) {
+          if (entry instanceof SdkPojo pojo) {
+            pojo.sdkFields().stream()
+                .filter(ofEntry -> ofEntry.memberName().equals(member))
+                .forEach(ofEntry -> values.add(ofEntry.getValueOrDefault(pojo)));
+          }
+        }
+      }
+      return values;
+    }
+
+    private static boolean isText(@Nullable Object value) {
+      return value instanceof String text && !text.isBlank();
+    }
+  }
+
+  static final class Begin {
+    private Begin() {}
+
+    @Advice.OnMethodEnter(inline = false)
+    @ToArguments(@ToArgument(0))
+    static SdkHttpFullRequest enter(
+        @Advice.Argument(0) SdkHttpFullRequest request,
+        @Advice.Argument(1) RequestExecutionContext context) {
+      if (!Send.isInsideWrite()) {
+        return request;
+      }
+      Kind kind = Kind.of(context);
+      Send send =
+          Send.ofHttp(
+              Installed.engine(),
+              "aws-sdk",
+              request.method().name(),
+              request.getUri().toString(),
+              request.firstMatchingHeader(IDEMPOTENCY_KEY).orElse(null),
+              kind.nature(),
+              kind.token());
+      if (send == null) {
+        return request;
+      }
+      context.executionAttributes().putAttribute(CALL, new ApiCall(send));
+      String key = send.derivedKey();
+      return key == null ? request : request.toBuilder().putHeader(IDEMPOTENCY_KEY, key).build();
+    }
+  }
+
+  /**
+   * Only the HTTP client is a layer. An interceptor's or a transformer's requests are their own.
+   */
+  static final class Transmit {
+    private Transmit() {}
+
+    @Advice.OnMethodEnter(inline = false)
+    static @Nullable Object enter(@Advice.Argument(1) RequestExecutionContext context) {
+      ApiCall call = callOf(context);
+      if (call == null) {
+        if (Send.isInsideWrite()) {
+          // A hook on a class that has been renamed goes unnoticed anywhere else.
+          Log.warnOnce("AWS SDK is not protected: this version's retry stage is unknown.");
+        }
+        return null;
+      }
+      call.transmits();
+      return call.send.enterLayers();
+    }
+
+    @Advice.OnMethodExit(inline = false, onThrowable = Throwable.class)
+    static void exit(
+        @Advice.Argument(1) RequestExecutionContext context,
+        @Advice.Enter @Nullable Object displaced) {
+      ApiCall call = callOf(context);
+      if (call != null) {
+        call.send.leaveLayers((Frame) displaced);
+      }
+    }
+  }
+
+  static final class Decide {
+    private Decide() {}
+
+    /** The oldest versions also ask before the first attempt. */
+    @Advice.OnMethodEnter(inline = false)
+    static @Nullable Object enter(
+        @Advice.FieldValue("context") RequestExecutionContext context,
+        @Advice.FieldValue("lastException") @Nullable SdkException error) {
+      ApiCall call = callOf(context);
+      if (call == null || error == null) {
+        return null;
+      }
+      call.deciding(endingOf(call, error), error);
+      return call;
+    }
+
+    @Advice.OnMethodExit(inline = false, onThrowable = Throwable.class)
+    @ToReturned(typing = DYNAMIC)
+    @SuppressWarnings("FutureReturnValueIgnored") // The library gets it back under its own type.
+    static @Nullable Object exit(
+        @Advice.Enter @Nullable Object entered,
+        @Advice.Return(typing = DYNAMIC) @Nullable Object decision) {
+      if (!(entered instanceof ApiCall call)) {
+        return decision;
+      }
+      call.decided();
+      return decision instanceof CompletableFuture<?> later
+          ? later.thenApply(made -> overruled(made, call))
+          : overruled(decision, call);
+    }
+
+    /** The form of a decision has changed twice over the SDK's versions. */
+    private static @Nullable Object overruled(@Nullable Object decision, ApiCall call) {
+      if (decision instanceof Boolean retries) {
+        return retries && call.mayResend();
+      } else if (decision instanceof Optional<?> delay) {
+        return delay.filter(unused -> call.mayResend());
+      } else if (decision instanceof Either<?, ?> either && either.left().isPresent()) {
+        return call.mayResend() ? either : Either.right(Duration.ZERO);
+      }
+      return decision;
+    }
+  }
+
+  static final class End {
+    private End() {}
+
+    @Advice.OnMethodExit(inline = false, onThrowable = Throwable.class)
+    @ToReturned(typing = DYNAMIC)
+    @SuppressWarnings("FutureReturnValueIgnored") // The library gets it back under its own type.
+    static @Nullable Object exit(
+        @Advice.Argument(1) RequestExecutionContext context,
+        @Advice.Return @Nullable Object result,
+        @Advice.Thrown @Nullable Throwable thrown) {
+      if (result instanceof CompletableFuture<?> future) {
+        // The retry stage may not have begun, if the client still waits for credentials.
+        return Send.isInsideWrite()
+            ? Futures.observed(future, (response, error) -> ended(context, error))
+            : future;
+      }
+      ended(context, thrown);
+      return result;
+    }
+
+    private static void ended(RequestExecutionContext context, @Nullable Throwable thrown) {
+      ApiCall call = callOf(context);
+      if (call != null) {
+        Throwable error = thrown instanceof CompletionException ? thrown.getCause() : thrown;
+        call.ended(error == null ? Ending.ANSWERED : endingOf(call, error), error);
+      }
+    }
+  }
+}

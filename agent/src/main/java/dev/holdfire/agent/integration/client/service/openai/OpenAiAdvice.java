@@ -1,0 +1,109 @@
+package dev.holdfire.agent.integration.client.service.openai;
+
+import static net.bytebuddy.implementation.bytecode.assign.Assigner.Typing.DYNAMIC;
+
+import com.openai.core.http.HttpRequest;
+import com.openai.core.http.HttpResponse;
+import dev.holdfire.agent.engine.Frame;
+import dev.holdfire.agent.engine.Frames;
+import dev.holdfire.agent.engine.Send;
+import dev.holdfire.agent.engine.Send.Ending;
+import dev.holdfire.agent.integration.Installed;
+import dev.holdfire.agent.integration.client.service.Futures;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.regex.Pattern;
+import net.bytebuddy.asm.Advice;
+import net.bytebuddy.asm.Advice.AssignReturned.ToArguments;
+import net.bytebuddy.asm.Advice.AssignReturned.ToArguments.ToArgument;
+import net.bytebuddy.asm.Advice.AssignReturned.ToReturned;
+import org.jspecify.annotations.Nullable;
+
+/** Tells inference from writes by the request's path, and answers the retry loop. */
+final class OpenAiAdvice {
+  private static final String IDEMPOTENCY_KEY = "Idempotency-Key";
+
+  /** Azure puts a deployment first. */
+  private static final Pattern INFERENCE_OR_SEARCH =
+      Pattern.compile(
+          "(.*/)?(completions|embeddings|moderations|responses(/input_tokens|/compact)?"
+              + "|images/(generations|edits|variations)|audio/(speech|transcriptions|translations)"
+              + "|vector_stores/[^/]+/search)");
+
+  private OpenAiAdvice() {}
+
+  private static @Nullable Send sendOf(HttpRequest request) {
+    String path = String.join("/", request.pathSegments());
+    return Send.ofHttp(
+        Installed.engine(),
+        "openai-java",
+        request.method().name(),
+        // In early versions only the transport knows the host.
+        Objects.requireNonNullElse(request.url(), "https://api.openai.com/v1/" + path),
+        request.headers().values(IDEMPOTENCY_KEY).stream().findFirst().orElse(null),
+        INFERENCE_OR_SEARCH.matcher(path).matches() ? Send.Nature.HARMLESS : Send.Nature.WRITE,
+        null);
+  }
+
+  private static Ending endingOf(Send send, @Nullable Object response, @Nullable Throwable error) {
+    return response instanceof HttpResponse answer
+        ? Ending.ofStatus(answer.statusCode())
+        : send.endingOf(Objects.requireNonNull(error));
+  }
+
+  private static void finish(Send send, @Nullable Object response, @Nullable Throwable error) {
+    send.ended(endingOf(send, response, error), error);
+    send.close();
+  }
+
+  static final class Execute {
+    private Execute() {}
+
+    /** Returns the request, its send and the frame that this displaced; or null outside a write. */
+    @Advice.OnMethodEnter(inline = false)
+    @ToArguments(@ToArgument(value = 0, index = 0, typing = DYNAMIC))
+    static @Nullable Object @Nullable [] enter(@Advice.Argument(0) HttpRequest request) {
+      Send send = Send.isInsideWrite() ? sendOf(request) : null;
+      if (send == null) {
+        return null;
+      }
+      String key = send.derivedKey();
+      HttpRequest keyed =
+          key == null ? request : request.toBuilder().putHeader(IDEMPOTENCY_KEY, key).build();
+      return new @Nullable Object[] {keyed, send, send.enterLayers()};
+    }
+
+    @Advice.OnMethodExit(inline = false, onThrowable = Throwable.class)
+    @ToReturned(typing = DYNAMIC)
+    @SuppressWarnings("FutureReturnValueIgnored") // The library gets it back under its own type.
+    static @Nullable Object exit(
+        @Advice.Enter @Nullable Object @Nullable [] entered,
+        @Advice.Return @Nullable Object result,
+        @Advice.Thrown @Nullable Throwable thrown) {
+      if (entered == null || !(entered[1] instanceof Send send)) {
+        return result;
+      }
+      send.leaveLayers((Frame) entered[2]);
+      if (result instanceof CompletableFuture<?> future) {
+        return Futures.observed(future, (response, error) -> finish(send, response, error));
+      }
+      finish(send, result, thrown);
+      return result;
+    }
+  }
+
+  static final class ShouldRetry {
+    private ShouldRetry() {}
+
+    @Advice.OnMethodExit(inline = false)
+    @Advice.AssignReturned.AsScalar(skipOnDefaultValue = false)
+    @ToReturned
+    static boolean exit(@Advice.Argument(0) Object outcome, @Advice.Return boolean saysTheClient) {
+      if (!saysTheClient || !(Frames.capture() instanceof Send send)) {
+        return saysTheClient;
+      }
+      Throwable error = outcome instanceof Throwable thrown ? thrown : null;
+      return send.mayResend(endingOf(send, outcome, error), error);
+    }
+  }
+}

@@ -1,0 +1,31 @@
+package dev.holdfire.agent.integration.client.service.openai;
+
+import static net.bytebuddy.matcher.ElementMatchers.named;
+import static net.bytebuddy.matcher.ElementMatchers.takesArguments;
+
+import dev.holdfire.agent.weave.Hook;
+import dev.holdfire.agent.weave.Integration;
+import java.util.List;
+
+/**
+ * The client's retry loop runs whole inside the layers of its send. Its decisions find the send
+ * there, also in the asynchronous form, whose stages keep the frames in which they were added.
+ */
+public final class OpenAiIntegration implements Integration {
+  private static final String CLIENT = "com.openai.core.http.RetryingHttpClient";
+
+  @Override
+  public String library() {
+    return "openai-java";
+  }
+
+  @Override
+  public List<Hook> hooks() {
+    return List.of(
+        new Hook.Around(
+            CLIENT, named("execute").and(takesArguments(2)), OpenAiAdvice.Execute.class),
+        new Hook.Around(
+            CLIENT, named("executeAsync").and(takesArguments(2)), OpenAiAdvice.Execute.class),
+        new Hook.Around(CLIENT, named("shouldRetry"), OpenAiAdvice.ShouldRetry.class));
+  }
+}
