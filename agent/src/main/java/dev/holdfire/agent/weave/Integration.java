@@ -19,6 +19,11 @@ public interface Integration {
     return true;
   }
 
+  /** True if it only serves other integrations and repeats no call, so that scan leaves it out. */
+  default boolean isAuxiliary() {
+    return false;
+  }
+
   /** What its {@link Hook.InJdk} advice calls, by name. */
   default Map<String, Hook.Handler> handlers() {
     return Map.of();

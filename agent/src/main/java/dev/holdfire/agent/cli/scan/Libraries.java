@@ -90,7 +90,7 @@ final class Libraries {
             .getName()
             .substring(Integrations.class.getPackageName().length() + 1);
     Role role = ROLES.get(below.replaceFirst("\\..*", ""));
-    if (role == null) {
+    if (role == null || integration.isAuxiliary()) {
       return;
     }
     List<Hook> hooks = integration.hooks();
