@@ -10,8 +10,15 @@
   </parent>
 
   <artifactId>holdfire-it-telemetry</artifactId>
+  <packaging>pom</packaging>
   <name>Holdfire tests: telemetry</name>
   <description>Spans and metrics in each OpenTelemetry set-up.</description>
+
+  <modules>
+    <module>otel</module>
+    <module>spring-boot</module>
+    <module>spring-boot-4</module>
+  </modules>
 
   <dependencies>
     <dependency>

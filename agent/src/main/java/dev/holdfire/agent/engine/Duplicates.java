@@ -1,6 +1,10 @@
 package dev.holdfire.agent.engine;
 
+import dev.holdfire.agent.heap.WeakIdentityMap;
+import java.lang.ref.WeakReference;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Recognises the duplicate writes that observe mode lets run. */
@@ -10,6 +14,10 @@ final class Duplicates {
 
   /** The same, where a model or an MCP client asked again. */
   private static final String MODEL = "model";
+
+  /** For each retry, the attempt that first called each observed tool. */
+  private static final WeakIdentityMap<RetryLoop, Map<String, WeakReference<RetryAttempt>>>
+      FIRST_CALLS = new WeakIdentityMap<>();
 
   private Duplicates() {}
 
@@ -28,23 +36,25 @@ final class Duplicates {
             || decision == Decision.REFUSE_RUNNING
             || decision == Decision.REFUSE_IN_DOUBT
             || decision == Decision.REFUSE_APPLIED;
+    String source = null;
     for (RetryAttempt retry : retries) {
-      Stop stop = retry.loop.unheeded;
-      if (stop != null && (isSameCall || redoes(attempt, stop))) {
-        return retry.loop.source;
+      // The ledger takes it for new if the first one succeeded, or the arguments have changed.
+      boolean isRedone = ranEarlier(call.tool, retry) && decision == Decision.RUN_NEW;
+      if (source == null && retry.loop.unheeded != null && (isSameCall || isRedone)) {
+        source = retry.loop.source;
       }
     }
-    if (!isSameCall) {
-      return null;
+    if (source != null || !isSameCall) {
+      return source;
     }
     return call.request != null ? MODEL : CALLER;
   }
 
-  /** The ledger takes it for new: the first one succeeded, or the arguments have changed since. */
-  private static boolean redoes(Attempt attempt, Stop stop) {
-    boolean isCulprit =
-        stop.reason() == Stop.Reason.WRITE_BEGAN
-            && stop.culprit().tool().id().equals(attempt.tool().id());
-    return attempt.decision() == Decision.RUN_NEW && (attempt.repeatOf() != null || isCulprit);
+  /** Whether an earlier attempt of the same retry called the tool. Notes that this one does. */
+  private static boolean ranEarlier(Tool tool, RetryAttempt attempt) {
+    return !FIRST_CALLS
+        .computeIfAbsent(attempt.loop, ConcurrentHashMap::new)
+        .computeIfAbsent(tool.id(), first -> new WeakReference<>(attempt))
+        .refersTo(attempt);
   }
 }

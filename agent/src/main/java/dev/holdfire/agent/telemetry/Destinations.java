@@ -1,5 +1,7 @@
 package dev.holdfire.agent.telemetry;
 
+import dev.holdfire.agent.engine.Tool;
+import dev.holdfire.agent.heap.WeakIdentityMap;
 import dev.holdfire.agent.log.Log;
 import dev.holdfire.agent.telemetry.bundled.BundledExport;
 import dev.holdfire.agent.telemetry.joined.Hosts;
@@ -21,6 +23,7 @@ final class Destinations {
   private final BundledExport bundled;
   private final List<Metric> metrics;
   private final AtomicBoolean isPublishing = new AtomicBoolean();
+  private final WeakIdentityMap<Tool, WeakReference<ClassLoader>> loaders = new WeakIdentityMap<>();
   private volatile @Nullable Hosts hosts;
   private volatile int publishedVersion = -1;
   private volatile List<WeakReference<Metering>> publishedTo = List.of();
@@ -30,9 +33,14 @@ final class Destinations {
     this.metrics = metrics;
   }
 
-  /** Null if nobody takes spans. */
-  @Nullable Tracing tracing(@Nullable ClassLoader code) {
-    Tracing joined = hosts().tracingFor(code);
+  /**
+   * Null if nobody takes the tool's spans.
+   *
+   * @param code the tool's class loader; null for the one given earlier, if any
+   */
+  @Nullable Tracing tracing(Tool tool, @Nullable ClassLoader code) {
+    Hosts known = hosts();
+    Tracing joined = known.takesSpans() ? known.tracingFor(remember(tool, code)) : null;
     if (joined != null) {
       return joined;
     }
@@ -51,6 +59,15 @@ final class Destinations {
         isPublishing.set(false);
       }
     }
+  }
+
+  /** A stop names only the tool, and must go to the same application as its attempts. */
+  private @Nullable ClassLoader remember(Tool tool, @Nullable ClassLoader code) {
+    WeakReference<ClassLoader> known = loaders.get(tool);
+    if (known == null && code != null) {
+      loaders.put(tool, new WeakReference<>(code));
+    }
+    return code != null || known == null ? code : known.get();
   }
 
   private Hosts hosts() {

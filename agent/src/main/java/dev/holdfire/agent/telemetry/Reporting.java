@@ -54,7 +54,7 @@ public final class Reporting implements Telemetry {
       @Nullable Span parent,
       @Nullable ClassLoader code) {
     try {
-      Tracing tracing = destinations.tracing(code);
+      Tracing tracing = destinations.tracing(attempt.tool(), code);
       if (tracing != null) {
         return new Traced(tracing.start(fields(attempt, arguments), open(parent)));
       }
@@ -70,7 +70,7 @@ public final class Reporting implements Telemetry {
       counts.stop(stop, source);
       destinations.publishMetrics();
       AttemptLog.stopped(stop, source);
-      Tracing tracing = destinations.tracing(null);
+      Tracing tracing = destinations.tracing(stop.culprit().tool(), null);
       if (tracing != null) {
         endOutsideCalls(tracing.start(Spans.stop(stop, source), open(parent)));
       }

@@ -37,6 +37,11 @@ public final class Collector implements AutoCloseable {
     return new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0);
   }
 
+  /** Without a path. */
+  public String url() {
+    return "http://127.0.0.1:" + server.getAddress().getPort();
+  }
+
   public List<Exported> spans() {
     return Exported.in(requests);
   }
