@@ -11,7 +11,7 @@
 
   <artifactId>holdfire-it-core</artifactId>
   <name>Holdfire tests: core</name>
-  <description>Tools, the memory ledger, threads and the rules that all retry libraries share.</description>
+  <description>Tools, the memory ledger, start-up and class loading.</description>
 
   <properties>
     <grpc.version>1.85.1</grpc.version>
@@ -42,12 +42,6 @@
       <groupId>org.springframework</groupId>
       <artifactId>spring-web</artifactId>
       <version>${spring.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.aspectj</groupId>
-      <artifactId>aspectjweaver</artifactId>
-      <version>1.9.27</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -105,81 +99,4 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-failsafe-plugin</artifactId>
-        <configuration>
-          <systemPropertyVariables>
-            <it.resilience4j.version>${resilience4j.version}</it.resilience4j.version>
-            <it.spring-retry.version>${spring-retry.version}</it.spring-retry.version>
-          </systemPropertyVariables>
-        </configuration>
-      </plugin>
-    </plugins>
-  </build>
-
-  <profiles>
-    <!-- Runs the retry tests again, on the oldest supported version of each library. -->
-    <profile>
-      <id>matrix</id>
-      <properties>
-        <resilience4j.oldest>2.0.0</resilience4j.oldest>
-        <spring-retry.oldest>2.0.2</spring-retry.oldest>
-        <oldest.skip>false</oldest.skip>
-        <oldest.tests>**/retry/*IT.java</oldest.tests>
-      </properties>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-dependency-plugin</artifactId>
-            <executions>
-              <execution>
-                <id>oldest-libraries</id>
-                <phase>pre-integration-test</phase>
-                <goals>
-                  <goal>copy</goal>
-                </goals>
-                <configuration>
-                  <outputDirectory>${oldest.libraries}</outputDirectory>
-                  <artifactItems>
-                    <artifactItem>
-                      <groupId>io.github.resilience4j</groupId>
-                      <artifactId>resilience4j-core</artifactId>
-                      <version>${resilience4j.oldest}</version>
-                    </artifactItem>
-                    <artifactItem>
-                      <groupId>io.github.resilience4j</groupId>
-                      <artifactId>resilience4j-retry</artifactId>
-                      <version>${resilience4j.oldest}</version>
-                    </artifactItem>
-                    <artifactItem>
-                      <groupId>org.springframework.retry</groupId>
-                      <artifactId>spring-retry</artifactId>
-                      <version>${spring-retry.oldest}</version>
-                    </artifactItem>
-                  </artifactItems>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-          <plugin>
-            <artifactId>maven-failsafe-plugin</artifactId>
-            <executions>
-              <execution>
-                <id>oldest-libraries</id>
-                <configuration>
-                  <systemPropertyVariables>
-                    <it.resilience4j.version>${resilience4j.oldest}</it.resilience4j.version>
-                    <it.spring-retry.version>${spring-retry.oldest}</it.spring-retry.version>
-                  </systemPropertyVariables>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-  </profiles>
 </project>

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntPredicate;
 
 /** Runs one body for several cases, each with its own {@link Shop}, and names all that fail. */
 public final class Cases {
@@ -41,11 +42,24 @@ public final class Cases {
     each(List.of(Library.values()), body);
   }
 
+  /** Each way to retry around itself, and both around and inside two others. */
   static void eachNesting(NestedBody body) {
+    int half = Library.values().length / 2;
+    nestings(distance -> distance <= 1 || distance == half, body);
+  }
+
+  static void everyPair(NestedBody body) {
+    nestings(distance -> true, body);
+  }
+
+  private static void nestings(IntPredicate byDistance, NestedBody body) {
+    List<Library> all = List.of(Library.values());
     List<Nesting> nestings = new ArrayList<>();
-    for (Library outer : Library.values()) {
-      for (Library inner : Library.values()) {
-        nestings.add(new Nesting(outer, inner));
+    for (Library outer : all) {
+      for (Library inner : all) {
+        if (byDistance.test(Math.floorMod(all.indexOf(inner) - all.indexOf(outer), all.size()))) {
+          nestings.add(new Nesting(outer, inner));
+        }
       }
     }
     each(nestings, (nesting, shop) -> body.run(nesting.outer(), nesting.inner(), shop));

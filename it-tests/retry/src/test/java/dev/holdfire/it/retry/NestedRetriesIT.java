@@ -2,6 +2,7 @@ package dev.holdfire.it.retry;
 
 import static dev.holdfire.it.harness.Fork.guarded;
 import static dev.holdfire.it.retry.Cases.eachNesting;
+import static dev.holdfire.it.retry.Cases.everyPair;
 import static dev.holdfire.it.retry.Shop.failLater;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,11 +10,11 @@ import dev.holdfire.it.harness.ForkedTest;
 import java.io.UncheckedIOException;
 import java.util.function.Supplier;
 
-/** Layers of retries, in every pairing of libraries. */
+/** Layers of retries, of one library and of two. */
 class NestedRetriesIT {
   @ForkedTest(bothWays = true)
   void aLostAnswerStopsEveryLayer() {
-    eachNesting(
+    everyPair(
         (outer, inner, shop) -> {
           shop.orders.losingEveryAnswer();
 
@@ -75,7 +76,7 @@ class NestedRetriesIT {
 
   @ForkedTest(bothWays = true)
   void aDeadReadIsTriedThreeTimesAndNotNine() {
-    eachNesting(
+    everyPair(
         (outer, inner, shop) -> {
           shop.stock.losingEveryAnswer();
 

@@ -14,6 +14,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.springframework.retry.support.RetryTemplate;
+import reactor.core.publisher.Mono;
 
 /** The ways to retry that must all meet one contract. Each retries any exception, at once. */
 public enum Library {
@@ -22,7 +23,20 @@ public enum Library {
   /** Attempts run on a pool, and their stages complete there. */
   RESILIENCE4J_POOLED_STAGE,
   /** Attempts return stages that are already complete. */
-  RESILIENCE4J_COMPLETED_STAGE;
+  RESILIENCE4J_COMPLETED_STAGE,
+  SPRING_FRAMEWORK,
+  FAILSAFE,
+  /** Attempts run on a scheduler that no hook follows. */
+  FAILSAFE_ASYNC,
+  FAILSAFE_STAGE,
+  /** Attempts record their own results, from a pool. */
+  FAILSAFE_RECORDED,
+  SMALLRYE,
+  /** Attempts are offloaded to an executor that no hook follows. */
+  SMALLRYE_OFFLOADED,
+  MICRONAUT,
+  MICRONAUT_STAGE,
+  MICRONAUT_PUBLISHER;
 
   static final ScheduledExecutorService SCHEDULER =
       Executors.newScheduledThreadPool(4, Library::daemon);
@@ -41,6 +55,24 @@ public enum Library {
           resultOf(
               retryOf(config(attempts))
                   .executeCompletionStage(SCHEDULER, () -> supplyAsync(work, Runnable::run)));
+      case SPRING_FRAMEWORK -> SpringFramework.retry(attempts, work);
+      case FAILSAFE -> Failsafes.retrying(attempts).get(work::get);
+      case FAILSAFE_ASYNC ->
+          resultOf(Failsafes.retrying(attempts).with(Failsafes.UNFOLLOWED).getAsync(work::get));
+      case FAILSAFE_STAGE ->
+          resultOf(
+              Failsafes.retrying(attempts).with(POOL).getStageAsync(() -> supplyAsync(work, POOL)));
+      case FAILSAFE_RECORDED ->
+          resultOf(
+              Failsafes.<T>recorded(
+                  Failsafes.retrying(attempts).with(POOL), context -> work.get()));
+      case SMALLRYE -> Guards.call(Guards.retrying(attempts).build(), work);
+      case SMALLRYE_OFFLOADED -> resultOf(Guards.offload(Guards.retrying(attempts), work));
+      case MICRONAUT -> MicronautDesk.retrying(attempts).call(work);
+      case MICRONAUT_STAGE ->
+          resultOf(MicronautDesk.retrying(attempts).stage(() -> supplyAsync(work, POOL)));
+      case MICRONAUT_PUBLISHER ->
+          resultOf(Mono.from(MicronautDesk.retrying(attempts).publisher(pooled(work))).toFuture());
     };
   }
 
@@ -63,6 +95,11 @@ public enum Library {
 
   /** How many attempts a library made, and what its caller got. */
   public record Failure(int attempts, RuntimeException error) {}
+
+  /** Work may block, which it must not on the few threads where Reactor ends a back-off. */
+  private static <T> Mono<T> pooled(Supplier<T> work) {
+    return Mono.fromFuture(() -> supplyAsync(work, POOL));
+  }
 
   static RetryTemplate template(int attempts) {
     return RetryTemplate.builder().maxAttempts(attempts).noBackoff().build();
@@ -91,7 +128,7 @@ public enum Library {
     }
   }
 
-  private static Thread daemon(Runnable work) {
+  static Thread daemon(Runnable work) {
     Thread thread = new Thread(work);
     thread.setDaemon(true);
     return thread;

@@ -2,15 +2,18 @@ package dev.holdfire.it.retry;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.failsafe.Failsafe;
 import dev.holdfire.it.harness.Jdk;
 import dev.holdfire.it.harness.Jvm;
-import io.github.resilience4j.core.IntervalFunction;
 import io.github.resilience4j.retry.Retry;
+import io.micronaut.retry.RetryState;
+import io.smallrye.faulttolerance.core.FaultToleranceContext;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import javax.tools.ToolProvider;
@@ -24,12 +27,8 @@ class LibraryVersionsIT {
   void forksLoadTheVersionsThatTheBuildAskedForAndAllAreProtected() throws Exception {
     Jvm.Result result = Jvm.on(Jdk.current()).withAgent().run(PrintJars.class).succeeded();
 
-    String resilience4j = System.getProperty("it.resilience4j.version");
     assertThat(result.out().lines())
-        .containsExactly(
-            "spring-retry-" + System.getProperty("it.spring-retry.version") + ".jar",
-            "resilience4j-retry-" + resilience4j + ".jar",
-            "resilience4j-core-" + resilience4j + ".jar");
+        .containsExactlyInAnyOrder(System.getProperty("it.jars").strip().split("\\s+"));
     assertThat(result.err()).doesNotContain("not protected");
   }
 
@@ -76,6 +75,60 @@ class LibraryVersionsIT {
     assertThat(result.err()).doesNotContain("\tat ");
   }
 
+  @Test
+  void eachOtherLibraryIsReportedOnceTooAndTheLedgerStillGuards(@TempDir Path folder)
+      throws Exception {
+    Map<String, String> sources = new LinkedHashMap<>();
+    StringBuilder calls = new StringBuilder();
+    for (String type :
+        List.of(
+            "org.springframework.core.retry.RetryTemplate",
+            "dev.failsafe.internal.RetryPolicyExecutor",
+            "dev.failsafe.internal.TimeoutExecutor",
+            "io.smallrye.faulttolerance.core.retry.Retry",
+            "io.smallrye.faulttolerance.core.async.ThreadOffload",
+            "io.micronaut.retry.intercept.DefaultRetryInterceptor",
+            "io.micronaut.retry.intercept.SimpleRetry")) {
+      int dot = type.lastIndexOf('.');
+      sources.put(
+          type.substring(dot + 1),
+          """
+          package %s;
+          public class %s {
+            public static void twice(Runnable work) {
+              for (int i = 0; i < 2; i++) try { work.run(); } catch (RuntimeException e) {}
+            }
+          }
+          """
+              .formatted(type.substring(0, dot), type.substring(dot + 1)));
+      calls.append("%s.twice(() -> write(\"%<s\"));".formatted(type));
+    }
+    sources.put(
+        "App",
+        """
+        public class App {
+          public static void main(String[] arguments) { %s }
+          static void write(String item) { System.out.println(item); throw new RuntimeException(); }
+        }
+        """
+            .formatted(calls));
+    compile(folder, sources);
+
+    Jvm.Result result =
+        Jvm.on(Jdk.current())
+            .withAgent("mutating=App#write")
+            .launch("-cp", folder.toString(), "App")
+            .succeeded();
+
+    assertThat(result.out().lines()).hasSize(7).doesNotHaveDuplicates();
+    assertThat(result.err().lines().filter(line -> line.contains("not protected")))
+        .satisfiesExactly(
+            line -> assertThat(line).contains("Spring Framework"),
+            line -> assertThat(line).contains("Failsafe"),
+            line -> assertThat(line).contains("SmallRye"),
+            line -> assertThat(line).contains("Micronaut"));
+  }
+
   private static void compile(Path folder, Map<String, String> sources) throws IOException {
     List<String> arguments =
         new ArrayList<>(List.of("-proc:none", "-cp", folder.toString(), "-d", folder.toString()));
@@ -97,11 +150,20 @@ class LibraryVersionsIT {
       for (Library library : Library.values()) {
         library.retry(1, () -> "loads every hooked class");
       }
-      for (Class<?> type : List.of(RetryTemplate.class, Retry.class, IntervalFunction.class)) {
+      for (Class<?> type :
+          List.of(
+              RetryTemplate.class,
+              Retry.class,
+              org.springframework.core.retry.RetryTemplate.class,
+              Failsafe.class,
+              FaultToleranceContext.class,
+              RetryState.class)) {
         System.out.println(
             Path.of(type.getProtectionDomain().getCodeSource().getLocation().toURI())
                 .getFileName());
       }
+      // The libraries leave threads running.
+      System.exit(0);
     }
   }
 }

@@ -1,0 +1,56 @@
+package dev.holdfire.agent.integration.retry.micronaut;
+
+import static dev.holdfire.agent.weave.Hook.When.AFTER;
+import static dev.holdfire.agent.weave.Hook.When.BEFORE;
+import static net.bytebuddy.matcher.ElementMatchers.isMethod;
+import static net.bytebuddy.matcher.ElementMatchers.named;
+import static net.bytebuddy.matcher.ElementMatchers.namedOneOf;
+
+import dev.holdfire.agent.weave.Hook;
+import dev.holdfire.agent.weave.Integration;
+import java.util.List;
+
+/** The retry state of every version, and the runner that holds the loops since version 5. */
+public final class MicronautIntegration implements Integration {
+  static final String LIBRARY = "Micronaut Retry";
+  static final String PACKAGE = "io.micronaut.retry.intercept.";
+  static final String RUNNER = PACKAGE + "DefaultRetryRunner";
+
+  @Override
+  public String library() {
+    return LIBRARY;
+  }
+
+  @Override
+  public List<Hook> hooks() {
+    return List.of(
+        new Hook.Around(PACKAGE + "SimpleRetry", named("canRetry"), DecisionAdvice.CanRetry.class),
+        new Hook.Around(
+            PACKAGE + "CircuitBreakerRetry", named("close"), DecisionAdvice.BreakerTold.class),
+        new Hook.Around(
+            RUNNER, namedOneOf("executeSync", "executeCompletionStage"), CallAdvice.Call.class),
+        inBlockingLoop(BEFORE, "get", "attemptBegins"),
+        inBlockingLoop(AFTER, "get", "libraryRuns"),
+        inBlockingLoop(BEFORE, "isCaptured", "libraryRuns"),
+        new Hook.Around(RUNNER, named("executeCompletionStage"), CallAdvice.FirstStage5.class),
+        new Hook.Around(RUNNER, named("retryCompletionStage"), CallAdvice.Callback5.class),
+        completing(RUNNER, "complete"),
+        completing(RUNNER, "completeExceptionally"),
+        new Hook.AtCall(
+            RUNNER, named("executePublisher"), AFTER, "defer", PublisherAdvice.class, "attempts"),
+        resuming(RUNNER));
+  }
+
+  static Hook completing(String type, String called) {
+    return new Hook.AtCall(type, isMethod(), BEFORE, called, CallAdvice.class, "completing");
+  }
+
+  static Hook resuming(String type) {
+    return new Hook.AtCall(
+        type, isMethod(), BEFORE, "onErrorResume", PublisherAdvice.class, "resuming");
+  }
+
+  private static Hook inBlockingLoop(Hook.When when, String called, String advice) {
+    return new Hook.AtCall(RUNNER, named("executeSync"), when, called, CallAdvice.class, advice);
+  }
+}

@@ -1,0 +1,5 @@
+/** Micronaut Retry. */
+@NullMarked
+package dev.holdfire.agent.integration.retry.micronaut;
+
+import org.jspecify.annotations.NullMarked;
