@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.failsafe.Call;
+import dev.failsafe.function.ContextualSupplier;
 import dev.holdfire.it.harness.ForkedTest;
 
 /** An execution that is put together first, and run later. */
@@ -14,13 +15,17 @@ class FailsafeCallIT {
 
   @ForkedTest(bothWays = true)
   void aCallBelongsToWhoeverExecutesIt() {
-    Call<String> call = Failsafes.retrying(3).newCall(context -> failLater(shop.orderAnew()));
-    Call<String> succeeding = Failsafes.retrying(3).newCall(context -> shop.orderAnew());
+    Call<String> call = newCall(context -> failLater(shop.orderAnew()));
+    Call<String> succeeding = newCall(context -> shop.orderAnew());
 
     assertThatThrownBy(call::execute).isInstanceOf(IllegalStateException.class);
     assertThat(shop.orders.count()).isEqualTo(guarded() ? 1 : 3);
 
     var outer = Library.SPRING_RETRY.fail(3, () -> failLater(succeeding.execute()));
     assertThat(outer.attempts()).isEqualTo(guarded() ? 1 : 3);
+  }
+
+  private static Call<String> newCall(ContextualSupplier<String, String> work) {
+    return Failsafes.retrying(3).newCall(work);
   }
 }
