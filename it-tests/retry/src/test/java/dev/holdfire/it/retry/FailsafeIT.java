@@ -182,19 +182,21 @@ class FailsafeIT {
           AtomicInteger attempts = new AtomicInteger();
           var failsafe = Failsafe.with(Failsafes.policy(PLENTY).build(), TIMEOUT);
 
-          catchThrowable(
-              () ->
-                  form.getWithContext(
-                      failsafe,
-                      context -> {
-                        if (attempts.incrementAndGet() > 1) {
-                          return shop.orderAnew();
-                        }
-                        awaitTimeout(context);
-                        late.complete(catchThrowable(shop::orderAnew));
-                        return "too late";
-                      }));
+          Throwable ending =
+              catchThrowable(
+                  () ->
+                      form.getWithContext(
+                          failsafe,
+                          context -> {
+                            if (attempts.incrementAndGet() > 1) {
+                              return shop.orderAnew();
+                            }
+                            awaitTimeout(context);
+                            late.complete(catchThrowable(shop::orderAnew));
+                            return "too late";
+                          }));
 
+          assertThat(ending == null || ending instanceof TimeoutExceededException).isTrue();
           assertThat(Library.resultOf(late) instanceof RepeatBlockedException).isEqualTo(guarded());
           Waits.until(() -> shop.orders.count() >= (guarded() ? 1 : 2));
           assertThat(shop.orders.count() == 1).isEqualTo(guarded());

@@ -89,19 +89,21 @@ class SmallRyeGuardIT {
           CompletableFuture<Throwable> late = new CompletableFuture<>();
           AtomicInteger attempts = new AtomicInteger();
 
-          catchThrowable(
-              () ->
-                  form.get(
-                      withTimeout(PLENTY, timedOut::countDown),
-                      () -> {
-                        if (attempts.incrementAndGet() > 1) {
-                          return shop.orderAnew();
-                        }
-                        Waits.until(() -> timedOut.getCount() == 0);
-                        late.complete(catchThrowable(shop::orderAnew));
-                        return "too late";
-                      }));
+          Throwable ending =
+              catchThrowable(
+                  () ->
+                      form.get(
+                          withTimeout(PLENTY, timedOut::countDown),
+                          () -> {
+                            if (attempts.incrementAndGet() > 1) {
+                              return shop.orderAnew();
+                            }
+                            Waits.until(() -> timedOut.getCount() == 0);
+                            late.complete(catchThrowable(shop::orderAnew));
+                            return "too late";
+                          }));
 
+          assertThat(ending == null || ending instanceof TimeoutException).isTrue();
           assertThat(Library.resultOf(late) instanceof RepeatBlockedException).isEqualTo(guarded());
           Waits.until(() -> shop.orders.count() >= (guarded() ? 1 : 2));
           assertThat(shop.orders.count() == 1).isEqualTo(guarded());
