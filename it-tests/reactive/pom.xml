@@ -49,12 +49,25 @@
       <artifactId>resilience4j-reactor</artifactId>
       <version>${resilience4j.version}</version>
       <scope>test</scope>
+      <exclusions>
+        <!-- Its other modules bring a Micrometer that is too old for Reactor Netty. -->
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>io.github.resilience4j</groupId>
       <artifactId>resilience4j-rxjava3</artifactId>
       <version>2.3.0</version>
       <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.springframework</groupId>

@@ -1,6 +1,7 @@
 package dev.holdfire.agent.integration.reactive.reactor;
 
 import static dev.holdfire.agent.weave.Hook.When.AFTER;
+import static dev.holdfire.agent.weave.Hook.When.BEFORE;
 import static net.bytebuddy.matcher.ElementMatchers.isConstructor;
 import static net.bytebuddy.matcher.ElementMatchers.isStatic;
 import static net.bytebuddy.matcher.ElementMatchers.named;
@@ -30,8 +31,15 @@ public final class ReactorIntegration implements Integration {
           "FluxReplay",
           "NextProcessor");
 
-  /** Those that Reactor's own context propagation does not pass through {@code Operators}. */
-  private static final List<String> ASYNCHRONOUS = List.of("FluxInterval", "FluxSource");
+  /** Timers and wrappers of foreign sources, which pass no subscriber through {@code Operators}. */
+  private static final List<String> ASYNCHRONOUS =
+      List.of(
+          "FluxInterval",
+          "FluxSource",
+          "MonoSource",
+          "MonoContextWriteRestoringThreadLocals",
+          "FluxContextWriteRestoringThreadLocals",
+          "FluxContextWriteRestoringThreadLocalsFuseable");
 
   public static List<LazyTypes.Support> types() {
     return List.of(
@@ -73,6 +81,13 @@ public final class ReactorIntegration implements Integration {
                     "fromDirect",
                     SourceAdvice.class,
                     "innerMono"),
+                new Hook.AtCall(
+                    "reactor.netty.http.client.HttpClientConnect$MonoHttpConnect",
+                    named("subscribe"),
+                    BEFORE,
+                    "retryWhen",
+                    RetryAdvice.class,
+                    "ofNetty"),
                 ReactiveHooks.future(CORE + "MonoCompletionStage", isConstructor()),
                 task("Schedulers", namedOneOf("directSchedule", "workerSchedule")),
                 task("ExecutorScheduler", named("schedule")),

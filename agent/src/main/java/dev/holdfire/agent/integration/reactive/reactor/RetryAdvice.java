@@ -4,7 +4,6 @@ import static net.bytebuddy.implementation.bytecode.assign.Assigner.Typing.DYNAM
 
 import dev.holdfire.agent.integration.reactive.Retrying;
 import dev.holdfire.agent.integration.reactive.Retrying.Asks;
-import java.util.function.Predicate;
 import net.bytebuddy.asm.Advice;
 import net.bytebuddy.asm.Advice.AssignReturned.ToArguments;
 import net.bytebuddy.asm.Advice.AssignReturned.ToArguments.ToArgument;
@@ -34,10 +33,8 @@ final class RetryAdvice {
     return retry;
   }
 
-  private static @Nullable Predicate<Throwable> filterOf(Retry retry) {
-    return retry instanceof RetrySpec spec
-        ? spec.errorFilter
-        : retry instanceof RetryBackoffSpec spec ? spec.errorFilter : null;
+  static Retry ofNetty(Retry companion, Object unusedClient) {
+    return new NettyRetry(companion);
   }
 
   static final class Times {
@@ -71,13 +68,11 @@ final class RetryAdvice {
         @Advice.Argument(0) CoreSubscriber<Object> subscriber,
         @Advice.Argument(1) Retry retry,
         @Advice.Argument(2) CorePublisher<?> source) {
-      Predicate<Throwable> filter = filterOf(retry);
-      // Its HTTP client follows redirects this way, and replaces a connection that sent nothing.
-      if (filter != null && filter.getClass().getName().startsWith("reactor.netty.")) {
+      if (retry instanceof NettyRetry) {
         return null;
       }
       Retrying retrying =
-          filter != null
+          retry instanceof RetrySpec || retry instanceof RetryBackoffSpec
               ? new Retrying(LIBRARY, Asks.WHERE_LIBRARY_DECIDES)
               : Retrying.withCompanion(LIBRARY, retry);
       return new Object[] {

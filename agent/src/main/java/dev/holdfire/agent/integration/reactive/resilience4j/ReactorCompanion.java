@@ -1,8 +1,7 @@
 package dev.holdfire.agent.integration.reactive.resilience4j;
 
 import dev.holdfire.agent.integration.reactive.Retrying;
-import org.reactivestreams.Publisher;
-import reactor.core.publisher.Flux;
+import dev.holdfire.agent.integration.reactive.reactor.MarkedRetry;
 import reactor.util.retry.Retry;
 
 /** Marks what {@code RetryOperator} gives to Reactor. */
@@ -13,17 +12,9 @@ final class ReactorCompanion {
     return new Marked(companion);
   }
 
-  private static final class Marked extends Retry implements Retrying.OfResilience4j {
-    private final Retry companion;
-
+  private static final class Marked extends MarkedRetry implements Retrying.OfResilience4j {
     Marked(Retry companion) {
-      super(companion.retryContext());
-      this.companion = companion;
-    }
-
-    @Override
-    public Publisher<?> generateCompanion(Flux<RetrySignal> signals) {
-      return companion.generateCompanion(signals);
+      super(companion);
     }
   }
 }
