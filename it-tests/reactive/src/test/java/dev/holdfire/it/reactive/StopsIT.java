@@ -90,10 +90,11 @@ class StopsIT {
         .blockLast();
     int byReactor = desk.count();
     assertThat(byReactor).isGreaterThanOrEqualTo(2);
-    Flowable.fromSupplier(desk::write)
-        .repeat(2)
-        .repeatWhen(rounds -> rounds.take(2))
-        .blockingLast();
+    String unused =
+        Flowable.fromSupplier(desk::write)
+            .repeat(2)
+            .repeatWhen(rounds -> rounds.take(2))
+            .blockingLast();
     assertThat(desk.count()).isEqualTo(byReactor + 4);
     Uni.createFrom().item(desk::write).repeat().atMost(3).collect().last().await().indefinitely();
     assertThat(desk.count()).isEqualTo(byReactor + 7);
@@ -118,7 +119,7 @@ class StopsIT {
         Flux.defer(
             () ->
                 Flux.range(0, 1_000)
-                    .map(unused -> Fork.unique())
+                    .map(index -> Fork.unique())
                     .concatWith(
                         connections.incrementAndGet() < 3
                             ? Mono.error(new IOException())
