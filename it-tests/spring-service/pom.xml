@@ -10,8 +10,17 @@
   </parent>
 
   <artifactId>holdfire-it-spring-service</artifactId>
+  <packaging>pom</packaging>
   <name>Holdfire tests: spring-service</name>
   <description>Transactions, redelivery and tenants in a Spring service.</description>
+
+  <modules>
+    <module>boot4</module>
+  </modules>
+
+  <properties>
+    <spring-boot.version>4.2.0</spring-boot.version>
+  </properties>
 
   <dependencyManagement>
     <dependencies>
@@ -26,7 +35,7 @@
       <dependency>
         <groupId>org.springframework.boot</groupId>
         <artifactId>spring-boot-dependencies</artifactId>
-        <version>4.2.0</version>
+        <version>${spring-boot.version}</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -42,17 +51,12 @@
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>
-      <artifactId>spring-boot-starter-webmvc</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter-jdbc</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>org.springframework.boot</groupId>
-      <artifactId>spring-boot-starter-kafka</artifactId>
+      <groupId>org.springframework.kafka</groupId>
+      <artifactId>spring-kafka</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -103,4 +107,13 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <profile>
+      <id>matrix</id>
+      <modules>
+        <module>boot3</module>
+      </modules>
+    </profile>
+  </profiles>
 </project>

@@ -14,6 +14,11 @@ public final class MdcIntegration implements Integration {
   }
 
   @Override
+  public boolean isAuxiliary() {
+    return true;
+  }
+
+  @Override
   public List<Hook> hooks() {
     return List.of(
         new Hook.Around("org.slf4j.MDC", namedOneOf("put", "setContextMap"), Slf4jAdvice.class),

@@ -19,6 +19,11 @@ public final class PrincipalIntegration implements Integration {
   }
 
   @Override
+  public boolean isAuxiliary() {
+    return true;
+  }
+
+  @Override
   public List<Hook> hooks() {
     return List.of(
         new Hook.Around(

@@ -17,6 +17,11 @@ public final class PostgresCommitIntegration implements Integration {
   }
 
   @Override
+  public boolean isAuxiliary() {
+    return true;
+  }
+
+  @Override
   public List<Hook> hooks() {
     return List.of(
         new Hook.Around(

@@ -16,7 +16,12 @@ public final class UnfollowedIntegration implements Integration {
 
   @Override
   public String library() {
-    return "Spring transactions";
+    return "JTA or reactive transactions";
+  }
+
+  @Override
+  public boolean isAuxiliary() {
+    return true;
   }
 
   @Override

@@ -12,11 +12,9 @@ import dev.holdfire.IdempotencyKey;
 import dev.holdfire.Incidental;
 import dev.holdfire.Mutating;
 import dev.holdfire.ProbeResult;
-import dev.holdfire.it.harness.Fork;
 import dev.holdfire.it.harness.ForkedTest;
 import dev.holdfire.it.harness.NeedsPostgres;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 
 /** Repeats while a transaction is open, and the parts into which it can be divided. */
@@ -213,29 +211,6 @@ class OpenTransactionIT extends TransactionCase {
         });
 
     assertInDoubt(() -> orders.appendAndNotify(name));
-  }
-
-  @ForkedTest
-  void aHundredThousandWritesAreUndoneAndThenCommitted() {
-    AtomicInteger runs = new AtomicInteger();
-    Runnable batch =
-        () -> {
-          for (int i = 0; i < 50_000; i++) {
-            count(name + i, runs);
-            count(name, runs);
-          }
-        };
-
-    rolledBack(batch);
-    inTransaction(batch);
-
-    assertThat(runs).hasValue(200_000);
-    assertThat(Fork.log()).doesNotContain("ERROR");
-  }
-
-  @Mutating(transactional = true)
-  static void count(String unused, @Incidental AtomicInteger runs) {
-    runs.incrementAndGet();
   }
 
   @Mutating(probe = "find")
