@@ -26,7 +26,7 @@ class ProcessIT {
   @OnEachJdk
   void eachSubscriptionIsOneSpanAndAssemblingIsNone(Jdk jdk) throws Exception {
     try (Collector collector = new Collector()) {
-      collector.exporting(jdk).run(Spans.class).succeeded();
+      collector.exporting(jdk).withAgent().run(Spans.class).succeeded();
       List<Exported> spans = collector.spans();
       assertThat(spans)
           .extracting(
