@@ -5,6 +5,7 @@ import dev.holdfire.agent.heap.AgentThreads;
 import dev.holdfire.agent.heap.Janitor;
 import dev.holdfire.agent.log.Log;
 import java.time.Duration;
+import java.util.function.LongSupplier;
 
 /**
  * Names the rules and tool settings that have met no tool. Classes load late, so only the exit can
@@ -14,10 +15,13 @@ final class UnmatchedReport {
   private static final Duration EARLY = Duration.ofMinutes(2);
 
   private final ToolRules rules;
-  private final long started = System.nanoTime();
+  private final LongSupplier nanos;
+  private final long started;
   private boolean hasSpoken;
 
-  private UnmatchedReport(ToolRules rules) {
+  UnmatchedReport(ToolRules rules, LongSupplier nanos) {
+    this.nanos = nanos;
+    this.started = nanos.getAsLong();
     this.rules = rules;
   }
 
@@ -25,14 +29,14 @@ final class UnmatchedReport {
     if (rules.isEmpty()) {
       return;
     }
-    UnmatchedReport report = new UnmatchedReport(rules);
+    UnmatchedReport report = new UnmatchedReport(rules, System::nanoTime);
     Janitor.everySecond(report::sayEarly);
     Runtime.getRuntime()
         .addShutdownHook(AgentThreads.create("unmatched", () -> report.say("in this run")));
   }
 
-  private void sayEarly() {
-    if (!hasSpoken && System.nanoTime() - started >= EARLY.toNanos()) {
+  void sayEarly() {
+    if (!hasSpoken && nanos.getAsLong() - started >= EARLY.toNanos()) {
       hasSpoken = true;
       say("among the classes loaded so far");
     }

@@ -18,6 +18,7 @@ import java.util.TreeSet;
 import java.util.concurrent.Callable;
 import net.bytebuddy.agent.ByteBuddyAgent;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ParentCommand;
@@ -46,6 +47,8 @@ final class AttachCommand implements Callable<Integer> {
       description =
           "Settings, as in the agent's arguments: mode=observe,config=holdfire.properties")
   private List<String> settings = new ArrayList<>();
+
+  @Mixin private SettingsOptions options;
 
   @Override
   public Integer call() {
@@ -76,6 +79,7 @@ final class AttachCommand implements Callable<Integer> {
         all.add(key + "=" + System.getProperty(key));
       }
     }
+    all.addAll(options.arguments());
     all.addAll(settings);
     if (System.getenv().keySet().stream().anyMatch(name -> name.startsWith("HOLDFIRE_"))) {
       Log.warnOnce("The target reads its own HOLDFIRE_* variables, not those of this command.");

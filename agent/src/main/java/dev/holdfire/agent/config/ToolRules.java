@@ -128,7 +128,9 @@ public final class ToolRules {
     List<String> lines = new ArrayList<>();
     for (Rule rule : rules) {
       if (!matched.contains(rule)) {
-        lines.add("The rule %s in %s matched nothing %s.".formatted(rule, rule.key(), when));
+        lines.add(
+            "The rule %s in %s matched nothing %s. %s"
+                .formatted(rule, rule.key(), when, advice(rule)));
       }
     }
     for (ToolSetting setting : settings) {
@@ -139,6 +141,14 @@ public final class ToolRules {
       }
     }
     return lines;
+  }
+
+  private static String advice(Rule rule) {
+    return switch (rule.form()) {
+      case TYPE -> "Check the class's full name. Write # before a method, and .* after a package.";
+      case METHOD -> "Check the class's full name and the method's.";
+      case TOOL -> "Check that a model or an annotation calls a tool by that name.";
+    };
   }
 
   private String advice(String written) {

@@ -42,7 +42,7 @@ public final class Survey {
   public List<FoundTool> tools(byte[] bytes) {
     Outline outline = new Outline(bytes);
     return new Candidates(classFiles, settings.tools()).includeDefined(outline, bytes)
-        ? new ToolFinder(settings, outline.name.replace('/', '.'), bytes, locator).listed()
+        ? ToolFinder.of(settings, outline.name.replace('/', '.'), bytes, locator).listed()
         : List.of();
   }
 

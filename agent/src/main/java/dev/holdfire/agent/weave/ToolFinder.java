@@ -42,16 +42,19 @@ final class ToolFinder {
   private final ParameterNames parameterNames;
   private final boolean isProxy;
 
-  ToolFinder(Settings settings, String name, byte[] bytes, ClassFileLocator others) {
+  ToolFinder(Settings settings, TypeDescription type, ClassFileLocator classFiles) {
     this.settings = settings;
-    this.type = Bytecode.pool(name, bytes, others).describe(name).resolve();
+    this.type = type;
     this.hierarchy = new Hierarchy(type);
     this.classifier = new Classifier(settings, hierarchy);
-    this.parameterNames =
-        new ParameterNames(
-            new ClassFileLocator.Compound(ClassFileLocator.Simple.of(name, bytes), others));
+    this.parameterNames = new ParameterNames(classFiles);
     this.isProxy =
         Classes.isProxyName(type.getName()) || Hierarchy.isAny(type, Set.of(Proxy.class.getName()));
+  }
+
+  static ToolFinder of(Settings settings, String name, byte[] bytes, ClassFileLocator classFiles) {
+    TypeDescription type = Bytecode.pool(name, bytes, classFiles).describe(name).resolve();
+    return new ToolFinder(settings, type, classFiles);
   }
 
   Map<String, Declaration> declared() {

@@ -32,11 +32,11 @@ final class ToolWeaver {
     Candidates candidates = new Candidates(loader, settings.tools());
     Outline outline = new Outline(original);
     String name = outline.name.replace('/', '.');
-    boolean isMarked = candidates.includeDefined(outline, original);
+    boolean isCandidate = candidates.includeDefined(outline, original);
     Set<String> lambdaTypes = outline.lambdaTypes();
     lambdaTypes.removeIf(type -> !candidates.include(type, outline.name));
     Set<String> methods = new HashSet<>(index.inheritedAsTools.getOrDefault(name, Set.of()));
-    if (!isMarked && lambdaTypes.isEmpty() && methods.isEmpty()) {
+    if (!isCandidate && lambdaTypes.isEmpty() && methods.isEmpty()) {
       return null;
     }
 
@@ -44,7 +44,8 @@ final class ToolWeaver {
     TypePool pool = Bytecode.pool(name, original, others);
     lambdaTypes.removeIf(type -> !isToolInterface(loader, type.replace('/', '.')));
     byte[] bytes = lambdaTypes.isEmpty() ? original : Lambdas.wrap(original, lambdaTypes);
-    ToolFinder finder = isMarked ? new ToolFinder(settings, name, original, others) : null;
+    TypeDescription type = pool.describe(name).resolve();
+    ToolFinder finder = isCandidate ? new ToolFinder(settings, type, others) : null;
     Map<String, Declaration> declared = finder == null ? Map.of() : finder.declared();
     Map<String, Map<String, Declaration>> inherited =
         finder == null ? Map.of() : finder.inherited();
@@ -53,7 +54,6 @@ final class ToolWeaver {
       return lambdaTypes.isEmpty() ? null : bytes;
     }
 
-    TypeDescription type = pool.describe(name).resolve();
     ToolClass known = index.woven.get(name);
     Set<String> unlocked =
         isLoaded ? Monitors.kept(type, declared, known) : Monitors.movable(type, declared);
@@ -91,7 +91,7 @@ final class ToolWeaver {
     boolean isCandidate = new Candidates(loader, settings.tools()).include(internal, internal);
     byte[] bytes = isCandidate ? index.read(loader, internal) : null;
     return bytes != null
-        && new ToolFinder(settings, name, bytes, index.locator(loader)).hasAbstractTool();
+        && ToolFinder.of(settings, name, bytes, index.locator(loader)).hasAbstractTool();
   }
 
   private static void log(Declaration declaration) {

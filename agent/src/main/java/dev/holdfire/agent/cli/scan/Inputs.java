@@ -140,7 +140,7 @@ final class Inputs implements AutoCloseable {
       throws IOException {
     limit(depth, MAX_DEPTH, where + " lies inside", "archives");
     limit(megabytes(entry.getSize()), MAX_NESTED_MB, where + " takes", "MB");
-    Path copy = Files.createTempFile("holdfire-scan", ".jar");
+    Path copy = temporaryFile();
     ZipFile nested;
     try {
       try (InputStream in = outer.getInputStream(entry);
@@ -160,6 +160,16 @@ final class Inputs implements AutoCloseable {
       throw e;
     }
     addArchive(nested, where, depth);
+  }
+
+  private static Path temporaryFile() {
+    try {
+      return Files.createTempFile("holdfire-scan", ".jar");
+    } catch (IOException e) {
+      throw badInput(
+          "Cannot unpack nested jars in %s. Name a writable folder with -Djava.io.tmpdir."
+              .formatted(System.getProperty("java.io.tmpdir")));
+    }
   }
 
   private void addClass(String where, ClassFile file) throws IOException {

@@ -2,6 +2,7 @@ package dev.holdfire.agent.cli.scan;
 
 import dev.holdfire.agent.boot.Link;
 import dev.holdfire.agent.cli.CommandFailure;
+import dev.holdfire.agent.cli.SettingsOptions;
 import dev.holdfire.agent.config.AgentArguments;
 import dev.holdfire.agent.config.Settings;
 import java.io.IOException;
@@ -13,8 +14,8 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -53,14 +54,7 @@ public final class ScanCommand implements Callable<Integer> {
       })
   private Set<Failure> failOn = EnumSet.noneOf(Failure.class);
 
-  @Option(names = "--config", paramLabel = "<file>", description = "The settings file to apply.")
-  private @Nullable String config;
-
-  @Option(
-      names = "--set",
-      paramLabel = "<key=value>",
-      description = "A setting to apply, as in the agent's arguments.")
-  private List<String> assignments = new ArrayList<>();
+  @Mixin private SettingsOptions given;
 
   enum Failure {
     UNCLASSIFIED,
@@ -70,7 +64,8 @@ public final class ScanCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, IllegalAccessException {
-    Settings settings = settings();
+    String arguments = AgentArguments.withAbsolutePaths(given.arguments());
+    Settings settings = Settings.read(arguments, System.getProperties(), System.getenv());
     // Hooks are tried by weaving them, and woven code names the link class.
     Link.define();
     Findings findings;
@@ -93,15 +88,6 @@ public final class ScanCommand implements Callable<Integer> {
     out.flush();
     judge(findings);
     return 0;
-  }
-
-  private Settings settings() {
-    List<String> arguments = new ArrayList<>(assignments);
-    if (config != null) {
-      arguments.add("config=" + config);
-    }
-    return Settings.read(
-        AgentArguments.withAbsolutePaths(arguments), System.getProperties(), System.getenv());
   }
 
   private void judge(Findings findings) {

@@ -56,7 +56,7 @@ class AttachIT {
 
       Path good = Files.writeString(folder.resolve("good.properties"), RULE);
       Path relative = Path.of("").toAbsolutePath().relativize(good);
-      holdfire("attach", service.pid(), "config=" + relative).succeeded();
+      holdfire("attach", service.pid(), "--config", relative).succeeded();
       assertThat(service.report()).isEqualTo(GUARDED);
     }
   }

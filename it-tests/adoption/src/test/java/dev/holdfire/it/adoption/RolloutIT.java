@@ -17,6 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.springframework.boot.loader.tools.Library;
 import org.springframework.boot.loader.tools.LibraryScope;
 import org.springframework.boot.loader.tools.Repackager;
+import org.springframework.retry.support.RetryTemplate;
 
 /** From first look to enforcement, on an application that has no Holdfire jar. */
 class RolloutIT {
@@ -124,6 +125,16 @@ class RolloutIT {
             line -> assertThat(line).contains("com.acme.Gone"),
             line -> assertThat(line).contains("tool.sendMial.dedupe", "mean the tool sendMail?"),
             line -> assertThat(line).contains("HOLDFIRE_TOOL_PAY_MODE"));
+  }
+
+  @Test
+  void aRuleMayNameAMethodOfAHookedClass() throws Exception {
+    String rule = ",read-only=" + RetryTemplate.class.getName() + "#setRetryPolicy,debug=true";
+
+    Jvm.Result result = runShop(jvm().withAgent(RULES + rule));
+
+    assertThat(result.out()).isEqualTo(GUARDED);
+    assertThat(result.err()).contains("Tool setRetryPolicy is read_only", "source=spring-retry");
   }
 
   @OnEachJdk
