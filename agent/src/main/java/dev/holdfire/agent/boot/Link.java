@@ -7,10 +7,11 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Puts the link class into {@code java.lang}. It is named as text here, as it may not exist yet.
+ * Puts the link classes into {@code java.lang}. They are named as text, as they may not exist yet.
  */
 public final class Link {
   private static final String NAME = "java.lang.HoldfireLink";
+  private static final String TASKS = "java.lang.HoldfireTasks";
 
   private Link() {}
 
@@ -19,10 +20,15 @@ public final class Link {
    * each of which makes the JVM warn.
    */
   public static void define() throws IOException, IllegalAccessException {
-    if (find() != null) {
+    define(NAME);
+    define(TASKS);
+  }
+
+  private static void define(String name) throws IOException, IllegalAccessException {
+    if (find(name) != null) {
       return;
     }
-    String file = NAME.replace('.', '/') + ".class";
+    String file = name.replace('.', '/') + ".class";
     try (InputStream in = Link.class.getClassLoader().getResourceAsStream(file)) {
       MethodHandles.privateLookupIn(Object.class, MethodHandles.lookup())
           .defineClass(Objects.requireNonNull(in, file).readAllBytes());
@@ -31,11 +37,11 @@ public final class Link {
 
   /** Whether an agent stands behind it. The class alone may be left from an attach that failed. */
   static boolean isInUse() throws ReflectiveOperationException {
-    Class<?> link = find();
+    Class<?> link = find(NAME);
     return link != null && link.getField("agent").get(null) != null;
   }
 
-  private static @Nullable Class<?> find() {
-    return Class.forName(Object.class.getModule(), NAME);
+  private static @Nullable Class<?> find(String name) {
+    return Class.forName(Object.class.getModule(), name);
   }
 }
