@@ -93,6 +93,10 @@ final class LazyCall {
     boolean keepsId =
         onTrial.decision() == Decision.RUN_NEW
             || (onTrial.decision().isRun() && call.tool.kind() == Tool.Kind.IDEMPOTENT);
+    if (isFirst) {
+      // Spans that the body made are its children.
+      call.takeSpanOf(assembled);
+    }
     if (isFirst && keepsId) {
       call.propose(onTrial);
       call.twinRefused = assembled.twinRefused;

@@ -20,7 +20,7 @@ public final class Following extends Passage {
 
   /** False in the common case, in which nothing else need be looked at. */
   public static boolean mayBeNeeded() {
-    return frameWasShared || Frames.capture() != null;
+    return frameWasShared || Frames.mayCapture();
   }
 
   /** Null if the subscriber needs no relay. */

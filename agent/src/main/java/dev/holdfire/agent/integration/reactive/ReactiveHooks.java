@@ -31,17 +31,7 @@ public final class ReactiveHooks {
 
     static Runnable follow(Runnable task, @Nullable Object unusedCaller) {
       Frame frame = Frames.capture();
-      if (frame == null) {
-        return task;
-      }
-      return () -> {
-        Frame displaced = Frames.resume(frame);
-        try {
-          task.run();
-        } finally {
-          Frames.restore(displaced);
-        }
-      };
+      return frame == null ? task : () -> Frames.run(frame, task);
     }
   }
 

@@ -76,10 +76,10 @@ class ProcessIT {
   static final class Spans {
     public static void main(String[] arguments) {
       LazyDesk lost = new LazyDesk(LazyDesk.Style.LAZY).losing(1);
-      Mono<List<Object>> early = Shape.MONO.call(lost);
+      Mono<List<Object>> unusedEarly = Shape.MONO.call(lost);
       Shape.MONO.call(lost).retry().onErrorComplete().block();
       Mono<List<Object>> unusedHeldBack = Shape.MONO.call(lost);
-      early.onErrorComplete().block();
+      Shape.MONO.call(lost).onErrorComplete().block();
       Shape.UNI.call(new LazyDesk(LazyDesk.Style.FUTURE)).map(items -> new Desk().write()).block();
     }
   }

@@ -27,7 +27,7 @@ final class SourceAdvice {
 
   /** Operators subscribe to another library's subclass directly, where no hook sees it. */
   private static boolean needsWrapping(Object inner) {
-    return Frames.capture() != null
+    return Frames.mayCapture()
         && !(inner instanceof ReactorType.Relayed)
         && !inner.getClass().getName().startsWith("reactor.core.");
   }
@@ -53,10 +53,11 @@ final class SourceAdvice {
     static @Nullable Object enter(
         @Advice.Argument(0) Publisher<?> source,
         @Advice.Argument(1) CoreSubscriber<Object> subscriber) {
-      Passage passage = Following.ofSource(subscriber);
-      return passage == null || source instanceof Callable || source instanceof ReactorType.Relayed
+      return !Frames.mayCapture()
+              || source instanceof Callable
+              || source instanceof ReactorType.Relayed
           ? null
-          : relay(subscriber, passage);
+          : relay(subscriber, Following.ofSource(subscriber));
     }
   }
 

@@ -1,6 +1,5 @@
 package dev.holdfire.agent.integration.reactive.resilience4j;
 
-import dev.holdfire.agent.engine.Frame;
 import dev.holdfire.agent.engine.Frames;
 import dev.holdfire.agent.engine.RetryLoop;
 import dev.holdfire.agent.integration.reactive.Retrying;
@@ -24,11 +23,8 @@ final class DecisionAdvice {
     if (loop == null) {
       return context.onResult(result);
     }
-    Frame displaced = Frames.resume(loop.surroundings());
-    try {
-      return Execution.decideFor(loop, context, () -> context.onResult(result));
-    } finally {
-      Frames.restore(displaced);
-    }
+    return Frames.call(
+        loop.surroundings(),
+        () -> Execution.decideFor(loop, context, () -> context.onResult(result)));
   }
 }
