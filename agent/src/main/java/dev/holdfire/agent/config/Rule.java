@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 public final class Rule {
   private static final int MAX_RULES = 10_000;
   private static final String TOOL = "tool:";
+  private static final String API = "dev.holdfire.";
   private static final String NAME = "[\\p{javaJavaIdentifierPart}*&&\\P{Cc}]";
   private static final Pattern ENTRY =
       Pattern.compile("(?i)(?:tool:\\s*+)?(?:[^,\\s(]++|\\([^)]*+\\)?)++");
@@ -95,7 +96,16 @@ public final class Rule {
   public boolean matchesType(String binaryName) {
     return form != Form.TOOL
         && type.matches(binaryName)
-        && (namesJdkTypes() || !binaryName.startsWith("java."));
+        && (namesJdkTypes() || !binaryName.startsWith("java."))
+        && !isHoldfire(binaryName);
+  }
+
+  /**
+   * The API and the agent's class loader lie on the class path, and the guard itself calls them.
+   */
+  private static boolean isHoldfire(String binaryName) {
+    return binaryName.startsWith("dev.holdfire.agent.")
+        || (binaryName.startsWith(API) && binaryName.indexOf('.', API.length()) < 0);
   }
 
   boolean namesJdkTypes() {

@@ -33,6 +33,18 @@ class ToolRulesTest {
   }
 
   @ParameterizedTest
+  @CsvSource({
+    "com.acme.Tools,true",
+    "java.lang.Object,false",
+    "dev.holdfire.Invocation,false",
+    "dev.holdfire.agent.boot.HoldfireAgent$Loader,false"
+  })
+  void aPatternForEveryClassSparesTheJdkAndHoldfire(String type, boolean matches) {
+    assertThat(read("mutating=*#load*").tools().rules().get(0).matchesType(type))
+        .isEqualTo(matches);
+  }
+
+  @ParameterizedTest
   @CsvSource({"get_order,READ_ONLY", "get_or_create,MUTATING", "pay,MUTATING"})
   void theNarrowerToolRuleWins(String tool, Rule.Kind kind) {
     Settings settings = read("mutating=tool:*,tool:get_or_create,read-only=tool:get_*");
