@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The bundled SDK's exporters and their settings. */
 class ExportersIT {
-  private static final int SPANS = 10;
+  private static final int SPANS = 11;
 
   @OnEachJdk
   void zipkinGetsEverySpanBesideOtlp(Jdk jdk) throws Exception {

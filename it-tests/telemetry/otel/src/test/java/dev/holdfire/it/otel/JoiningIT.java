@@ -7,7 +7,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.holdfire.it.harness.Exported;
 import dev.holdfire.it.harness.Jdk;
 import dev.holdfire.it.harness.Jvm;
+import dev.holdfire.it.harness.NeedsPostgres;
 import dev.holdfire.it.harness.OnEachJdk;
+import dev.holdfire.it.harness.Postgres;
 import dev.holdfire.it.harness.SpanTree;
 import io.opentelemetry.proto.trace.v1.Span;
 import java.io.File;
@@ -31,6 +33,10 @@ class JoiningIT {
         execute_tool upload [1 ran applied]
           PUT /files
         while uploading
+        execute_tool reserve [1 ran applied]
+          GET /token
+          POST /seats
+        after reserving
         execute_tool onboard [1 ran applied]
           execute_tool checkQuota [1 ran]
         execute_tool pay [1 ran not_applied]
@@ -48,6 +54,7 @@ class JoiningIT {
           entry("holdfire.attempts createTicket ran", 1L),
           entry("holdfire.attempts createTicket refused", 1L),
           entry("holdfire.attempts upload ran", 1L),
+          entry("holdfire.attempts reserve ran", 1L),
           entry("holdfire.attempts onboard ran", 1L),
           entry("holdfire.attempts checkQuota ran", 2L),
           entry("holdfire.attempts pay ran", 2L),
@@ -68,6 +75,18 @@ class JoiningIT {
   void beforeTheOpenTelemetryAgent(Jdk jdk) throws Exception {
     assertJoinedAgent(
         Run.of(jdk, jvm -> jvm.withAgent().options(OTEL_AGENT).run(Shop.class, "agent")));
+  }
+
+  @Test
+  @Tag("matrix")
+  @NeedsPostgres
+  void theOpenTelemetryAgentCountsASqlLedgerAndDoesNotTraceIt() throws Exception {
+    try (Postgres postgres = Postgres.start()) {
+      String ledger = "-Dholdfire.ledger=" + postgres.newDatabase();
+
+      assertJoinedAgent(
+          Run.of(jvm -> jvm.options(OTEL_AGENT, ledger).withAgent().run(Shop.class, "agent")));
+    }
   }
 
   @Test
@@ -165,7 +184,7 @@ class JoiningIT {
   void withoutAnSdkTheBundledOneExportsSpansAndMetrics() throws Exception {
     Run run = shop("none");
 
-    assertThat(run.spansOf(Run.CONFIGURED)).filteredOn(span -> span.id() != null).hasSize(10);
+    assertThat(run.spansOf(Run.CONFIGURED)).filteredOn(span -> span.id() != null).hasSize(11);
     assertThat(run.countsOf(Run.CONFIGURED)).isEqualTo(COUNTS);
     assertThat(run.metrics())
         .flatMap(batch -> batch.getScopeMetricsList())

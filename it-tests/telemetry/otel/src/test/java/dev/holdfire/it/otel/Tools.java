@@ -13,6 +13,7 @@ import java.net.SocketTimeoutException;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import org.springframework.retry.support.RetryTemplate;
+import reactor.core.publisher.Mono;
 
 /** Tools that make spans of their own, and one request that uses them all. */
 final class Tools {
@@ -42,6 +43,7 @@ final class Tools {
     CompletableFuture.runAsync(() -> answer.complete("stored")).join();
     uploaded.join();
 
+    reserve().map(seat -> within("after reserving", () -> seat)).block();
     onboard();
     within("execute_tool pay", () -> retry.execute(context -> pay()));
     within("execute_tool other", this::checkQuota);
@@ -60,6 +62,12 @@ final class Tools {
   CompletableFuture<String> upload(CompletableFuture<String> answer) {
     within("PUT /files", () -> null);
     return answer;
+  }
+
+  @Mutating
+  Mono<String> reserve() {
+    within("GET /token", () -> null);
+    return Mono.fromCallable(() -> within("POST /seats", () -> "12A"));
   }
 
   @Mutating
