@@ -233,7 +233,8 @@ final class Admission {
   private boolean answer(Digest key, Entry earlier, Decision decision) {
     Decision answer = decision == Decision.REPLAY ? replayOrRefuse(earlier) : decision;
     begin(lastAttempt(earlier).next(tool, answer));
-    boolean isTwin = answer == Decision.REFUSE_RUNNING && !isOverlappingRun(earlier);
+    boolean isTwin =
+        answer == Decision.REFUSE_RUNNING && !isOverlappingRun(earlier) && !isOtherMessage(earlier);
     if (!engine.ledger.replace(key, earlier, earlier.withOneMoreAttempt(isTwin))) {
       return false;
     }
@@ -294,6 +295,14 @@ final class Admission {
       }
     }
     return false;
+  }
+
+  /** Equal messages are different calls: this one must still run when it is delivered again. */
+  private boolean isOtherMessage(Entry running) {
+    List<Slot> theirs = running.origin().slots();
+    return call.places.stream()
+        .filter(mine -> mine.run().isDelivery)
+        .anyMatch(mine -> theirs.stream().noneMatch(slot -> slot.run() == mine.slot().run()));
   }
 
   private Attempt lastAttempt(Entry entry) {

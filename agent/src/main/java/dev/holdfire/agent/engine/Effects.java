@@ -15,7 +15,7 @@ final class Effects {
   private final Set<Call> running = new LinkedHashSet<>();
 
   /** Those that have ended in a transaction which has not. They set no flag until it does. */
-  private final Set<Call> uncommitted = new LinkedHashSet<>();
+  private final Map<Call, WriteRecord> uncommitted = new LinkedHashMap<>();
 
   private final Map<UUID, WriteRecord> settled = new LinkedHashMap<>();
   private final Map<UUID, WriteRecord> inDoubt = new LinkedHashMap<>();
@@ -39,7 +39,7 @@ final class Effects {
 
   /** Its transaction may yet give it another outcome. {@link #end} follows in any case. */
   synchronized void endForNow(Call write, WriteRecord record) {
-    uncommitted.add(write);
+    uncommitted.put(write, record);
     if (record.outcome().isInDoubt()) {
       noteInDoubt(record.id());
     }
@@ -48,7 +48,10 @@ final class Effects {
   }
 
   synchronized void end(Call write, WriteRecord record) {
-    if (uncommitted.remove(write)) {
+    WriteRecord provisional = uncommitted.remove(write);
+    // A transaction ends its writes latest first, and an earlier attempt must not hide a later.
+    boolean isLatest = provisional == null || !listsAnotherAttempt(provisional);
+    if (provisional != null && isLatest) {
       outermostInDoubt.remove(record.id());
     }
     // Nothing says that an unclassified tool which gave an answer has changed anything.
@@ -63,10 +66,12 @@ final class Effects {
         }
       }
     }
-    if (isKnownWrite && record.outcome().isInDoubt()) {
-      noteInDoubt(record.id());
+    if (isLatest) {
+      if (isKnownWrite && record.outcome().isInDoubt()) {
+        noteInDoubt(record.id());
+      }
+      list(record);
     }
-    list(record);
     running.remove(write);
   }
 
@@ -113,7 +118,7 @@ final class Effects {
         culprit = preferEnforced(culprit, write.attemptForLinks());
       }
     }
-    for (Call write : uncommitted) {
+    for (Call write : uncommitted.keySet()) {
       if (write.forbidsRepeat && !(replaying && canBeReplayed(write))) {
         culprit = preferEnforced(culprit, write.attemptForLinks());
       }
@@ -161,6 +166,12 @@ final class Effects {
       settled.remove(settled.keySet().iterator().next());
     }
     (isInDoubt ? inDoubt : settled).put(record.id(), record);
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  private boolean listsAnotherAttempt(WriteRecord record) {
+    WriteRecord listed = settled.getOrDefault(record.id(), inDoubt.get(record.id()));
+    return listed != null && listed != record;
   }
 
   private static boolean canBeReplayed(Call write) {

@@ -65,6 +65,11 @@ public final class Engine {
     return open(new Section(Frames.capture(), null, new Run(id, REQUEST_KEPT)));
   }
 
+  /** The same for a message, which has nothing to do with whoever started its listener. */
+  public Runnable delivery(String id) {
+    return open(new Section(null, null, new Run(id, REQUEST_KEPT, true)));
+  }
+
   /** Begins an execution of a retry library, under the name that its stops carry. */
   public RetryLoop retry(String source) {
     return new RetryLoop(this, source);

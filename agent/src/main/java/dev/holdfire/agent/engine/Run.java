@@ -15,6 +15,9 @@ final class Run {
   final Object request;
   final long keep;
 
+  /** Whether a broker names the request, so that other requests are surely other work. */
+  final boolean isDelivery;
+
   /** Never 0, which stands for no run. */
   final long serial = ThreadLocalRandom.current().nextLong() | 1;
 
@@ -24,6 +27,11 @@ final class Run {
   private volatile boolean ended;
 
   Run(Object request, long keep) {
+    this(request, keep, false);
+  }
+
+  Run(Object request, long keep, boolean isDelivery) {
+    this.isDelivery = isDelivery;
     this.request = request;
     this.keep = keep;
   }

@@ -2,8 +2,6 @@ package dev.holdfire.agent.integration.host.kafka;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.holdfire.agent.engine.Frame;
-import dev.holdfire.agent.engine.Frames;
 import dev.holdfire.agent.integration.Installed;
 import java.nio.ByteBuffer;
 import java.util.Objects;
@@ -28,13 +26,7 @@ final class DeliveryAdvice {
       @Advice.FieldValue("consumerGroupId") @Nullable String group,
       @Advice.FieldValue("listener") @Nullable Object listener) {
     String id = firstDelivery(record, Objects.requireNonNullElse(group, ""), listener).requestId();
-    // Whoever happened to start the container has nothing to do with this record.
-    Frame displaced = Frames.resume(null);
-    Runnable endRequest = Installed.engine().request(id);
-    return () -> {
-      endRequest.run();
-      Frames.restore(displaced);
-    };
+    return Installed.engine().delivery(id);
   }
 
   @Advice.OnMethodExit(inline = false, onThrowable = Throwable.class)

@@ -4,10 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.holdfire.Holdfire;
+import dev.holdfire.Incidental;
+import dev.holdfire.Mutating;
 import dev.holdfire.RepeatBlockedException;
 import dev.holdfire.it.harness.Fork;
 import dev.holdfire.it.harness.ForkedTest;
+import dev.holdfire.it.harness.Waits;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.header.Header;
@@ -63,6 +67,37 @@ class RedeliveryIT extends KafkaCase {
     awaitRecords(2);
 
     assertThat(results).containsExactly("#1", "#2", "#3", "#4");
+  }
+
+  @ForkedTest
+  void anEqualRecordThatComesMeanwhileIsSentWhenItIsRedelivered() throws Exception {
+    CountDownLatch firstRuns = new CountDownLatch(1);
+    CountDownLatch secondWasRefused = new CountDownLatch(1);
+    CountDownLatch firstIsDone = new CountDownLatch(1);
+    publish(topic, "order");
+    publish(topic + ".other", "order");
+    listen(
+        record -> {
+          emailThen(topic, firstRuns, secondWasRefused);
+          firstIsDone.countDown();
+        });
+    Waits.await(firstRuns);
+
+    MessageListener<String, String> second =
+        record -> {
+          try {
+            emailThen(topic, firstRuns, firstRuns);
+            finish();
+          } finally {
+            secondWasRefused.countDown();
+            Waits.await(firstIsDone);
+          }
+        };
+    listen(group + "-other", tenDeliveries(), second, topic + ".other");
+    awaitRecords(1);
+
+    assertThat(mail.count()).isEqualTo(2);
+    assertThat(givenUp).isEmpty();
   }
 
   @ForkedTest
@@ -165,6 +200,13 @@ class RedeliveryIT extends KafkaCase {
 
     assertThat(mail.requests())
         .containsExactly(topic + "unnamed", topic + "order", topic + "unnamed");
+  }
+
+  @Mutating
+  void emailThen(String order, @Incidental CountDownLatch sent, @Incidental CountDownLatch go) {
+    mail.send(order);
+    sent.countDown();
+    Waits.await(go);
   }
 
   private void deliverTenTimes() throws InterruptedException {

@@ -3,6 +3,8 @@ package dev.holdfire.it.transaction;
 import static dev.holdfire.it.transaction.Orders.NOTHING;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.assertj.core.api.Assertions.tuple;
 import static org.springframework.transaction.TransactionDefinition.PROPAGATION_NESTED;
 import static org.springframework.transaction.TransactionDefinition.PROPAGATION_NOT_SUPPORTED;
 import static org.springframework.transaction.TransactionDefinition.PROPAGATION_REQUIRES_NEW;
@@ -11,7 +13,9 @@ import dev.holdfire.Holdfire;
 import dev.holdfire.IdempotencyKey;
 import dev.holdfire.Incidental;
 import dev.holdfire.Mutating;
+import dev.holdfire.Outcome;
 import dev.holdfire.ProbeResult;
+import dev.holdfire.WriteReport;
 import dev.holdfire.it.harness.ForkedTest;
 import dev.holdfire.it.harness.NeedsPostgres;
 import java.util.List;
@@ -116,6 +120,22 @@ class OpenTransactionIT extends TransactionCase {
   }
 
   @ForkedTest
+  void anIdempotentWriteIsExplainedByItsLastAttempt() {
+    Runnable once = times(1, TransactionCase::fail);
+    Runnable work =
+        () -> {
+          inTransaction(() -> retry(2).execute(each -> upsert(name, once)));
+          fail();
+        };
+
+    Throwable error = catchThrowable(() -> InsideToolIT.undeclared(name, work));
+
+    assertThat(Holdfire.explain(error))
+        .extracting(WriteReport::tool, WriteReport::outcome)
+        .contains(tuple("upsert", Outcome.APPLIED));
+  }
+
+  @ForkedTest
   void requiresNewEndsOnItsOwn() {
     onEachManager(
         () -> {
@@ -211,6 +231,12 @@ class OpenTransactionIT extends TransactionCase {
         });
 
     assertInDoubt(() -> orders.appendAndNotify(name));
+  }
+
+  @Mutating(idempotent = true)
+  static String upsert(String name, @Incidental Runnable then) {
+    then.run();
+    return name;
   }
 
   @Mutating(probe = "find")
