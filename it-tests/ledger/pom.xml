@@ -13,6 +13,11 @@
   <name>Holdfire tests: ledger</name>
   <description>The SQL ledgers, their faults and their command line.</description>
 
+  <properties>
+    <!-- Tests that wait out a lease or a timeout run under the matrix profile. -->
+    <excluded.tags>slow</excluded.tags>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.holdfire</groupId>
@@ -20,5 +25,38 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
+    <!-- Tests look into the file with it. In the forks it is the application's own copy, beside the agent's. -->
+    <dependency>
+      <groupId>org.xerial</groupId>
+      <artifactId>sqlite-jdbc</artifactId>
+      <version>3.54.1.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <version>2.23.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <excludedGroups>${excluded.tags}</excludedGroups>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <profile>
+      <id>matrix</id>
+      <properties>
+        <excluded.tags>none</excluded.tags>
+      </properties>
+    </profile>
+  </profiles>
 </project>

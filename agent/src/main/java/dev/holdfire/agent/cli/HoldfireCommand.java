@@ -1,5 +1,6 @@
 package dev.holdfire.agent.cli;
 
+import dev.holdfire.agent.cli.ledger.LedgerCommand;
 import dev.holdfire.agent.cli.scan.ScanCommand;
 import dev.holdfire.agent.config.Secrets;
 import dev.holdfire.agent.config.SettingsException;
@@ -18,7 +19,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     description = "Keeps retries from repeating a write. Run as: java -jar holdfire-agent.jar",
     mixinStandardHelpOptions = true,
     scope = ScopeType.INHERIT,
-    subcommands = {ScanCommand.class, AttachCommand.class})
+    subcommands = {LedgerCommand.class, ScanCommand.class, AttachCommand.class})
 public final class HoldfireCommand {
   static final int MAX_LINE = 2_000;
 

@@ -123,7 +123,7 @@ final class Journal {
   /** The result of a success, if it can be had as what this call returns. */
   Held.@Nullable Box resultFor(Call call, Entry success) {
     Held result = Objects.requireNonNull(success.ending()).result();
-    return ledger.restore(result, Object.class, call.receiver());
+    return ledger.restore(result, call.method.resultType(), call.receiver());
   }
 
   boolean resolve(UUID id, Outcome outcome) {

@@ -3,7 +3,6 @@ package dev.holdfire.agent.ledger.sql;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.holdfire.Outcome;
 import dev.holdfire.agent.identity.Digest;
 import dev.holdfire.agent.ledger.Origin.Slot;
@@ -36,10 +35,11 @@ final class JsonColumns {
     return Json.read(json).valueStream().map(JsonColumns::slot).toList();
   }
 
+  /** Pairs, because not every text can be the name of a member. */
   static String ofItems(Map<String, Outcome> items) {
-    ObjectNode object = JsonNodeFactory.instance.objectNode();
-    items.forEach((id, outcome) -> object.put(id, Rows.name(outcome)));
-    return Json.write(object);
+    ArrayNode array = JsonNodeFactory.instance.arrayNode();
+    items.forEach((id, outcome) -> array.addArray().add(id).add(Rows.name(outcome)));
+    return Json.write(array);
   }
 
   static Map<String, Outcome> items(@Nullable String json) {
@@ -47,7 +47,9 @@ final class JsonColumns {
       return Map.of();
     }
     Map<String, Outcome> items = new LinkedHashMap<>();
-    Json.read(json).forEachEntry((id, outcome) -> items.put(id, Rows.outcome(outcome.asText())));
+    for (JsonNode item : Json.read(json)) {
+      items.put(item.required(0).asText(), Rows.outcome(item.required(1).asText()));
+    }
     return Collections.unmodifiableMap(items);
   }
 

@@ -4,6 +4,7 @@ import dev.holdfire.agent.ledger.Clock;
 import dev.holdfire.agent.ledger.LedgerException;
 import dev.holdfire.agent.ledger.sql.Database.Work;
 import dev.holdfire.agent.log.Log;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Function;
@@ -17,12 +18,24 @@ import org.jspecify.annotations.Nullable;
 final class Lease {
   static final Duration STANDARD = Duration.ofSeconds(30);
 
+  /** For the command line, which has no lease to tell it of an outage. */
+  static final String NO_RECENT_OUTAGE =
+      "NOT EXISTS (SELECT 1 FROM holdfire_owners other WHERE other.judges_from > {now})";
+
   private static final int RENEWALS_PER_PERIOD = 6;
   private static final Duration RETRY = Duration.ofMillis(500);
+
+  /**
+   * A newcomer waits as long as the others. A late renewal means an outage, as a failed one does.
+   */
   private static final String RENEW =
       """
-      INSERT INTO holdfire_owners (id, host, pid, lease_until) VALUES (?, ?, ?, {now} + ?)
-      ON CONFLICT (id) DO UPDATE SET lease_until = excluded.lease_until""";
+      INSERT INTO holdfire_owners (id, host, pid, lease_until, judges_from)
+      VALUES (?, ?, ?, {now} + ?, CASE WHEN ? = 1 THEN {now} + ?
+        ELSE (SELECT coalesce(max(judges_from), 0) FROM holdfire_owners) END)
+      ON CONFLICT (id) DO UPDATE SET lease_until = excluded.lease_until,
+        judges_from = CASE WHEN ? = 1 OR holdfire_owners.lease_until < {now} + ?
+          THEN excluded.lease_until ELSE holdfire_owners.judges_from END""";
 
   final long owner = ThreadLocalRandom.current().nextLong();
 
@@ -31,7 +44,6 @@ final class Lease {
   private final Duration period;
   private volatile @Nullable Renewal last;
   private volatile boolean hasFailed;
-  private volatile long judgeFrom;
 
   /** By two clocks: the monotonic one stands still while a host is suspended. */
   private record Renewal(long at, long wallMillis) {}
@@ -43,58 +55,55 @@ final class Lease {
   }
 
   /** The condition on a row of holdfire_calls. A server that has just started was away before. */
-  static String lapsed(Duration period) {
+  String lapsed() {
     return "(owner IS NOT NULL AND {started} + "
         + period.toMillis()
         + " < {now} AND NOT EXISTS (SELECT 1 FROM holdfire_owners o"
         + " WHERE o.id = holdfire_calls.owner AND o.lease_until > {now}))";
   }
 
+  /** In SQL, because a statement may run long after it was decided on. */
+  String mayJudge() {
+    return "EXISTS (SELECT 1 FROM holdfire_owners me WHERE me.id = "
+        + owner
+        + " AND me.judges_from <= {now} AND me.lease_until > {now} + "
+        + period.toMillis() / 2
+        + ")";
+  }
+
   /** Makes sure that a claim made now is not taken for a crashed process's. */
   void require() {
     if (!isHeld()) {
-      renew(database::write);
+      renewOn(database::write);
     }
-  }
-
-  boolean mayJudge() {
-    require();
-    return clock.now() >= judgeFrom;
   }
 
   /** Returns how long to wait before the next time. */
   Duration keep() {
     Duration usual = period.dividedBy(RENEWALS_PER_PERIOD);
     try {
-      renew(database::writeAside);
+      renewOn(database::writeAside);
       return usual;
     } catch (LedgerException logged) {
       return RETRY.compareTo(usual) < 0 ? RETRY : usual;
     }
   }
 
-  private boolean isHeld() {
+  boolean isHeld() {
     Renewal renewal = last;
-    return renewal != null && !hasFailed && isRecent(renewal);
-  }
-
-  private boolean isRecent(Renewal renewal) {
-    return clock.now() - renewal.at < period.toNanos() / 2
+    return renewal != null
+        && !hasFailed
+        && clock.now() - renewal.at < period.toNanos() / 2
         && System.currentTimeMillis() - renewal.wallMillis < period.toMillis() / 2;
   }
 
-  private void renew(Function<Work<Renewal>, Renewal> connection) {
+  private void renewOn(Function<Work<Renewal>, Renewal> connection) {
     try {
-      renewed(
-          connection.apply(
-              session -> {
-                // A newer release may have changed the schema since this one opened it.
-                Schema.requireThisVersion(session);
-                Values values = new Values().number(owner).text(Host.NAME).number(Host.PID);
-                Renewal renewal = new Renewal(clock.now(), System.currentTimeMillis());
-                session.update(RENEW, values.number(period.toMillis()));
-                return renewal;
-              }));
+      last = connection.apply(this::renew);
+      if (hasFailed) {
+        hasFailed = false;
+        Log.info("ledger back", () -> "The ledger is available again.");
+      }
     } catch (LedgerException fault) {
       boolean isNews = !hasFailed;
       hasFailed = true;
@@ -106,16 +115,14 @@ final class Lease {
     }
   }
 
-  private void renewed(Renewal renewal) {
-    Renewal before = last;
-    boolean wasAway = hasFailed;
-    if (wasAway || (before != null && !isRecent(before))) {
-      judgeFrom = clock.now() + period.toNanos();
-    }
-    last = renewal;
-    hasFailed = false;
-    if (wasAway) {
-      Log.info("ledger back", () -> "The ledger is available again.");
-    }
+  private Renewal renew(Session session) throws SQLException {
+    // A newer release may have changed the schema since this one opened it.
+    Schema.requireThisVersion(session);
+    long millis = period.toMillis();
+    Values values = new Values().number(owner).text(Host.NAME).number(Host.PID).number(millis);
+    values.flag(hasFailed).number(millis).flag(hasFailed).number(millis / 2);
+    Renewal renewal = new Renewal(clock.now(), System.currentTimeMillis());
+    session.update(RENEW, values);
+    return renewal;
   }
 }

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** A PostgreSQL database behind a small pool. The server lets concurrent commits share a flush. */
 final class PostgresDatabase implements Database {
   private static final int POOL_SIZE = 10;
+  private static final String READ_ONLY = "25006";
   private static final Duration IDLE = Duration.ofMinutes(1);
 
   /** The pool is waited for in slices, so that a server that is down is noticed at once. */
@@ -108,7 +109,8 @@ final class PostgresDatabase implements Database {
         } catch (SQLException fault) {
           isChecked = false;
           boolean isLost = isConnectionLost(fault);
-          if (isLost) {
+          // After a failover, the pool's connections may lead to what is now a standby.
+          if (isLost || READ_ONLY.equals(fault.getSQLState())) {
             Objects.requireNonNull(pool).getHikariPoolMXBean().softEvictConnections();
           }
           if (!isLost || isSecondTry || fault.getCause() instanceof SocketTimeoutException) {

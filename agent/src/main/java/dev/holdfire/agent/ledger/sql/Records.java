@@ -30,7 +30,7 @@ public final class Records {
     public static final Set<State> IN_DOUBT = Set.of(RUNNING, UNKNOWN, PARTIAL);
 
     /** As it is stored. */
-    public String label() {
+    String label() {
       return name().toLowerCase(Locale.ROOT);
     }
   }
@@ -73,11 +73,11 @@ public final class Records {
       @Nullable Duration newerThan,
       long limit) {}
 
-  Records(Database database, String lapsed) {
+  Records(Database database, String crashed) {
     this.database = database;
     this.state =
         "CASE WHEN owner IS NULL THEN outcome WHEN "
-            + lapsed
+            + crashed
             + " THEN 'unknown' ELSE 'running' END";
     this.select =
         "SELECT id, tool, owner, crashed, attempts, started_at, ended_at, expires_at, host, pid,"

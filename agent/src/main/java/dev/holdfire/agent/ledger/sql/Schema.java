@@ -52,7 +52,8 @@ final class Schema {
             id BIGINT NOT NULL PRIMARY KEY,
             host TEXT NOT NULL,
             pid BIGINT NOT NULL,
-            lease_until BIGINT NOT NULL)""",
+            lease_until BIGINT NOT NULL,
+            judges_from BIGINT NOT NULL)""",
           """
           CREATE TABLE holdfire_resolutions (
             id TEXT NOT NULL,

@@ -64,62 +64,56 @@ public final class SqlLedger implements Ledger, AutoCloseable {
           + " AND (expires_at IS NULL OR expires_at > {now})";
 
   private final Database database;
-  private final String lapsed;
+  private final String crashed;
   private final String select;
   private final Lease lease;
   private final Rows rows;
   private final Sweeper sweeper;
   private final LocalQuotes quotes;
+
+  /** Null for the command line, which owns no call and so needs no lease. */
   private final @Nullable Upkeep upkeep;
-  private final Role role;
 
   /** Parts of the keys that this process met last. A race on it only spoils a guess. */
   private final int[] recent = new int[RECENT_CALLS];
 
-  enum Role {
-    /** Makes calls, and keeps a lease and the store in order from threads of its own. */
-    AGENT,
-    /** The same without the threads. */
-    UNATTENDED,
-    /** Creates nothing, and owns no call. */
-    OPERATOR
-  }
-
   private record Found(Entry entry, boolean isExpired, boolean isLapsed) {}
 
-  SqlLedger(Database database, Role role, Duration leasePeriod, long memory, Clock clock) {
-    this.database = database;
-    this.role = role;
-    this.lapsed = Lease.lapsed(leasePeriod);
+  private SqlLedger(LedgerLocation location, boolean isOperator, long memory, Clock clock) {
+    Duration leasePeriod = Duration.ofMillis(Long.getLong(TEST_LEASE, Lease.STANDARD.toMillis()));
+    this.database = Database.at(location, !isOperator);
+    this.lease = new Lease(database, clock, leasePeriod);
+    this.crashed =
+        lease.lapsed() + " AND " + (isOperator ? Lease.NO_RECENT_OUTAGE : lease.mayJudge());
     this.select =
         "SELECT %s, {now} AS now, CASE WHEN %s THEN 1 ELSE 0 END AS lapsed"
-                .formatted(Rows.ALL, lapsed)
+                .formatted(Rows.ALL, lease.lapsed())
             + " FROM holdfire_calls WHERE call_key = ?";
-    this.lease = new Lease(database, clock, leasePeriod);
     this.rows = new Rows(clock, lease.owner);
-    this.sweeper = new Sweeper(database, lapsed);
+    this.sweeper = new Sweeper(database, crashed);
     this.quotes = new LocalQuotes(memory, clock);
-    this.upkeep = role == Role.AGENT ? new Upkeep(lease, sweeper, leasePeriod) : null;
+    this.upkeep = isOperator ? null : new Upkeep(lease, sweeper, leasePeriod);
   }
 
   /** Connects at the first call or the first {@link #prune}, and never during start-up. */
   public static Ledger forAgent(LedgerLocation location, long memory, Clock clock) {
-    return new SqlLedger(Database.at(location, true), Role.AGENT, leasePeriod(), memory, clock);
+    return new SqlLedger(location, false, memory, clock);
   }
 
   /** For the command line. It refuses a store that holds no ledger yet. */
   public static SqlLedger forOperator(LedgerLocation location, Clock clock) {
-    return new SqlLedger(Database.at(location, false), Role.OPERATOR, leasePeriod(), 0, clock);
+    return new SqlLedger(location, true, 0, clock);
   }
 
   public Records records() {
-    return new Records(database, lapsed);
+    return new Records(database, crashed);
   }
 
   @Override
   public @Nullable Entry get(Digest call) {
     Found found = find(call);
-    if (found != null && found.isLapsed && (role == Role.OPERATOR || lease.mayJudge())) {
+    if (found != null && found.isLapsed) {
+      requireLease();
       sweeper.endCrashed(call);
       found = find(call);
     }
@@ -224,7 +218,9 @@ public final class SqlLedger implements Ledger, AutoCloseable {
 
   @Override
   public void prune() {
-    startUpkeep();
+    if (upkeep != null) {
+      upkeep.start();
+    }
     quotes.prune();
   }
 
@@ -232,14 +228,6 @@ public final class SqlLedger implements Ledger, AutoCloseable {
   @Override
   public void close() {
     database.close();
-  }
-
-  Lease lease() {
-    return lease;
-  }
-
-  Sweeper sweeper() {
-    return sweeper;
   }
 
   private boolean endWithTraces(
@@ -261,15 +249,9 @@ public final class SqlLedger implements Ledger, AutoCloseable {
     return true;
   }
 
-  private void startUpkeep() {
+  private void requireLease() {
     if (upkeep != null) {
       upkeep.start();
-    }
-  }
-
-  private void requireLease() {
-    if (role != Role.OPERATOR) {
-      startUpkeep();
       lease.require();
     }
   }
@@ -316,9 +298,5 @@ public final class SqlLedger implements Ledger, AutoCloseable {
         .text(verdict.by())
         .text(Host.NAME)
         .text(verdict.reason());
-  }
-
-  private static Duration leasePeriod() {
-    return Duration.ofMillis(Long.getLong(TEST_LEASE, Lease.STANDARD.toMillis()));
   }
 }

@@ -37,14 +37,14 @@ final class Sweeper {
   }
 
   /** The fence stays, so that an owner that was only paused may yet say what happened. */
-  Sweeper(Database database, String lapsed) {
+  Sweeper(Database database, String crashed) {
     this.database = database;
     this.endCrashed =
         "UPDATE holdfire_calls SET owner = NULL, crashed = 1, outcome = 'unknown',"
             + " ended_at = {now}, expires_at = {now} + doubt_window WHERE "
             + Schema.UNSETTLED
             + " AND "
-            + lapsed;
+            + crashed;
   }
 
   void endCrashed() {

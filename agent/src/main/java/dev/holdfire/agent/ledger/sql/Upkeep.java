@@ -37,10 +37,11 @@ final class Upkeep {
 
   private Duration sweep() {
     try {
-      if (lease.mayJudge()) {
+      // Without a lease the store is away, which has been said, or has a newer schema.
+      if (lease.isHeld()) {
         sweeper.endCrashed();
+        sweeper.dropExpired();
       }
-      sweeper.dropExpired();
     } catch (LedgerException fault) {
       Log.warn("ledger sweep", () -> "Old records are not pruned: " + fault.getMessage() + ".");
     }

@@ -1,0 +1,8 @@
+package dev.holdfire.it.ledger;
+
+class MemoryConformanceIT extends Conformance {
+  @Override
+  String location() {
+    return "memory";
+  }
+}

@@ -1,0 +1,189 @@
+package dev.holdfire.it.ledger;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.holdfire.it.harness.Jvm;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** What holds between processes, on each store that they can share. */
+abstract class SharedLedgerCases<S extends Store> extends FleetCase {
+  private static final int KEYS = 60;
+
+  final S store;
+
+  SharedLedgerCases(S store) {
+    this.store = store;
+  }
+
+  /** At a moment when it holds no lock in the store. */
+  abstract void pause(Replica replica) throws Exception;
+
+  @Test
+  void aKillBeforeDuringAndAfterTheBodyRepeatsNothing() {
+    Replica dead = start(store);
+    Replica next = start(store);
+    dead.hold("order before hold-before");
+    dead.hold("order during hold-after");
+    dead.hold("pay unsent hold-before");
+    dead.hold("pay sent hold-after");
+    dead.hold("import a,b,c hold-before");
+    assertThat(dead.ask("order after")).isEqualTo(orderBy(dead, "after"));
+    assertThat(next.ask("pay unsent")).contains(RUNNING);
+
+    dead.kill();
+    store.endLeaseOf(dead);
+
+    assertThat(next.ask("order after")).isEqualTo(orderBy(dead, "after"));
+    assertThat(next.askWhile("order before", RUNNING)).contains(IN_DOUBT);
+    assertThat(next.ask("order during")).contains(IN_DOUBT);
+    assertThat(next.ask("import a,b,c")).contains(IN_DOUBT, "Items applied (2): a, b.");
+    assertThat(next.ask("pay sent")).isEqualTo("found");
+    assertThat(next.ask("pay unsent")).isEqualTo("paid");
+    assertThat(effects()).containsExactly("during", "sent", "a", "b", "after", "unsent");
+    next.awaitLog("has lost its lease");
+  }
+
+  @Test
+  void aRequestThatDiedHalfwayIsRunAgainAndEachWriteHappensOnce() {
+    Replica dead = start(store);
+    Replica next = start(store);
+    dead.hold("request r1 hold-after");
+    dead.kill();
+    store.endLeaseOf(dead);
+
+    assertThat(next.askWhile("request r1", RUNNING)).isEqualTo("[mail 1, mail 2, found, mail 4]");
+    assertThat(next.ask("request r1")).isEqualTo("[mail 1, mail 2, found, mail 4]");
+    assertThat(effects()).containsExactly("hello", "hello", "invoice", "goodbye");
+
+    assertThat(next.ask("request r2")).isEqualTo("[mail 5, mail 6, paid, mail 8]");
+  }
+
+  @Test
+  void threeProcessesCreateTheLedgerAndRaceForTheSameKeys() {
+    List<Replica> racers = Stream.generate(() -> start(store)).limit(3).toList();
+    racers.forEach(racer -> racer.ask("read"));
+
+    racers.forEach(racer -> racer.tell("race " + KEYS + " key"));
+
+    racers.forEach(racer -> assertThat(racer.answer()).isEqualTo("[]"));
+    assertThat(effects())
+        .containsExactlyInAnyOrderElementsOf(
+            IntStream.range(0, KEYS).mapToObj(i -> "key" + i).toList());
+    assertThat(
+            store.sql(
+                "SELECT count(*), sum(attempts) FROM holdfire_calls WHERE outcome = 'applied'"))
+        .as("every attempt of 3 processes with 4 threads is counted")
+        .isEqualTo(KEYS + "|" + KEYS * 12);
+  }
+
+  @Test
+  @Tag(SLOW)
+  void anOwnerPausedPastItsLeaseCannotOverwriteWhatWasDecidedSince() throws Exception {
+    Replica paused = start(store);
+    Replica other = start(store);
+    paused.hold("order decided hold-after");
+    paused.hold("order undecided hold-after");
+    pause(paused);
+
+    String id = idIn(other.askWhile("order decided", RUNNING));
+    assertThat(other.ask("order undecided")).contains(IN_DOUBT);
+    assertThat(other.ask("resolve " + id + " NOT_APPLIED")).isEqualTo("true");
+    other.hold("order decided hold-before");
+    paused.signal("CONT");
+
+    assertThat(List.of(paused.ask("go"), paused.ask("go")))
+        .containsExactlyInAnyOrder(orderBy(paused, "decided"), orderBy(paused, "undecided"));
+    paused.awaitLog("What was decided since stands");
+    assertThat(paused.ask("order decided")).contains(RUNNING);
+    assertThat(other.ask("go")).isEqualTo(orderBy(other, "decided"));
+    assertThat(paused.ask("order decided")).isEqualTo(orderBy(other, "decided"));
+    assertThat(other.ask("order undecided")).isEqualTo(orderBy(paused, "undecided"));
+    assertThat(effects())
+        .as("the verdict was wrong")
+        .containsExactly("decided", "undecided", "decided");
+  }
+
+  @Test
+  @Tag(SLOW)
+  void aSlowCallStaysRunningWhileADeadOneIsFoundUnasked() {
+    Replica slow = start(store);
+    Replica dead = start(store);
+    Replica other = start(store);
+    slow.hold("pay slow hold-before");
+    dead.hold("order dead hold-before");
+    dead.kill();
+
+    Replica.until(() -> !store.sql("SELECT id FROM holdfire_calls WHERE crashed = 1").isEmpty());
+
+    assertThat(other.ask("order dead")).contains(IN_DOUBT);
+    assertThat(other.ask("pay slow")).contains(RUNNING);
+    assertThat(slow.ask("go")).isEqualTo("paid");
+    assertThat(effects()).containsExactly("slow");
+  }
+
+  @Test
+  void expiredRecordsArePrunedInTheBackgroundAndDoubtsAreLogged() {
+    Replica replica = start(store);
+    assertThat(replica.ask("race 450 key")).isEqualTo("[]");
+    replica.ask("mail lost lose");
+    replica.ask("pay kept lose");
+
+    store.sql("UPDATE holdfire_calls SET expires_at = 1 WHERE tool <> 'pay'");
+
+    Replica.until(() -> store.sql("SELECT tool FROM holdfire_calls").equals("pay"));
+    replica.awaitLog("expired while it was still in doubt");
+    assertThat(replica.ask("mail lost")).startsWith("mail");
+  }
+
+  @Test
+  void aNewerSchemaIsRefusedUntouchedAlsoByAProcessThatHadItOpen() {
+    Replica replica = start(store);
+    replica.ask("order first");
+    store.sql("UPDATE holdfire_schema SET version = 2");
+    replica.awaitLog("Writes are refused");
+    String everything = "SELECT * FROM holdfire_calls, holdfire_owners";
+    String before = store.sql(everything);
+
+    assertThat(replica.ask("order second")).contains(UNAVAILABLE, "version 2", "upgrade the agent");
+    assertThat(replica.ask("read")).isEqualTo("[first]");
+    assertThat(store.sql(everything)).isEqualTo(before);
+
+    store.sql("UPDATE holdfire_schema SET version = 1");
+    assertThat(replica.ask("order second")).isEqualTo(orderBy(replica, "second"));
+  }
+
+  @Test
+  void anOperatorFindsAndSettlesCallsAndARunningProcessObeys() throws Exception {
+    Replica replica = start(store);
+    replica.ask("order lost lose");
+    replica.ask("import a,b,c,d,e");
+    replica.ask("order fine");
+    String lost = idIn(replica.ask("order lost"));
+    String batch = idIn(replica.ask("import a,b,c,d,e"));
+
+    List<String> listed = operator(store, "list").succeeded().out().lines().toList();
+    assertThat(listed).hasSize(3);
+    assertThat(listed.get(1))
+        .matches(lost + " +order +unknown +\\d+s +\\S+ +java.io.UncheckedIOException .*");
+    assertThat(listed.get(2)).contains(batch, "partial", "4 applied, 1 not-applied");
+
+    operator(store, "resolve", lost, "not-applied", "--by", "on-call", "--reason", "it's not there")
+        .succeeded();
+    Jvm.Result second = operator(store, "resolve", lost, "applied");
+    assertThat(second.exitCode()).isEqualTo(1);
+    assertThat(second.err()).contains("is already not-applied", "on-call");
+    assertThat(replica.ask("order lost")).isEqualTo(orderBy(replica, "lost"));
+
+    JsonNode shown = new ObjectMapper().readTree(operator(store, "show", lost, "--json").out());
+    assertThat(shown.get("state").asText()).isEqualTo("applied");
+    assertThat(shown.at("/resolutions/0/by").asText()).isEqualTo("on-call");
+    assertThat(shown.at("/resolutions/0/reason").asText()).isEqualTo("it's not there");
+    assertThat(shown.has("arguments")).isFalse();
+  }
+}

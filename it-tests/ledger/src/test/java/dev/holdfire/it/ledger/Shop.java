@@ -1,0 +1,94 @@
+package dev.holdfire.it.ledger;
+
+import static java.nio.file.StandardOpenOption.APPEND;
+import static java.nio.file.StandardOpenOption.CREATE;
+
+import dev.holdfire.IdempotencyKey;
+import dev.holdfire.Incidental;
+import dev.holdfire.Invocation;
+import dev.holdfire.Mutating;
+import dev.holdfire.NotAppliedException;
+import dev.holdfire.Outcome;
+import dev.holdfire.ProbeResult;
+import dev.holdfire.ReadOnly;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Tools whose effects are lines of a file, which processes share and a crash does not undo. */
+final class Shop {
+  private final Path effects;
+
+  record Order(String key, long pid) {}
+
+  /** A test's say in a body: it is given the effect, to cause when and if it likes. */
+  interface Body extends Consumer<Runnable> {}
+
+  Shop(Path effects) {
+    this.effects = effects;
+  }
+
+  @Mutating(name = "order")
+  Order order(@IdempotencyKey String key, @Incidental Body body) {
+    body.accept(() -> write(key));
+    return new Order(key, ProcessHandle.current().pid());
+  }
+
+  @Mutating(name = "pay", probe = "findPayment")
+  String pay(String invoice, @Incidental Body body) {
+    body.accept(() -> write(invoice));
+    return "paid";
+  }
+
+  ProbeResult findPayment(String invoice, Body unused) {
+    return read().contains(invoice) ? ProbeResult.applied("found") : ProbeResult.notApplied();
+  }
+
+  @Mutating(name = "mail")
+  String mail(String text, @Incidental Body body) {
+    body.accept(() -> write(text));
+    return "mail " + read().size();
+  }
+
+  /** Writes all records but the last. */
+  @Mutating(name = "import")
+  void importAll(List<String> records, @Incidental Body body) {
+    for (String record : records.subList(0, records.size() - 1)) {
+      write(record);
+      Invocation.current().item(record, Outcome.APPLIED);
+    }
+    body.accept(
+        () -> Invocation.current().item(records.get(records.size() - 1), Outcome.NOT_APPLIED));
+    throw new NotAppliedException("the last record is bad");
+  }
+
+  @Mutating(name = "upload")
+  void upload(InputStream content, @Incidental Body body) {
+    body.accept(() -> write("upload"));
+  }
+
+  @ReadOnly
+  List<String> read() {
+    return effectsIn(effects);
+  }
+
+  static List<String> effectsIn(Path file) {
+    try {
+      return Files.exists(file) ? Files.readAllLines(file) : List.of();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private void write(String line) {
+    try {
+      Files.writeString(effects, line + "\n", CREATE, APPEND);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}
