@@ -67,11 +67,20 @@ final class AwsAdvice {
       String operation =
           String.valueOf(
               context.executionAttributes().getAttribute(SdkExecutionAttribute.OPERATION_NAME));
-      if (AwsOperations.isHarmless(operation) || isPartiQlRead(request)) {
+      if (AwsOperations.isHarmless(operation)) {
         return new Kind(Nature.HARMLESS, null);
       } else if (AwsOperations.replacesItself(operation)) {
         return new Kind(Nature.SELF_DEDUPLICATING, null);
       }
+      try {
+        return isPartiQlRead(request) ? new Kind(Nature.HARMLESS, null) : byTokens(request);
+      } catch (LinkageError tooOld) {
+        Log.warnOnce("This AWS SDK is too old to show its client tokens, so they keep no retries.");
+        return new Kind(Nature.WRITE, null);
+      }
+    }
+
+    private static Kind byTokens(SdkRequest request) {
       boolean generatesToken = false;
       for (SdkField<?> field : request.sdkFields()) {
         // Glacier's account id is the one default that is no token.

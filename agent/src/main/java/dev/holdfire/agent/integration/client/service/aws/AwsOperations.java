@@ -8,7 +8,8 @@ public final class AwsOperations {
   private static final Pattern INFERENCE =
       Pattern.compile(
           "InvokeModel\\w*|Converse(Stream)?|ApplyGuardrail|Rerank|RetrieveAndGenerate(Stream)?"
-              + "|InvokeEndpoint(WithResponseStream)?");
+              + "|InvokeEndpoint(WithResponseStream)?|SynthesizeSpeech|Translate(Text|Document)"
+              + "|(Batch)?(Analyze|Classify|Detect(?!Stack))[A-Z]\\w*");
 
   /** A lost receive only hides its messages for a while. Credentials are fetched inside tools. */
   private static final Pattern OTHER_READS =

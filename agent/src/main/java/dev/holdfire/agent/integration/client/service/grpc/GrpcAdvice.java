@@ -72,6 +72,12 @@ final class GrpcAdvice {
           hasTrailers = false;
         }
 
+        /** For versions that do not tell of a stream's creation. */
+        @Override
+        public void outboundHeaders() {
+          isSent = true;
+        }
+
         @Override
         public void inboundHeaders() {
           hasHeaders = true;
@@ -172,6 +178,7 @@ final class GrpcAdvice {
         public void onClose(Status status, Metadata trailers) {
           isClosed = true;
           report(status, trailers);
+          tag.rpc.release();
           asCreator(() -> super.onClose(status, trailers));
         }
       };

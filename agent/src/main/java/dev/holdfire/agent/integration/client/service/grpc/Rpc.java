@@ -101,6 +101,11 @@ public final class Rpc {
     report(how, cause);
   }
 
+  /** The tool's result may refer to the stream that this is attached to, and would pin it. */
+  public void release() {
+    send = null;
+  }
+
   private void report(Ending how, @Nullable Throwable cause) {
     Send started = send;
     if (started != null) {

@@ -108,6 +108,7 @@ final class LettuceAdvice {
     final boolean endsTheSend;
 
     volatile boolean isSent;
+    volatile boolean hasReplyBegun;
     volatile @Nullable Ending replied;
 
     Tag(Send send, @Nullable Transaction transaction, boolean endsTheSend) {
@@ -124,8 +125,30 @@ final class LettuceAdvice {
 
     void failed(@Nullable Throwable error) {
       if (endsTheSend && (transaction == null || !transaction.isBroken)) {
-        Ending reply = replied;
-        send.ended(reply != null ? reply : isSent ? Ending.LOST : Ending.NEVER_SENT, error);
+        send.ended(endingWith(error), error);
+      }
+    }
+
+    private Ending endingWith(@Nullable Throwable error) {
+      Ending reply = replied;
+      if (reply != null) {
+        return reply;
+      } else if (error == null && hasReplyBegun) {
+        // A subscriber that wants only the first element cancels in the middle of the reply.
+        return Ending.ANSWERED;
+      }
+      return isSent ? Ending.LOST : Ending.NEVER_SENT;
+    }
+
+    void written() {
+      isSent = true;
+      hasReplyBegun = false;
+      replied = null;
+      if (transaction != null) {
+        transaction.isDecided = false;
+        if (endsTheSend) {
+          transaction.isExecSent = true;
+        }
       }
     }
   }
@@ -135,6 +158,7 @@ final class LettuceAdvice {
     final Send send;
     final Queue<WeakReference<RedisCommand<?, ?, ?>>> members = new ConcurrentLinkedQueue<>();
     volatile boolean isExecSent;
+    volatile boolean isDecided;
     volatile boolean isBroken;
 
     Transaction(Send send) {
@@ -152,7 +176,8 @@ final class LettuceAdvice {
 
     /** Only a transaction that starts again from its MULTI, and cannot have run, is safe. */
     boolean mayReplay(boolean afterItsMulti) {
-      if (!isBroken && (isExecSent || !afterItsMulti)) {
+      if (!isBroken && !isDecided && (isExecSent || !afterItsMulti)) {
+        isDecided = true;
         isBroken = !send.mayResend(Ending.LOST, null);
       }
       return !isBroken;
@@ -193,6 +218,9 @@ final class LettuceAdvice {
       }
       if (transaction != null) {
         transaction.add(command, isExec);
+        if (isExec) {
+          TRANSACTIONS.remove(replies);
+        }
       }
     }
   }
@@ -218,11 +246,19 @@ final class LettuceAdvice {
     static void enter(@Advice.Argument(0) RedisCommand<?, ?, ?> command) {
       Tag tag = tagOf(command);
       if (tag != null) {
-        tag.isSent = true;
-        tag.replied = null;
-        if (tag.transaction != null && tag.endsTheSend) {
-          tag.transaction.isExecSent = true;
-        }
+        tag.written();
+      }
+    }
+  }
+
+  static final class Decode {
+    private Decode() {}
+
+    @Advice.OnMethodEnter(inline = false)
+    static void enter(@Advice.Argument(0) RedisCommand<?, ?, ?> command) {
+      Tag tag = tagOf(command);
+      if (tag != null) {
+        tag.hasReplyBegun = true;
       }
     }
   }
@@ -233,7 +269,7 @@ final class LettuceAdvice {
     @Advice.OnMethodEnter(inline = false)
     static void enter(@Advice.Argument(0) RedisCommand<?, ?, ?> command) {
       Tag tag = tagOf(command);
-      if (tag == null || !tag.endsTheSend || command.isDone()) {
+      if (tag == null || command.isDone()) {
         return;
       }
       CommandOutput<?, ?, ?> output = command.getOutput();
@@ -243,8 +279,10 @@ final class LettuceAdvice {
           error == null && isDiscarded
               ? Ending.TURNED_AWAY
               : RedisCommands.endingOfReply(nameOf(command), error);
-      tag.replied = how;
-      tag.send.ended(how, null);
+      if (tag.endsTheSend) {
+        tag.replied = how;
+        tag.send.ended(how, null);
+      }
       if (error == null) {
         // After an error, a cluster may redirect it.
         TAGS.remove(CommandWrapper.unwrap(command));

@@ -33,6 +33,7 @@ public final class LettuceIntegration implements Integration {
             named("preProcessCommand"),
             LettuceAdvice.Prepare.class),
         new Hook.Around(HANDLER, named("addToStack"), LettuceAdvice.Write.class),
+        new Hook.Around(HANDLER, named("getCommandOutput"), LettuceAdvice.Decode.class),
         new Hook.Around(HANDLER, named("complete"), LettuceAdvice.Answer.class),
         new Hook.Around(COMMAND, named("completeExceptionally"), LettuceAdvice.Fail.class),
         new Hook.Around(COMMAND, named("cancel"), LettuceAdvice.Fail.class),

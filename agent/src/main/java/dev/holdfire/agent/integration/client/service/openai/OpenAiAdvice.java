@@ -10,6 +10,7 @@ import dev.holdfire.agent.engine.Send;
 import dev.holdfire.agent.engine.Send.Ending;
 import dev.holdfire.agent.integration.Installed;
 import dev.holdfire.agent.integration.client.service.Futures;
+import dev.holdfire.agent.log.Log;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
@@ -33,6 +34,15 @@ final class OpenAiAdvice {
   private OpenAiAdvice() {}
 
   private static @Nullable Send sendOf(HttpRequest request) {
+    try {
+      return Send.isInsideWrite() ? describe(request) : null;
+    } catch (LinkageError otherVersion) {
+      Log.warnOnce("openai-java is not protected: this version's requests cannot be read.");
+      return null;
+    }
+  }
+
+  private static @Nullable Send describe(HttpRequest request) {
     String path = String.join("/", request.pathSegments());
     return Send.ofHttp(
         Installed.engine(),
@@ -63,7 +73,7 @@ final class OpenAiAdvice {
     @Advice.OnMethodEnter(inline = false)
     @ToArguments(@ToArgument(value = 0, index = 0, typing = DYNAMIC))
     static @Nullable Object @Nullable [] enter(@Advice.Argument(0) HttpRequest request) {
-      Send send = Send.isInsideWrite() ? sendOf(request) : null;
+      Send send = sendOf(request);
       if (send == null) {
         return null;
       }
