@@ -53,10 +53,14 @@ public final class HttpSend {
     return send.surroundings();
   }
 
+  public boolean isInDoubt() {
+    Ending how = last;
+    return how != null && how.isInDoubt();
+  }
+
   /** Whether it ended in doubt, and would be stopped if it were to go out again. */
   public boolean isHeld() {
-    Ending how = last;
-    return how != null && how.isInDoubt() && send.isGuarded();
+    return isInDoubt() && send.isGuarded();
   }
 
   /** Whether to check a pooled connection first, as the write could not be sent a second time. */
@@ -158,12 +162,12 @@ public final class HttpSend {
   }
 
   /** The server has said that it did not process the request, as by refusing its stream. */
-  public void unprocessed(Throwable error) {
+  public void unprocessed(@Nullable Throwable error) {
     end(readsResult ? Ending.LOST : Ending.TURNED_AWAY, error);
   }
 
-  /** The client has finished, and has sent other requests in its place. */
-  public void superseded() {
+  /** The client has finished without sending it. */
+  public void unsent() {
     end(Ending.NEVER_SENT, null);
   }
 

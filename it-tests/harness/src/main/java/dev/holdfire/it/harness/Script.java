@@ -49,6 +49,9 @@ public abstract class Script implements AutoCloseable {
   /** Returns once the clients' sockets have been told. Call it while no request is under way. */
   public abstract void closeIdleConnections();
 
+  /** The same for clients that watch their idle connections: returns once they have closed too. */
+  public abstract void closeIdleConnectionsAndAwaitClients();
+
   @Override
   public abstract void close();
 

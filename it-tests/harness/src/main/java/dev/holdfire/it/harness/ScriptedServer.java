@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Consumer;
 import javax.net.ssl.SSLContext;
 
 /** An HTTP/1.1 server on 127.0.0.1 that keeps connections alive, and fails as it is told to. */
@@ -49,10 +50,12 @@ public final class ScriptedServer extends Script {
 
   @Override
   public void closeIdleConnections() {
-    Set<Connection> idle = Set.copyOf(open);
-    idle.forEach(Connection::close);
-    // A socket is only closed when the thread that reads it has let go.
-    Waits.until(() -> idle.stream().noneMatch(open::contains));
+    endAll(Connection::close);
+  }
+
+  @Override
+  public void closeIdleConnectionsAndAwaitClients() {
+    endAll(Connection::endOutput);
   }
 
   @Override
@@ -64,6 +67,13 @@ public final class ScriptedServer extends Script {
     }
     threads.shutdownNow();
     open.forEach(Connection::close);
+  }
+
+  private void endAll(Consumer<Connection> how) {
+    Set<Connection> idle = Set.copyOf(open);
+    idle.forEach(how);
+    // A socket is only closed when the thread that reads it has let go.
+    Waits.until(() -> idle.stream().noneMatch(open::contains));
   }
 
   private void accept() {
@@ -143,9 +153,17 @@ public final class ScriptedServer extends Script {
       socket.getOutputStream().write(text.getBytes(UTF_8));
     }
 
+    void endOutput() {
+      try {
+        socket.shutdownOutput();
+      } catch (IOException alreadyBroken) {
+        // There is nobody left to tell.
+      }
+    }
+
     void close() {
       try (tcp) {
-        socket.shutdownOutput();
+        endOutput();
       } catch (IOException alreadyBroken) {
         // There is nobody left to tell.
       }

@@ -10,7 +10,7 @@ record Request(
   static final String KEY = "Idempotency-Key";
 
   /** Only turns a hang into a failure. */
-  static final Duration PATIENT = Duration.ofSeconds(50);
+  static final Duration PATIENT = Duration.ofSeconds(30);
 
   static Request of(String method, String url) {
     boolean hasBody = method.startsWith("P");

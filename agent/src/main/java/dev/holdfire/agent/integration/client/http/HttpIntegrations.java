@@ -1,6 +1,13 @@
 package dev.holdfire.agent.integration.client.http;
 
+
 import dev.holdfire.agent.config.Settings;
+import dev.holdfire.agent.integration.client.http.apache4.Apache4Integration;
+import dev.holdfire.agent.integration.client.http.apache5.Apache5Integration;
+import dev.holdfire.agent.integration.client.http.feign.FeignIntegration;
+import dev.holdfire.agent.integration.client.http.jdk.JdkClientIntegration;
+import dev.holdfire.agent.integration.client.http.netty.ReactorNettyIntegration;
+import dev.holdfire.agent.integration.client.http.okhttp.OkHttpIntegration;
 import dev.holdfire.agent.integration.client.http.urlconnection.UrlConnectionIntegration;
 import dev.holdfire.agent.weave.Integration;
 import java.util.List;
@@ -10,6 +17,15 @@ public final class HttpIntegrations {
   private HttpIntegrations() {}
 
   public static List<Integration> all(Settings settings) {
-    return List.of(new WaitIntegration(), new UrlConnectionIntegration());
+    return List.of(
+        new WaitIntegration(),
+        new ExporterIntegration(),
+        new UrlConnectionIntegration(),
+        new JdkClientIntegration(),
+        new OkHttpIntegration(),
+        new Apache4Integration(),
+        new Apache5Integration(),
+        new FeignIntegration(),
+        new ReactorNettyIntegration());
   }
 }

@@ -1,0 +1,174 @@
+package dev.holdfire.agent.integration.client.http.apache4;
+
+
+import dev.holdfire.agent.engine.HttpSend;
+import dev.holdfire.agent.engine.Send;
+import dev.holdfire.agent.integration.Installed;
+import dev.holdfire.agent.integration.client.http.Sends;
+import dev.holdfire.agent.integration.client.http.WatchedStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import net.bytebuddy.asm.Advice;
+import org.apache.http.Header;
+import org.apache.http.HttpEntity;
+import org.apache.http.HttpHost;
+import org.apache.http.HttpRequest;
+import org.apache.http.HttpResponse;
+import org.apache.http.entity.HttpEntityWrapper;
+import org.jspecify.annotations.Nullable;
+
+/** The classic client works on its caller's thread. An async request is known by its handler. */
+final class Apache4Advice {
+  private Apache4Advice() {}
+
+  static boolean retries(boolean clientWould, Object exec) {
+    return Sends.mayResend(clientWould);
+  }
+
+  static boolean checksConnection(boolean isConfigured, Object exec) {
+    return isConfigured || Sends.needsLiveConnection();
+  }
+
+  private static @Nullable HttpSend create(@Nullable HttpHost target, @Nullable HttpRequest request) {
+    if (request == null || !Send.isInsideWrite()) {
+      return null;
+    }
+    String uri = request.getRequestLine().getUri();
+    String url = target != null && uri.startsWith("/") ? target.toURI() + uri : uri;
+    return HttpSend.of(Installed.engine(), "apache-httpclient", method(request), url, key(request));
+  }
+
+  private static void goesOut(HttpSend send, HttpRequest request) throws IOException {
+    String key = send.sendingUnlessStopped(method(request), key(request));
+    if (key != null) {
+      request.setHeader(HttpSend.KEY_HEADER, key);
+    }
+  }
+
+  private static boolean opensTunnel(HttpRequest request) {
+    return method(request).equals("CONNECT");
+  }
+
+  private static String method(HttpRequest request) {
+    return request.getRequestLine().getMethod();
+  }
+
+  private static @Nullable String key(HttpRequest request) {
+    Header header = request.getFirstHeader(HttpSend.KEY_HEADER);
+    return header == null ? null : header.getValue();
+  }
+
+  static final class Execute {
+    private Execute() {}
+
+    @Advice.OnMethodEnter(inline = false)
+    static @Nullable Object enter(
+        @Advice.Argument(0) @Nullable HttpHost target, @Advice.Argument(1) @Nullable HttpRequest request) {
+      return Sends.bind(create(target, request));
+    }
+
+    @Advice.OnMethodExit(inline = false, onThrowable = Throwable.class)
+    static void exit(@Advice.Enter @Nullable Object earlier, @Advice.Thrown @Nullable Throwable error) {
+      Sends.unbind(earlier, error);
+    }
+  }
+
+  static final class Wire {
+    private Wire() {}
+
+    @Advice.OnMethodEnter(inline = false)
+    static void enter(@Advice.Argument(0) HttpRequest request) throws IOException {
+      HttpSend send = Sends.current();
+      if (send != null && !opensTunnel(request)) {
+        goesOut(send, request);
+      }
+    }
+
+    @Advice.OnMethodExit(inline = false, onThrowable = Throwable.class)
+    static void exit(
+        @Advice.Argument(0) HttpRequest request,
+        @Advice.Return @Nullable HttpResponse response,
+        @Advice.Thrown @Nullable Throwable error) {
+      HttpSend send = Sends.current();
+      if (send == null || opensTunnel(request)) {
+        return;
+      }
+      if (error != null) {
+        send.failed(error);
+      } else if (response != null) {
+        send.answered(response.getStatusLine().getStatusCode());
+        if (response.getEntity() != null) {
+          response.setEntity(new WatchedEntity(response.getEntity(), send));
+        }
+      }
+    }
+  }
+
+  private static final class WatchedEntity extends HttpEntityWrapper {
+    private final HttpSend send;
+
+    WatchedEntity(HttpEntity entity, HttpSend send) {
+      super(entity);
+      this.send = send;
+    }
+
+    @Override
+    public WatchedStream getContent() throws IOException {
+      return new WatchedStream(super.getContent(), send);
+    }
+
+    @Override
+    public void writeTo(OutputStream out) throws IOException {
+      getContent().drainTo(out);
+    }
+  }
+
+  static final class AsyncCreated {
+    private AsyncCreated() {}
+
+    @Advice.OnMethodEnter(inline = false)
+    static void enter(
+        @Advice.Argument(0) @Nullable HttpHost target,
+        @Advice.Argument(1) HttpRequest request,
+        @Advice.Argument(3) Object handler) {
+      Sends.tag(handler, create(target, request));
+    }
+  }
+
+  static final class AsyncHead {
+    private AsyncHead() {}
+
+    @Advice.OnMethodExit(inline = false)
+    static void exit(@Advice.Argument(1) Object handler, @Advice.Return HttpRequest request) throws IOException {
+      HttpSend send = Sends.of(handler);
+      if (send != null && !opensTunnel(request)) {
+        goesOut(send, request);
+      }
+    }
+  }
+
+  static final class AsyncAnswer {
+    private AsyncAnswer() {}
+
+    @Advice.OnMethodEnter(inline = false)
+    static void enter(@Advice.This Object handler, @Advice.Argument(0) HttpResponse response) {
+      HttpSend send = Sends.of(handler);
+      // Before the request has gone out, the answer is a proxy's.
+      if (send != null && !send.isUntouched()) {
+        send.answered(response.getStatusLine().getStatusCode());
+      }
+    }
+  }
+
+  static final class AsyncFailure {
+    private AsyncFailure() {}
+
+    @Advice.OnMethodEnter(inline = false)
+    static void enter(@Advice.This Object handler, @Advice.Argument(0) Exception error) {
+      HttpSend send = Sends.of(handler);
+      if (send != null) {
+        send.failed(error);
+      }
+    }
+  }
+}

@@ -1,0 +1,249 @@
+package dev.holdfire.agent.integration.client.http.apache5;
+
+
+import org.apache.hc.core5.http.protocol.HttpContext;
+import dev.holdfire.agent.engine.HttpSend;
+import dev.holdfire.agent.engine.Send;
+import dev.holdfire.agent.integration.Installed;
+import dev.holdfire.agent.integration.client.http.Members;
+import dev.holdfire.agent.integration.client.http.Sends;
+import dev.holdfire.agent.integration.client.http.WatchedStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Objects;
+import net.bytebuddy.asm.Advice;
+import net.bytebuddy.asm.Advice.AssignReturned;
+import net.bytebuddy.asm.Advice.AssignReturned.ToArguments.ToArgument;
+import org.apache.hc.client5.http.async.AsyncExecCallback;
+import org.apache.hc.client5.http.async.AsyncExecChain;
+import org.apache.hc.core5.http.ClassicHttpResponse;
+import org.apache.hc.core5.http.EntityDetails;
+import org.apache.hc.core5.http.Header;
+import org.apache.hc.core5.http.HttpEntity;
+import org.apache.hc.core5.http.HttpException;
+import org.apache.hc.core5.http.HttpHost;
+import org.apache.hc.core5.http.HttpRequest;
+import org.apache.hc.core5.http.HttpResponse;
+import org.apache.hc.core5.http.io.entity.HttpEntityWrapper;
+import org.apache.hc.core5.http.nio.AsyncDataConsumer;
+import org.apache.hc.core5.http.nio.RequestChannel;
+import org.apache.hc.core5.util.TimeValue;
+import org.jspecify.annotations.Nullable;
+
+/** The classic client works on its caller's thread. An async request is known by its future. */
+final class Apache5Advice {
+  private static final String STREAM_RESET = "org.apache.hc.core5.http2.H2StreamResetException";
+  
+
+  private Apache5Advice() {}
+
+  static boolean retries(boolean clientWould, Object exec) {
+    return Sends.mayResend(clientWould);
+  }
+
+  static void sendRequest(RequestChannel channel, HttpRequest request, EntityDetails entity, HttpContext context, Object handler) throws HttpException, IOException {
+    HttpSend send = Sends.of(request);
+    if (send != null) {
+      goesOut(send, request);
+    }
+    channel.sendRequest(request, entity, context);
+  }
+
+  private static @Nullable HttpSend create(@Nullable HttpHost target, @Nullable HttpRequest request) {
+    if (request == null || !Send.isInsideWrite()) {
+      return null;
+    }
+    String origin =
+        request.getAuthority() != null || target == null
+            ? Objects.requireNonNullElse(request.getScheme(), "http") + "://" + request.getAuthority()
+            : target.toURI();
+    String url = origin + Objects.requireNonNullElse(request.getPath(), "/");
+    return HttpSend.of(Installed.engine(), "apache-httpclient", request.getMethod(), url, key(request));
+  }
+
+  /** Returns whether it has added the derived key. */
+  private static boolean goesOut(HttpSend send, HttpRequest request) throws IOException {
+    String key = send.sendingUnlessStopped(request.getMethod(), key(request));
+    if (key != null) {
+      request.setHeader(HttpSend.KEY_HEADER, key);
+    }
+    return key != null;
+  }
+
+  private static @Nullable HttpSend boundUnlessTunnel(HttpRequest request) {
+    HttpSend send = Sends.current();
+    return send == null || request.getMethod().equals("CONNECT") ? null : send;
+  }
+
+  private static @Nullable String key(HttpRequest request) {
+    Header header = request.getFirstHeader(HttpSend.KEY_HEADER);
+    return header == null ? null : header.getValue();
+  }
+
+  static final class Execute {
+    private Execute() {}
+
+    @Advice.OnMethodEnter(inline = false)
+    static @Nullable Object enter(
+        @Advice.Argument(0) @Nullable HttpHost target, @Advice.Argument(1) @Nullable HttpRequest request) {
+      return Sends.bind(create(target, request));
+    }
+
+    @Advice.OnMethodExit(inline = false, onThrowable = Throwable.class)
+    static void exit(@Advice.Enter @Nullable Object earlier, @Advice.Thrown @Nullable Throwable error) {
+      Sends.unbind(earlier, error);
+    }
+  }
+
+  static final class Wire {
+    private Wire() {}
+
+    @Advice.OnMethodEnter(inline = false)
+    static boolean enter(@Advice.Argument(0) HttpRequest request) throws IOException {
+      HttpSend send = boundUnlessTunnel(request);
+      return send != null && goesOut(send, request);
+    }
+
+    @Advice.OnMethodExit(inline = false, onThrowable = Throwable.class)
+    static void exit(
+        @Advice.Argument(0) HttpRequest request,
+        @Advice.Enter boolean hasAddedKey,
+        @Advice.Return @Nullable ClassicHttpResponse response,
+        @Advice.Thrown @Nullable Throwable error) {
+      HttpSend send = boundUnlessTunnel(request);
+      if (send == null) {
+        return;
+      }
+      if (hasAddedKey) {
+        // The minimal client sends the application's own object, which another call may use again.
+        request.removeHeaders(HttpSend.KEY_HEADER);
+      }
+      if (error != null) {
+        send.failed(error);
+      } else if (response != null) {
+        send.answered(response.getCode());
+        if (response.getEntity() != null) {
+          response.setEntity(new WatchedEntity(response.getEntity(), send));
+        }
+      }
+    }
+  }
+
+  private static final class WatchedEntity extends HttpEntityWrapper {
+    private final HttpSend send;
+
+    WatchedEntity(HttpEntity entity, HttpSend send) {
+      super(entity);
+      this.send = send;
+    }
+
+    @Override
+    public WatchedStream getContent() throws IOException {
+      return new WatchedStream(super.getContent(), send);
+    }
+
+    @Override
+    public void writeTo(OutputStream out) throws IOException {
+      getContent().drainTo(out);
+    }
+  }
+
+  /** Every connection manager asks this as it hands out a pooled connection. */
+  static final class Validation {
+    private Validation() {}
+
+    @Advice.OnMethodExit(inline = false)
+    @AssignReturned.ToReturned
+    static @Nullable TimeValue exit() {
+      return Sends.needsLiveConnection() ? TimeValue.ZERO_MILLISECONDS : null;
+    }
+  }
+
+  static final class AsyncExecute {
+    private AsyncExecute() {}
+
+    @Advice.OnMethodEnter(inline = false)
+    static @Nullable Object enter(
+        @Advice.Argument(0) HttpRequest request, @Advice.Argument(2) AsyncExecChain.Scope scope) {
+      // Some versions come here again for a retry.
+      if (scope.execCount.get() == 1) {
+        Sends.tag(scope.cancellableDependency, create(null, request));
+      }
+      return Sends.bind(Sends.of(scope.cancellableDependency));
+    }
+
+    @Advice.OnMethodExit(inline = false, onThrowable = Throwable.class)
+    static void exit(@Advice.Enter @Nullable Object earlier, @Advice.Thrown @Nullable Throwable error) {
+      Sends.unbind(earlier, error);
+    }
+  }
+
+  /** Every answer and failure passes this step, on its way up to the retries. */
+  static final class AsyncConnect {
+    private AsyncConnect() {}
+
+    @Advice.OnMethodEnter(inline = false)
+    @AssignReturned.ToArguments(@ToArgument(4))
+    static @Nullable AsyncExecCallback enter(
+        @Advice.Argument(2) AsyncExecChain.Scope scope, @Advice.Argument(4) AsyncExecCallback callback) {
+      HttpSend send = Sends.of(scope.cancellableDependency);
+      return send == null ? null : new WatchedCallback(callback, send);
+    }
+  }
+
+  /** The last step. Its request is a copy for this one sending. */
+  static final class AsyncMain {
+    private AsyncMain() {}
+
+    @Advice.OnMethodEnter(inline = false)
+    static void enter(@Advice.Argument(0) HttpRequest request, @Advice.Argument(2) AsyncExecChain.Scope scope) {
+      Sends.tag(request, Sends.of(scope.cancellableDependency));
+    }
+  }
+
+  static final class AsyncDecision {
+    private AsyncDecision() {}
+
+    @Advice.OnMethodEnter(inline = false)
+    static @Nullable Object enter(@Advice.FieldValue("val$scope") AsyncExecChain.Scope scope) {
+      return Sends.bind(Sends.of(scope.cancellableDependency));
+    }
+
+    @Advice.OnMethodExit(inline = false, onThrowable = Throwable.class)
+    static void exit(@Advice.Enter @Nullable Object earlier) {
+      Sends.unbind(earlier);
+    }
+  }
+
+  private record WatchedCallback(AsyncExecCallback above, HttpSend send) implements AsyncExecCallback {
+    @Override
+    public AsyncDataConsumer handleResponse(HttpResponse response, EntityDetails entity)
+        throws HttpException, IOException {
+      send.answered(response.getCode());
+      return above.handleResponse(response, entity);
+    }
+
+    @Override
+    public void handleInformationResponse(HttpResponse response) throws HttpException, IOException {
+      above.handleInformationResponse(response);
+    }
+
+    @Override
+    public void completed() {
+      above.completed();
+    }
+
+    @Override
+    public void failed(Exception error) {
+      boolean isRefused =
+          error.getClass().getName().equals(STREAM_RESET)
+              && Objects.equals(Members.read(error, "code"), Sends.REFUSED_STREAM);
+      if (isRefused) {
+        send.unprocessed(error);
+      } else {
+        send.failed(error);
+      }
+      above.failed(error);
+    }
+  }
+}

@@ -1,0 +1,95 @@
+package dev.holdfire.agent.integration.client.http.jdk;
+
+
+import dev.holdfire.agent.engine.HttpSend;
+import dev.holdfire.agent.engine.Send;
+import dev.holdfire.agent.integration.Installed;
+import dev.holdfire.agent.integration.client.http.Members;
+import dev.holdfire.agent.integration.client.http.Sends;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse.BodyHandler;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** The handlers of the hooks. Each returns what its advice needs, or null. */
+final class Exchanges {
+  private Exchanges() {}
+
+  static @Nullable Object creates(Object created) {
+    if (!Send.isInsideWrite()) {
+      return null;
+    }
+    HttpRequest request = (HttpRequest) created;
+    return HttpSend.of(
+        Installed.engine(), "jdk-httpclient", request.method(), request.uri().toString(), key(request));
+  }
+
+  static @Nullable Object watches(Object send, @Nullable Object handler) {
+    return handler instanceof BodyHandler<?> bodies ? watching(bodies, (HttpSend) send) : null;
+  }
+
+  static @Nullable Object tags(Object exchange, @Nullable Object send) {
+    Sends.tag(exchange, (HttpSend) send);
+    return null;
+  }
+
+  static @Nullable Object awaits(Object exchange, @Nullable Object result) {
+    HttpSend send = Sends.of(exchange);
+    if (send == null || !(result instanceof CompletableFuture<?> future)) {
+      return null;
+    }
+    return future.whenComplete(
+        (response, error) -> {
+          if (error != null) {
+            send.failed(Objects.requireNonNullElse(error.getCause(), error));
+          }
+        });
+  }
+
+  static @Nullable Object sends(Object exchange, @Nullable Object hop) {
+    HttpSend send = Sends.of(exchange);
+    if (send == null || !(hop instanceof HttpRequest request)) {
+      return null;
+    }
+    String key = send.sending(request.method(), key(request));
+    return key == null ? null : Members.call(request, "setSystemHeader", HttpSend.KEY_HEADER, key);
+  }
+
+  /** Not every version tells a refused stream from any other reset. */
+  static @Nullable Object resets(Object hop, @Nullable Object frame) {
+    HttpSend send = Sends.of(Members.read(hop, "multi"));
+    if (send != null && frame != null && Objects.equals(Members.read(frame, "errorCode"), Sends.REFUSED_STREAM)) {
+      send.unprocessed(null);
+    }
+    return null;
+  }
+
+  static @Nullable Object cancels(Object exchange) {
+    HttpSend send = Sends.of(exchange);
+    if (send != null) {
+      send.cancelled();
+    }
+    return null;
+  }
+
+  /** The client itself checks only plain connections. */
+  static @Nullable Object isDead(Object connection) {
+    if (!Sends.needsLiveConnection() || Objects.equals(Members.call(connection, "checkOpen"), true)) {
+      return null;
+    }
+    Members.call(connection, "close");
+    return connection;
+  }
+
+  private static <T> BodyHandler<T> watching(BodyHandler<T> handler, HttpSend send) {
+    return answer -> {
+      send.answered(answer.statusCode());
+      return new WatchedBody<>(handler.apply(answer), send);
+    };
+  }
+
+  private static @Nullable String key(HttpRequest request) {
+    return request.headers().firstValue(HttpSend.KEY_HEADER).orElse(null);
+  }
+}

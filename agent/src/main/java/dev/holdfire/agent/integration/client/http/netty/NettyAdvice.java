@@ -1,0 +1,149 @@
+package dev.holdfire.agent.integration.client.http.netty;
+
+
+import dev.holdfire.agent.engine.HttpSend;
+import dev.holdfire.agent.engine.Send;
+import dev.holdfire.agent.integration.Installed;
+import dev.holdfire.agent.integration.client.http.Sends;
+import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.HttpResponse;
+import java.util.Objects;
+import net.bytebuddy.asm.Advice;
+import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Subscription;
+import reactor.core.CoreSubscriber;
+import reactor.netty.http.client.HttpClientRequest;
+import reactor.util.context.Context;
+
+/** Each subscription makes a handler, which is one request; each connection that it gets, a sending. */
+final class NettyAdvice {
+  /** From the handler's constructor to the subscription, a few lines later. */
+  private static final ThreadLocal<@Nullable HttpSend> CREATED = new ThreadLocal<>();
+
+  private NettyAdvice() {}
+
+  static <T> CoreSubscriber<T> subscribes(CoreSubscriber<T> subscriber, Object mono) {
+    HttpSend send = CREATED.get();
+    if (send == null) {
+      return subscriber;
+    }
+    CREATED.remove();
+    return new Watched<>(subscriber, send);
+  }
+
+  static final class Created {
+    private Created() {}
+
+    @Advice.OnMethodExit(inline = false)
+    static void exit(
+        @Advice.This Object handler,
+        @Advice.FieldValue("method") HttpMethod method,
+        @Advice.FieldValue("toURI") Object url) {
+      if (Send.isInsideWrite()) {
+        // The application's headers are not known until the request goes out.
+        HttpSend send = HttpSend.of(Installed.engine(), "reactor-netty", method.name(), url.toString(), null);
+        Sends.tag(handler, send);
+        CREATED.set(send);
+      }
+    }
+  }
+
+  static final class Connected {
+    private Connected() {}
+
+    @Advice.OnMethodEnter(inline = false)
+    static void enter(@Advice.This Object handler, @Advice.Argument(0) Object operations) {
+      Sends.tag(operations, Sends.of(handler));
+    }
+  }
+
+  static final class Head {
+    private Head() {}
+
+    @Advice.OnMethodExit(inline = false)
+    static void exit(@Advice.This HttpClientRequest request) {
+      HttpSend send = Sends.of(request);
+      if (send == null) {
+        return;
+      }
+      String key = send.sending(request.method().name(), request.requestHeaders().get(HttpSend.KEY_HEADER));
+      if (key != null) {
+        request.requestHeaders().set(HttpSend.KEY_HEADER, key);
+      }
+    }
+  }
+
+  static final class Answer {
+    private Answer() {}
+
+    @Advice.OnMethodEnter(inline = false)
+    static void enter(@Advice.This Object operations, @Advice.Argument(0) HttpResponse response) {
+      HttpSend send = Sends.of(operations);
+      if (send != null) {
+        send.answered(response.status().code());
+      }
+    }
+  }
+
+  static final class Body {
+    private Body() {}
+
+    @Advice.OnMethodEnter(inline = false)
+    static void enter(@Advice.This Object operations, @Advice.Argument(0) Throwable error) {
+      HttpSend send = Sends.of(operations);
+      if (send != null) {
+        send.failed(error);
+      }
+    }
+  }
+
+  /** Sees what happens before there is an answer. */
+  private static final class Watched<T> implements CoreSubscriber<T>, Subscription {
+    private final CoreSubscriber<T> subscriber;
+    private final HttpSend send;
+    private volatile @Nullable Subscription subscription;
+
+    Watched(CoreSubscriber<T> subscriber, HttpSend send) {
+      this.subscriber = subscriber;
+      this.send = send;
+    }
+
+    @Override
+    public Context currentContext() {
+      return subscriber.currentContext();
+    }
+
+    @Override
+    public void onSubscribe(Subscription upstream) {
+      subscription = upstream;
+      subscriber.onSubscribe(this);
+    }
+
+    @Override
+    public void onNext(T connection) {
+      subscriber.onNext(connection);
+    }
+
+    @Override
+    public void onError(Throwable error) {
+      send.failed(error);
+      subscriber.onError(error);
+    }
+
+    @Override
+    public void onComplete() {
+      subscriber.onComplete();
+    }
+
+    @Override
+    public void request(long count) {
+      Objects.requireNonNull(subscription).request(count);
+    }
+
+    @Override
+    public void cancel() {
+      send.cancelled();
+      Objects.requireNonNull(subscription).cancel();
+    }
+  }
+}

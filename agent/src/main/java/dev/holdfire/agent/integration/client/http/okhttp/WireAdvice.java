@@ -1,0 +1,85 @@
+package dev.holdfire.agent.integration.client.http.okhttp;
+
+
+import dev.holdfire.agent.engine.HttpSend;
+import dev.holdfire.agent.integration.client.http.Sends;
+import java.io.IOException;
+import net.bytebuddy.asm.Advice;
+import net.bytebuddy.asm.Advice.AssignReturned;
+import net.bytebuddy.asm.Advice.AssignReturned.ToArguments.ToArgument;
+import okhttp3.Request;
+import okhttp3.RequestBody;
+import okhttp3.Response;
+import okhttp3.internal.http2.ConnectionShutdownException;
+import okhttp3.internal.http2.ErrorCode;
+import okhttp3.internal.http2.StreamResetException;
+import org.jspecify.annotations.Nullable;
+
+/** What happens below the application's interceptors, to the request that the thread has bound. */
+final class WireAdvice {
+  private WireAdvice() {}
+
+  static boolean recovers(boolean clientWould, Object interceptor) {
+    return Sends.mayResend(clientWould);
+  }
+
+  /** Redirects and challenges come by here too, and leave no doubt. */
+  static @Nullable Request followsUp(@Nullable Request next, Object interceptor) {
+    HttpSend send = next == null ? null : Sends.current();
+    if (next == null || send == null || !send.isInDoubt()) {
+      return next;
+    }
+    RequestBody body = next.body();
+    return (body != null && body.isOneShot()) || send.mayResend() ? next : null;
+  }
+
+  /** The last place, so that no interceptor's own key or signature comes after. */
+  static final class Head {
+    private Head() {}
+
+    @Advice.OnMethodEnter(inline = false)
+    @AssignReturned.ToArguments(@ToArgument(0))
+    static @Nullable Request enter(@Advice.This Object exchange, @Advice.Argument(0) Request request)
+        throws IOException {
+      HttpSend send = Sends.current();
+      if (send == null) {
+        return null;
+      }
+      String key = send.sendingUnlessStopped(request.method(), request.header(HttpSend.KEY_HEADER));
+      Sends.tag(exchange, send);
+      return key == null ? null : request.newBuilder().header(HttpSend.KEY_HEADER, key).build();
+    }
+  }
+
+  static final class Answer {
+    private Answer() {}
+
+    @Advice.OnMethodExit(inline = false, onThrowable = Throwable.class)
+    static void exit(@Advice.Return @Nullable Response response, @Advice.Thrown @Nullable Throwable error) {
+      HttpSend send = Sends.current();
+      if (send == null) {
+        return;
+      }
+      if (error instanceof ConnectionShutdownException
+          || (error instanceof StreamResetException reset && reset.errorCode == ErrorCode.REFUSED_STREAM)) {
+        send.unprocessed(error);
+      } else if (error != null) {
+        send.failed(error);
+      } else if (response != null) {
+        send.answered(response.code());
+      }
+    }
+  }
+
+  static final class Body {
+    private Body() {}
+
+    @Advice.OnMethodExit(inline = false, onThrowable = IOException.class)
+    static void exit(@Advice.FieldValue("this$0") Object exchange, @Advice.Thrown @Nullable Throwable error) {
+      HttpSend send = error == null ? null : Sends.of(exchange);
+      if (send != null && error != null) {
+        send.failed(error);
+      }
+    }
+  }
+}

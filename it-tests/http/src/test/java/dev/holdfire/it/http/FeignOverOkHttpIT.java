@@ -1,0 +1,17 @@
+package dev.holdfire.it.http;
+
+
+import feign.Feign;
+import feign.okhttp.OkHttpClient;
+
+class FeignOverOkHttpIT extends FeignIT {
+  @Override
+  Feign.Builder builder() {
+    return super.builder().client(new OkHttpClient());
+  }
+
+  @Override
+  boolean followsRedirects() {
+    return true;
+  }
+}
