@@ -30,6 +30,7 @@
     <module>spring-ai</module>
     <module>spring-ai-1</module>
     <module>mcp</module>
+    <module>adk</module>
     <module>spring-service</module>
     <module>benchmarks</module>
   </modules>

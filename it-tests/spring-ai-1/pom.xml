@@ -38,6 +38,12 @@
       <version>2.0.20</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.springframework.ai</groupId>
+      <artifactId>spring-ai-mcp</artifactId>
+      <version>1.1.8</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

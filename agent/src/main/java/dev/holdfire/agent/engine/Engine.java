@@ -91,7 +91,7 @@ public final class Engine {
 
   /** The turn of an MCP session, which belongs to no thread. */
   public Turn session(@Nullable String id) {
-    return new Turn(this, null, null, id);
+    return new Turn(this, null, id, id);
   }
 
   /** For a call that this thread is about to make. */

@@ -5,7 +5,10 @@ import dev.holdfire.ProbeResult;
 import dev.holdfire.agent.config.Settings;
 import dev.holdfire.agent.config.ToolOptions;
 import dev.holdfire.agent.heap.WeakIdentityMap;
+import dev.holdfire.agent.identity.FrameworkContexts;
 import dev.holdfire.agent.identity.Json;
+import dev.holdfire.agent.ledger.LedgerException;
+import dev.holdfire.agent.log.Log;
 import java.lang.reflect.Type;
 import java.util.List;
 import java.util.Locale;
@@ -51,16 +54,16 @@ public final class NamedTool implements ToolMethod {
       Class<?> resultType,
       boolean returnsFuture) {
 
-    /** A framework's handler that takes JSON and gives text. */
-    public static Description callback(String name, Object handler, boolean returnsFuture) {
+    /** A handler in this JVM, of which the framework knows only the name. */
+    public static Description callback(
+        String name, Object handler, Class<?> resultType, boolean returnsFuture) {
       return new Description(
-          name, "callback", Tool.Kind.UNCLASSIFIED, handler, null, String.class, returnsFuture);
+          name, "callback", Tool.Kind.UNCLASSIFIED, handler, null, resultType, returnsFuture);
     }
 
-    /** The application's function behind such a handler, whose result may be of any type. */
-    public static Description function(String name, Object handler) {
-      return new Description(
-          name, "callback", Tool.Kind.UNCLASSIFIED, handler, null, Object.class, false);
+    public static Description ofMcpServer(
+        String name, Tool.Kind hinted, Object handler, Class<?> resultType) {
+      return new Description(name, "mcp server", hinted, handler, null, resultType, true);
     }
 
     /** Clients of servers with one name call the same tools. */
@@ -116,7 +119,7 @@ public final class NamedTool implements ToolMethod {
    * As {@link Guard#enter}. Null if it is switched off, or known to lead to a tool that is guarded.
    *
    * @param json the arguments, as text or as the maps and lists of a parser
-   * @param context what else the tool receives that says whose call it is
+   * @param context what else the tool receives, or a list of such: the frameworks' objects, or maps
    */
   public Guard.@Nullable Entered enter(@Nullable Object json, @Nullable Object context) {
     return isNeeded()
@@ -171,7 +174,7 @@ public final class NamedTool implements ToolMethod {
       key = members.remove(options.key());
       options.incidental().forEach(members::remove);
     }
-    return new @Nullable Object[] {key, value, context};
+    return new @Nullable Object[] {key, value, FrameworkContexts.whatCounts(context)};
   }
 
   /** Before {@link #exit}: the result is an error, such as MCP's {@code isError}. */
@@ -188,6 +191,15 @@ public final class NamedTool implements ToolMethod {
 
   public void exit(Call call, @Nullable Object result, @Nullable Throwable error) {
     engine.guard().exit(call, result, error);
+  }
+
+  /** In place of an outcome: it was no attempt, and leaves no trace. */
+  public void withdraw(Call call) {
+    try {
+      engine.settlement.withdraw(call);
+    } catch (LedgerException fault) {
+      Log.fault("Invocation " + call.id() + " did not begin, but is recorded", fault);
+    }
   }
 
   @Nullable Object session() {
@@ -218,6 +230,7 @@ public final class NamedTool implements ToolMethod {
     return described.session == null && looseName(described.name).endsWith(looseName(inner));
   }
 
+  @Override
   public Type resultType() {
     return described.resultType;
   }

@@ -9,7 +9,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -17,24 +16,38 @@ import org.jspecify.annotations.Nullable;
  * The context objects that agent frameworks pass to tools. What the application put there says
  * whose call it is, and counts. History, call ids and live objects change on a repeat, and do not.
  */
-final class FrameworkContexts {
+public final class FrameworkContexts {
   private static final String LANGCHAIN4J = "dev.langchain4j.invocation.";
+  private static final String MCP = "io.modelcontextprotocol.";
   private static final Shape LEFT_OUT = new Alias(context -> null);
 
-  /** The fields that count, by class or interface. */
-  private static final Map<String, List<String>> COUNTED =
-      Map.of(
-          "org.springframework.ai.chat.model.ToolContext",
-          List.of("context"),
-          LANGCHAIN4J + "InvocationParameters",
-          List.of("map"),
-          LANGCHAIN4J + "DefaultInvocationContext",
-          List.of("chatMemoryId", "invocationParameters"),
-          LANGCHAIN4J + "LangChain4jManaged",
-          List.of());
+  /** The field that holds a model's arguments, all of which count. */
+  private static final String JSON = "arguments";
 
-  private static final Set<String> FRAMEWORKS_KEYS =
-      Set.of("TOOL_CALL_HISTORY", "progressToken", "traceparent", "tracestate");
+  /** The paths of the fields that count, by class or interface. */
+  private static final Map<String, List<String>> COUNTED =
+      Map.ofEntries(
+          counting("org.springframework.ai.chat.model.ToolContext", "context"),
+          counting(LANGCHAIN4J + "InvocationParameters", "map"),
+          counting(
+              LANGCHAIN4J + "DefaultInvocationContext", "chatMemoryId", "invocationParameters"),
+          counting(LANGCHAIN4J + "LangChain4jManaged"),
+          counting("com.google.adk.agents.ReadonlyContext", "invocationContext.session.userId"),
+          counting(MCP + "server.McpSyncServerExchange", "exchange.transportContext"),
+          counting(MCP + "server.McpAsyncServerExchange", "transportContext"),
+          counting(MCP + "common.McpTransportContext", "metadata"),
+          counting(MCP + "modern.server.McpRequestContext", "transportContext"),
+          counting(MCP + "spec.McpSchema$CallToolRequest", "name", JSON, "meta"),
+          counting(
+              MCP + "modern.McpSchema$CallToolRequest", "name", JSON, "inputResponses", "meta"),
+          counting("org.springframework.ai.mcp.annotation.McpMeta", "meta"),
+          counting("org.springframework.ai.mcp.annotation.context.McpRequestContextTypes"),
+          counting("org.springaicommunity.mcp.annotation.McpMeta", "meta"),
+          counting("org.springaicommunity.mcp.context.McpRequestContextTypes"));
+
+  private static final Pattern FRAMEWORKS_KEYS =
+      Pattern.compile(
+          "(?i)TOOL_CALL_HISTORY|progressToken|traceparent|tracestate|baggage|io\\.modelcontextprotocol/.*|(.*[/._])?(tool_?use|(tool_?)?call)_?id");
   private static final Pattern NOT_PLAIN =
       Pattern.compile(
           "(org\\.springframework\\.ai|io\\.modelcontextprotocol|dev\\.langchain4j|com\\.google\\.adk|java\\.util\\.concurrent)\\..*|java\\.lang\\.StringBu.*");
@@ -46,25 +59,31 @@ final class FrameworkContexts {
   static @Nullable Shape shapeOf(Class<?> type) {
     for (Map.Entry<String, List<String>> known : COUNTED.entrySet()) {
       if (Classes.supertype(type, known.getKey()) != null) {
-        List<Field> fields =
-            known.getValue().stream()
-                .map(name -> Classes.field(type, name))
-                .filter(Objects::nonNull)
-                .toList();
-        return fields.isEmpty() ? LEFT_OUT : new Alias(context -> counted(fields, context));
+        List<String> paths = known.getValue();
+        return paths.isEmpty() ? LEFT_OUT : new Alias(context -> counted(paths, context));
       }
     }
     return null;
   }
 
+  /** No context and an empty one say the same. */
+  public static Object whatCounts(@Nullable Object context) {
+    if (context instanceof List<?> several) {
+      return several.stream().map(FrameworkContexts::whatCounts).toList();
+    }
+    return context instanceof Map<?, ?> map
+        ? plainValues(map)
+        : Objects.requireNonNullElse(context, Map.of());
+  }
+
   /** The entries of a context's map that the application chose, and that are data. */
-  static Map<Object, Object> plainValues(Map<?, ?> context) {
+  private static Map<Object, Object> plainValues(Map<?, ?> context) {
     Map<Object, Object> plain = new HashMap<>();
     context.forEach(
         (key, value) -> {
           if (key != null
               && value != null
-              && !FRAMEWORKS_KEYS.contains(key)
+              && !(key instanceof String name && FRAMEWORKS_KEYS.matcher(name).matches())
               && partsLeft(value, 0, MAX_PLAIN_PARTS) >= 0) {
             plain.put(key, value);
           }
@@ -72,13 +91,33 @@ final class FrameworkContexts {
     return plain;
   }
 
-  private static List<@Nullable Object> counted(List<Field> fields, Object context) {
+  private static List<@Nullable Object> counted(List<String> paths, Object context) {
     List<@Nullable Object> values = new ArrayList<>();
-    for (Field field : fields) {
-      Object value = Classes.read(field, context);
-      values.add(value instanceof Map<?, ?> map ? plainValues(map) : value);
+    for (String path : paths) {
+      Object value = read(context, path);
+      if (path.equals(JSON)) {
+        values.add(Json.valueOf(value));
+      } else {
+        values.add(
+            value instanceof Map<?, ?> map
+                ? plainValues(map)
+                : Objects.requireNonNullElse(value, Map.of()));
+      }
     }
     return values;
+  }
+
+  private static @Nullable Object read(Object context, String path) {
+    Object value = context;
+    for (String name : path.split("\\.", -1)) {
+      Field field = value == null ? null : Classes.field(value.getClass(), name);
+      value = value == null || field == null ? null : Classes.read(field, value);
+    }
+    return value;
+  }
+
+  private static Map.Entry<String, List<String>> counting(String type, String... paths) {
+    return Map.entry(type, List.of(paths));
   }
 
   /** Negative if the value is no small tree of data. */

@@ -1,11 +1,13 @@
 package dev.holdfire.agent.integration.framework;
 
 import dev.holdfire.agent.config.Settings;
+import dev.holdfire.agent.integration.framework.adk.AdkIntegration;
 import dev.holdfire.agent.integration.framework.langchain4j.AgenticIntegration;
 import dev.holdfire.agent.integration.framework.langchain4j.AsyncServiceIntegration;
 import dev.holdfire.agent.integration.framework.langchain4j.CompensationIntegration;
 import dev.holdfire.agent.integration.framework.langchain4j.LangChain4jIntegration;
 import dev.holdfire.agent.integration.framework.langchain4j.McpClientIntegration;
+import dev.holdfire.agent.integration.framework.mcp.McpSdkIntegration;
 import dev.holdfire.agent.integration.framework.springai.SpringAiIntegration;
 import dev.holdfire.agent.weave.Integration;
 import java.util.List;
@@ -22,6 +24,8 @@ public final class FrameworkIntegrations {
         new AgenticIntegration(),
         new McpClientIntegration(),
         new SpringAiIntegration(),
+        new McpSdkIntegration(),
+        new AdkIntegration(),
         new InferenceIntegration());
   }
 }

@@ -1,5 +1,6 @@
 package dev.holdfire.it.turns;
 
+import com.google.adk.tools.Annotations.Schema;
 import dev.holdfire.Invocation;
 import dev.holdfire.Mutating;
 import dev.holdfire.ProbeResult;
@@ -22,6 +23,7 @@ public class Desk {
   @Mutating
   @dev.langchain4j.agent.tool.Tool(name = "create_ticket")
   @Tool(name = "create_ticket")
+  @Schema(name = "create_ticket")
   public String createTicket(String title, int priority) {
     lastInvocation = Invocation.current().id();
     if (priority < 0) {
@@ -35,6 +37,7 @@ public class Desk {
   @Mutating(probe = "findOrder")
   @dev.langchain4j.agent.tool.Tool(name = "place_order")
   @Tool(name = "place_order")
+  @Schema(name = "place_order")
   public String placeOrder(String title) {
     return tickets.send(title);
   }
@@ -48,6 +51,7 @@ public class Desk {
   @Mutating
   @dev.langchain4j.agent.tool.Tool(name = "send_email")
   @Tool(name = "send_email")
+  @Schema(name = "send_email")
   public String sendEmail(String title) {
     return emails.send(title);
   }
@@ -55,6 +59,7 @@ public class Desk {
   @Mutating(idempotent = true)
   @dev.langchain4j.agent.tool.Tool(name = "charge")
   @Tool(name = "charge")
+  @Schema(name = "charge")
   public String charge(String title) {
     keys.add(Invocation.current().key());
     return tickets.send(title);
@@ -63,6 +68,7 @@ public class Desk {
   @ReadOnly
   @dev.langchain4j.agent.tool.Tool(name = "look_up")
   @Tool(name = "look_up")
+  @Schema(name = "look_up")
   public String lookUp(String title) {
     return lookUps.send(title);
   }
@@ -70,6 +76,7 @@ public class Desk {
   @ReadOnly
   @dev.langchain4j.agent.tool.Tool(name = "status")
   @Tool(name = "status")
+  @Schema(name = "status")
   public String status(String title) {
     lookUps.send(title);
     return lookUps.count() >= readyAfter ? "ready" : "pending";
@@ -77,6 +84,7 @@ public class Desk {
 
   @dev.langchain4j.agent.tool.Tool(name = "add_note")
   @Tool(name = "add_note")
+  @Schema(name = "add_note")
   public String addNote(String title) {
     String note = tickets.send(title);
     meanwhile.run();
@@ -85,6 +93,7 @@ public class Desk {
 
   @dev.langchain4j.agent.tool.Tool(name = "delegate")
   @Tool(name = "delegate")
+  @Schema(name = "delegate")
   public String delegate() {
     meanwhile.run();
     return "the worker is done";

@@ -171,7 +171,8 @@ final class ExecutionAdvice implements ToolExecutor {
       InvocationContext invocation,
       Supplier<CompletableFuture<ToolExecutionResult>> body) {
     NamedTool tool =
-        Installed.engine().namedTool(NamedTool.Description.callback(call.name(), executor, true));
+        Installed.engine()
+            .namedTool(NamedTool.Description.callback(call.name(), executor, String.class, true));
     Guard.Entered entered = tool.enter(call.arguments(), invocation);
     if (entered instanceof Guard.Answer answer
         && answer.value() instanceof CompletableFuture<?> given) {

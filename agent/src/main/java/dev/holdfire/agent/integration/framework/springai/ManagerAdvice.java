@@ -142,7 +142,9 @@ final class ManagerAdvice {
         !function.getClass().getName().startsWith(FunctionToolCallback.class.getName());
     running.request.expectMethod("apply", "accept", "get");
     NamedTool tool =
-        Installed.engine().namedTool(NamedTool.Description.function(running.name(), callback));
+        Installed.engine()
+            .namedTool(
+                NamedTool.Description.callback(running.name(), callback, Object.class, false));
     return tool.call(
         tool.namesArguments() ? running.json : new Object[] {input},
         takesContext ? context : null,
@@ -182,7 +184,9 @@ final class ManagerAdvice {
   private static @Nullable String callNamed(Running running, ToolContext context) {
     NamedTool tool =
         Installed.engine()
-            .namedTool(NamedTool.Description.callback(running.name(), running.callback, false));
+            .namedTool(
+                NamedTool.Description.callback(
+                    running.name(), running.callback, String.class, false));
     Guard.Entered entered;
     try {
       entered = tool.enter(running.json, context);

@@ -1,0 +1,71 @@
+package dev.holdfire.agent.integration.framework;
+
+import dev.holdfire.agent.engine.Call;
+import dev.holdfire.agent.engine.Frame;
+import dev.holdfire.agent.engine.Frames;
+import dev.holdfire.agent.engine.Guard;
+import dev.holdfire.agent.engine.NamedTool;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An attempt at a {@link NamedTool} whose work is subscribed to, and whose end is reported by hand.
+ */
+public final class LaterAttempt {
+  private final NamedTool tool;
+  private final Guard.@Nullable Entered entered;
+  private final @Nullable Frame outside = Frames.capture();
+  private final CompletableFuture<@Nullable Object> end = new CompletableFuture<>();
+
+  /** The tool must be described as returning a future. */
+  public LaterAttempt(NamedTool tool, @Nullable Object json, @Nullable Object context) {
+    this.tool = tool;
+    this.entered = tool.enter(json, context);
+    if (entered instanceof Call call) {
+      tool.exit(call, end, null);
+    }
+  }
+
+  /**
+   * The replayed result or the refusal, in a future that is complete. Null if the work is to run.
+   */
+  public @Nullable CompletableFuture<?> answer() {
+    return entered instanceof Guard.Answer answer ? (CompletableFuture<?>) answer.value() : null;
+  }
+
+  /** In which the work must run. */
+  public @Nullable Frame frame() {
+    return entered instanceof Call call ? call : outside;
+  }
+
+  /** The result may be an error that the framework can read, such as MCP's {@code isError}. */
+  public void returned(@Nullable Object result, boolean isError) {
+    if (isError && entered instanceof Call call) {
+      NamedTool.failedSoftly(call);
+    }
+    end.complete(result);
+  }
+
+  public void failed(Throwable error) {
+    end.completeExceptionally(error);
+  }
+
+  public void lost(Throwable error) {
+    if (entered instanceof Call call) {
+      NamedTool.lost(call, error);
+    }
+    failed(error);
+  }
+
+  public void cancelled() {
+    end.cancel(false);
+  }
+
+  /** The tool was not reached, or asks for input first and will be called again. */
+  public void didNotBegin() {
+    if (entered instanceof Call call) {
+      tool.withdraw(call);
+    }
+    end.complete(null);
+  }
+}

@@ -1,0 +1,103 @@
+package dev.holdfire.agent.integration.framework.mcp;
+
+import dev.holdfire.agent.engine.Frames;
+import dev.holdfire.agent.engine.NamedTool;
+import dev.holdfire.agent.engine.Tool;
+import dev.holdfire.agent.integration.Installed;
+import dev.holdfire.agent.integration.framework.LaterAttempt;
+import io.modelcontextprotocol.client.McpAsyncClient;
+import io.modelcontextprotocol.spec.McpError;
+import io.modelcontextprotocol.spec.McpSchema;
+import io.modelcontextprotocol.spec.McpSchema.CallToolRequest;
+import io.modelcontextprotocol.spec.McpSchema.CallToolResult;
+import io.modelcontextprotocol.spec.McpSchema.ListToolsResult;
+import io.modelcontextprotocol.spec.McpSchema.ToolAnnotations;
+import java.util.List;
+import java.util.Objects;
+import net.bytebuddy.asm.Advice;
+import net.bytebuddy.asm.Advice.AssignReturned;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
+
+/** Each subscription to a client's {@code callTool} is an attempt. */
+final class ClientAdvice {
+  private ClientAdvice() {}
+
+  static final class Listed {
+    private Listed() {}
+
+    @Advice.OnMethodExit(inline = false)
+    @AssignReturned.ToReturned
+    static Mono<ListToolsResult> exit(
+        @Advice.This McpAsyncClient client, @Advice.Return Mono<ListToolsResult> listing) {
+      return listing.doOnNext(
+          page -> {
+            for (McpSchema.Tool tool :
+                Objects.requireNonNullElse(page.tools(), List.<McpSchema.Tool>of())) {
+              if (tool.name() != null) {
+                Hints.listed(client, serverOf(client), tool.name(), kindOf(tool));
+              }
+            }
+          });
+    }
+  }
+
+  static Tool.Kind kindOf(McpSchema.Tool tool) {
+    ToolAnnotations hints = tool.annotations();
+    return hints == null
+        ? Tool.Kind.UNCLASSIFIED
+        : NamedTool.kindOfHints(hints.readOnlyHint(), hints.idempotentHint());
+  }
+
+  /** A client that connects on demand does so first: that names the server, and is no attempt. */
+  @Advice.OnMethodExit(inline = false)
+  @AssignReturned.ToReturned
+  static Mono<CallToolResult> exit(
+      @Advice.This McpAsyncClient client,
+      @Advice.Argument(0) @Nullable CallToolRequest request,
+      @Advice.Return Mono<CallToolResult> call) {
+    if (request == null || request.name() == null) {
+      return call;
+    }
+    return Mono.defer(
+        () ->
+            client.isInitialized()
+                ? attempt(client, request, call)
+                : client
+                    .initialize()
+                    .then(Monos.inside(Frames.capture(), () -> attempt(client, request, call))));
+  }
+
+  private static Mono<CallToolResult> attempt(
+      McpAsyncClient client, CallToolRequest request, Mono<CallToolResult> call) {
+    String server = serverOf(client);
+    Tool.Kind hinted = Hints.of(client, server, request.name());
+    NamedTool tool =
+        Installed.engine()
+            .namedTool(
+                NamedTool.Description.ofMcpClient(
+                    request.name(), server, hinted, client, CallToolResult.class, true));
+    LaterAttempt attempt = new LaterAttempt(tool, request.arguments(), request.meta());
+    return Monos.run(
+        attempt,
+        call,
+        result -> attempt.returned(result, result != null && Boolean.TRUE.equals(result.isError())),
+        error -> failed(attempt, error));
+  }
+
+  private static void failed(LaterAttempt attempt, Throwable error) {
+    if (error.getClass().getSimpleName().equals("McpTransportSessionNotFoundException")) {
+      attempt.didNotBegin();
+    } else if ((error instanceof McpError answer && answer.getJsonRpcError() != null)
+        || error instanceof IllegalArgumentException) {
+      attempt.failed(error);
+    } else {
+      attempt.lost(error);
+    }
+  }
+
+  private static @Nullable String serverOf(McpAsyncClient client) {
+    McpSchema.Implementation server = client.getServerInfo();
+    return server == null ? null : server.name();
+  }
+}

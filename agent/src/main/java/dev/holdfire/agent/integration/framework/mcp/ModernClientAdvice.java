@@ -1,0 +1,148 @@
+package dev.holdfire.agent.integration.framework.mcp;
+
+import dev.holdfire.agent.engine.Frame;
+import dev.holdfire.agent.engine.Frames;
+import dev.holdfire.agent.engine.NamedTool;
+import dev.holdfire.agent.engine.Tool;
+import dev.holdfire.agent.heap.Classes;
+import dev.holdfire.agent.integration.Installed;
+import dev.holdfire.agent.integration.framework.LaterAttempt;
+import io.modelcontextprotocol.modern.McpSchema;
+import io.modelcontextprotocol.modern.McpSchema.CallToolRequest;
+import io.modelcontextprotocol.modern.McpSchema.CallToolResult;
+import io.modelcontextprotocol.modern.McpSchema.InputRequiredResult;
+import io.modelcontextprotocol.modern.McpSchema.ListToolsResult;
+import io.modelcontextprotocol.modern.McpSchema.ToolAnnotations;
+import io.modelcontextprotocol.modern.client.McpResponseLostException;
+import java.lang.reflect.Field;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import net.bytebuddy.asm.Advice;
+import net.bytebuddy.asm.Advice.AssignReturned;
+import net.bytebuddy.implementation.bytecode.assign.Assigner;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
+
+/**
+ * The clients of the SDK's second API. All the rounds in which a tool asks for input are one
+ * attempt.
+ */
+final class ModernClientAdvice {
+  private ModernClientAdvice() {}
+
+  static final class Listed {
+    private Listed() {}
+
+    @Advice.OnMethodEnter(inline = false)
+    static void enter(@Advice.This Object client, @Advice.Argument(0) ListToolsResult page) {
+      page.tools().forEach(tool -> Hints.listed(client, null, tool.name(), kindOf(tool)));
+    }
+  }
+
+  static final class Blocking {
+    private final LaterAttempt attempt;
+    private final @Nullable Frame displaced;
+
+    private Blocking(LaterAttempt attempt) {
+      this.attempt = attempt;
+      this.displaced = Frames.resume(attempt.frame());
+    }
+
+    @Advice.OnMethodEnter(inline = false, skipOn = CallToolResult.class)
+    static @Nullable Object enter(
+        @Advice.FieldValue(value = "requests", typing = Assigner.Typing.DYNAMIC) Object client,
+        @Advice.Argument(1) Object request,
+        @Advice.Argument(2) Object settings,
+        @Advice.Argument(3) McpSchema.@Nullable Tool listed) {
+      LaterAttempt attempt = begin(client, (CallToolRequest) request, settings, listed);
+      CompletableFuture<?> answer = attempt.answer();
+      try {
+        return answer == null ? new Blocking(attempt) : answer.join();
+      } catch (CompletionException refused) {
+        throw (RuntimeException) Objects.requireNonNull(refused.getCause());
+      }
+    }
+
+    @Advice.OnMethodExit(inline = false, onThrowable = Throwable.class)
+    @AssignReturned.ToReturned(typing = Assigner.Typing.DYNAMIC)
+    static @Nullable Object exit(
+        @Advice.Enter Object entered,
+        @Advice.Return @Nullable Object result,
+        @Advice.Thrown @Nullable Throwable error) {
+      if (!(entered instanceof Blocking running)) {
+        return entered;
+      }
+      Frames.restore(running.displaced);
+      if (error != null) {
+        failed(running.attempt, error);
+      } else {
+        returned(running.attempt, result);
+      }
+      return result;
+    }
+  }
+
+  static final class Reactive {
+    private Reactive() {}
+
+    @Advice.OnMethodExit(inline = false)
+    @AssignReturned.ToReturned
+    static Mono<Object> exit(
+        @Advice.FieldValue(value = "requests", typing = Assigner.Typing.DYNAMIC) Object client,
+        @Advice.Argument(1) Object request,
+        @Advice.Argument(2) Object settings,
+        @Advice.Argument(3) McpSchema.@Nullable Tool listed,
+        @Advice.Return Mono<Object> call) {
+      return Mono.defer(
+          () -> {
+            LaterAttempt attempt = begin(client, (CallToolRequest) request, settings, listed);
+            return Monos.run(
+                attempt,
+                call,
+                result -> returned(attempt, result),
+                error -> failed(attempt, error));
+          });
+    }
+  }
+
+  static Tool.Kind kindOf(McpSchema.Tool tool) {
+    ToolAnnotations hints = tool.annotations();
+    return hints == null
+        ? Tool.Kind.UNCLASSIFIED
+        : NamedTool.kindOfHints(hints.readOnlyHint(), hints.idempotentHint());
+  }
+
+  private static LaterAttempt begin(
+      Object client, CallToolRequest request, Object settings, McpSchema.@Nullable Tool listed) {
+    Tool.Kind hinted = listed != null ? kindOf(listed) : Hints.of(client, null, request.name());
+    NamedTool tool =
+        Installed.engine()
+            .namedTool(
+                NamedTool.Description.ofMcpClient(
+                    request.name(), null, hinted, client, CallToolResult.class, true));
+    return new LaterAttempt(tool, request.arguments(), meta(settings));
+  }
+
+  private static @Nullable Object meta(Object settings) {
+    Field field = Classes.field(settings.getClass(), "meta");
+    return field == null ? null : Classes.read(field, settings);
+  }
+
+  private static void returned(LaterAttempt attempt, @Nullable Object result) {
+    if (result instanceof InputRequiredResult) {
+      attempt.didNotBegin();
+    } else {
+      attempt.returned(
+          result, result instanceof CallToolResult answer && Boolean.TRUE.equals(answer.isError()));
+    }
+  }
+
+  private static void failed(LaterAttempt attempt, Throwable error) {
+    if (error instanceof McpResponseLostException) {
+      attempt.lost(error);
+    } else {
+      attempt.failed(error);
+    }
+  }
+}

@@ -1,0 +1,119 @@
+package dev.holdfire.agent.integration.framework.mcp;
+
+import dev.holdfire.agent.engine.Frame;
+import dev.holdfire.agent.engine.NamedTool;
+import dev.holdfire.agent.engine.Tool;
+import dev.holdfire.agent.engine.ToolRequest;
+import dev.holdfire.agent.engine.Turn;
+import dev.holdfire.agent.integration.Installed;
+import dev.holdfire.agent.integration.framework.LaterAttempt;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
+
+/** One {@code tools/call} that a server has taken, whose result is bound for a model. */
+final class Serving<R> {
+  private final Results<R> results;
+  private final ToolRequest request;
+  private final LaterAttempt attempt;
+
+  /** The result types of one of the SDK's APIs. */
+  interface Results<R> {
+    Class<?> type();
+
+    boolean isError(R result);
+
+    boolean asksForInput(R result);
+
+    String text(R result);
+
+    R withText(R result, String more);
+
+    R error(String text);
+  }
+
+  /** What was asked for, and of which handler. */
+  record Asked(
+      String tool,
+      Tool.Kind hinted,
+      Object handler,
+      @Nullable Map<String, ?> arguments,
+      @Nullable Map<String, ?> meta,
+      Object context) {}
+
+  Serving(Results<R> results, Turn session, Asked asked) {
+    this.results = results;
+    this.request =
+        session.only().request(0, null, asked.tool, asked.meta == null ? Map.of() : asked.meta);
+    Frame displaced = request.resume();
+    try {
+      NamedTool tool =
+          Installed.engine()
+              .namedTool(
+                  NamedTool.Description.ofMcpServer(
+                      asked.tool, asked.hinted, asked.handler, results.type()));
+      this.attempt =
+          new LaterAttempt(tool, asked.arguments, Arrays.asList(asked.meta, asked.context));
+    } finally {
+      request.restore(displaced);
+    }
+  }
+
+  /** The whole answer if the handler is not to run, else null. */
+  @Nullable Mono<R> withoutHandler() {
+    Mono<R> answer = Monos.answer(attempt);
+    return answer == null ? null : finish(answer);
+  }
+
+  <T> Mono<T> inside(Supplier<Mono<T>> work) {
+    return Monos.inside(attempt.frame(), work);
+  }
+
+  void cancelled() {
+    attempt.cancelled();
+    request.end();
+  }
+
+  Mono<R> finish(Mono<R> outcome) {
+    return outcome
+        .doOnSuccess(this::returned)
+        .doOnError(attempt::failed)
+        .doOnCancel(this::cancelled)
+        .doOnTerminate(request::end)
+        .map(this::told)
+        .onErrorResume(this::told);
+  }
+
+  private void returned(@Nullable R result) {
+    if (result != null && results.asksForInput(result)) {
+      attempt.didNotBegin();
+    } else {
+      attempt.returned(result, result != null && results.isError(result));
+    }
+  }
+
+  private R told(R result) {
+    if (!request.hasNews() || results.asksForInput(result)) {
+      return result;
+    }
+    String text = results.text(result);
+    String more = request.textForModel(text).substring(text.isBlank() ? 0 : text.length()).strip();
+    return more.isEmpty() ? result : results.withText(result, more);
+  }
+
+  /** A refusal is a tool error. Any other error stays the protocol error that it was. */
+  private Mono<R> told(Throwable error) {
+    if (request.refusal() != null) {
+      return Mono.just(results.error(request.textForModel("")));
+    }
+    boolean hasOwnCode = error.getClass().getName().startsWith("io.modelcontextprotocol.");
+    return Mono.error(
+        hasOwnCode || !request.hasNews()
+            ? error
+            : new RuntimeException(
+                request.textForModel(Objects.toString(error.getMessage(), "")), error));
+  }
+}

@@ -1,0 +1,7 @@
+/** The MCP Java SDK, as client and as server, in both its APIs. */
+@BesideLibrary
+@NullMarked
+package dev.holdfire.agent.integration.framework.mcp;
+
+import dev.holdfire.agent.weave.BesideLibrary;
+import org.jspecify.annotations.NullMarked;

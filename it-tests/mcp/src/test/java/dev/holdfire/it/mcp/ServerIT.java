@@ -1,0 +1,147 @@
+package dev.holdfire.it.mcp;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.holdfire.it.harness.Fork;
+import dev.holdfire.it.harness.Jvm;
+import dev.holdfire.it.harness.Waits;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The agent is in the server's JVM, and the clients have none. */
+class ServerIT {
+  private static final List<String> AGENT = List.of("-javaagent:" + Jvm.AGENT);
+  private static final String LOST = "may have happened";
+  private static ServerProcess guarded;
+  private static ServerProcess bare;
+
+  private final String title = Fork.unique();
+
+  @BeforeAll
+  static void start() {
+    guarded = new ServerProcess(AGENT);
+    bare = new ServerProcess(List.of());
+  }
+
+  @AfterAll
+  static void stop() {
+    guarded.close();
+    bare.close();
+  }
+
+  private static String inNewSession(ServerProcess server, String form, String tool, String title) {
+    try (Caller caller = Caller.of(server, form)) {
+      return caller.call(tool, title);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"sync", "async", "stateless", "modern"})
+  void aWriteInDoubtIsRefusedInEverySession(String form) {
+    String lost = title + Work.LOSES;
+    inNewSession(bare, form, "write", lost);
+    inNewSession(bare, form, "write", lost);
+    assertThat(bare.work.count(lost)).isEqualTo(2);
+
+    assertThat(inNewSession(guarded, form, "write", lost)).doesNotStartWith(Caller.ERROR_RESULT);
+    assertThat(inNewSession(guarded, form, "write", lost))
+        .startsWith(Caller.ERROR_RESULT)
+        .contains("write", LOST, "Do not repeat");
+    assertThat(guarded.work.count(lost)).isOne();
+    assertThat(inNewSession(guarded, form, "write", title)).isEqualTo("accepted");
+    assertThat(inNewSession(guarded, form, "write", title)).isEqualTo("accepted");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"sync", "async", "stateless", "modern"})
+  void aTwinOfARunningWriteIsRefused(String form) {
+    String hanging = title + Work.HANGS;
+    Thread first = new Thread(() -> inNewSession(guarded, form, "write", hanging));
+    first.setDaemon(true);
+    first.start();
+    Waits.until(() -> guarded.work.count(hanging) == 1);
+    assertThat(inNewSession(guarded, form, "write", hanging))
+        .startsWith(Caller.ERROR_RESULT)
+        .contains("still running");
+    assertThat(guarded.work.count(hanging)).isOne();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"sync", "async"})
+  void aToolWithoutHintsIsHeldInItsSessionAlone(String form) {
+    String lost = title + Work.LOSES;
+    try (Caller caller = Caller.of(guarded, form)) {
+      assertThat(caller.call("plain", lost)).contains("the far side did not answer", LOST);
+      assertThat(caller.call("plain", lost)).startsWith(Caller.ERROR_RESULT);
+    }
+    inNewSession(guarded, form, "plain", lost);
+    assertThat(guarded.work.count(lost)).isEqualTo(2);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"read", "annotated_read"})
+  void aFailingReadIsCappedInEachSession(String tool) {
+    String lost = title + Work.LOSES;
+    for (int session = 1; session <= 2; session++) {
+      try (Caller caller = Caller.of(guarded, "sync")) {
+        IntStream.range(0, 3)
+            .forEach(n -> assertThat(caller.call(tool, lost)).doesNotContain(LOST));
+        assertThat(caller.call(tool, lost)).startsWith(Caller.ERROR_RESULT).contains("limit of 3");
+      }
+      assertThat(guarded.work.count(lost)).isEqualTo(3 * session);
+    }
+  }
+
+  @Test
+  void anAnnotatedMethodIsTheToolAndItsKeyHoldsAcrossSessions() {
+    for (int i = 0; i < 2; i++) {
+      try (Caller caller = Caller.of(guarded, "sync")) {
+        assertThat(caller.send("annotated_write", Map.of("key", title, "title", title)))
+            .isEqualTo("accepted");
+      }
+    }
+    assertThat(guarded.work.count(title)).isOne();
+  }
+
+  @Test
+  void aToolMayAskForInputManyTimes() {
+    assertThat(inNewSession(guarded, "modern", "write", ModernServer.ASKS + title))
+        .isEqualTo("accepted");
+    assertThat(guarded.work.count(ModernServer.ASKS + title)).isOne();
+  }
+
+  @Test
+  void aStreamedAnswerIsTheEndOfTheCall() {
+    String lost = ModernServer.STREAMS + title + Work.LOSES;
+    inNewSession(guarded, "modern", "write", lost);
+    assertThat(inNewSession(guarded, "modern", "write", lost)).startsWith(Caller.ERROR_RESULT);
+    assertThat(guarded.work.count(lost)).isOne();
+    assertThat(inNewSession(guarded, "modern", "write", ModernServer.STREAMS + title))
+        .isEqualTo("accepted");
+  }
+
+  /** The client would fail on any line of standard output that is not the protocol. */
+  @Test
+  void aServerOnStandardStreamsIsGuardedAndSpeaksOnlyTheProtocol() throws IOException {
+    Work work = ServerProcess.newWork();
+    String lost = title + Work.LOSES;
+    try (Caller caller =
+        Caller.of(
+            ServerProcess.overStdio(
+                List.of(AGENT.get(0) + "=debug=true", "-Dotel.traces.exporter=console"), work),
+            Duration.ofMinutes(1))) {
+      assertThat(caller.call("plain", lost)).contains(LOST);
+      assertThat(caller.call("plain", lost)).startsWith(Caller.ERROR_RESULT);
+      assertThat(caller.call("write", title)).isEqualTo("accepted");
+    }
+    assertThat(work.count(lost)).isOne();
+  }
+}

@@ -1,0 +1,82 @@
+package dev.holdfire.it.turns;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import dev.holdfire.it.harness.Fork;
+import dev.holdfire.it.harness.ForkedTest;
+import dev.holdfire.it.turns.Script.Ask;
+import java.util.List;
+
+/** What every framework must do with the tools of an MCP server. Its turns get no Java tools. */
+public abstract class McpCases extends Turns implements AutoCloseable {
+  protected final McpDesk server = new McpDesk();
+
+  /** Some frameworks fail the turn when a tool cannot be reached. */
+  private Script tolerantTurn(Script script, String conversation) {
+    Throwable unused = catchThrowable(() -> turn(script, null, conversation));
+    return script;
+  }
+
+  @Override
+  public void close() {
+    server.close();
+  }
+
+  @ForkedTest(bothWays = true)
+  void aLostWriteIsNotSentAgainInAnyTurn() {
+    Ask lost = ask("write", McpDesk.DROPPED);
+    tolerantTurn(Script.of(lost), null);
+    Script again = tolerantTurn(Script.of(lost, ask("write")), null);
+    if (Fork.guarded()) {
+      assertThat(again.told()).hasSize(2);
+      assertThat(again.told().get(0)).contains("was not run again", LOST);
+      assertThat(again.told().get(1)).contains("accepted").doesNotContain(LOST);
+      assertThat(server.calls()).isEqualTo(2);
+    } else {
+      assertThat(server.calls()).isGreaterThan(2);
+    }
+  }
+
+  @ForkedTest(bothWays = true)
+  void aWriteThatSucceededRunsAgain() {
+    assertThat(turn(Script.repeating(ask("write"), 2)))
+        .hasSize(2)
+        .allMatch(text -> text.contains("accepted"));
+    assertThat(server.calls()).isEqualTo(2);
+  }
+
+  @ForkedTest
+  void aToolWithoutHintsIsHeldInItsConversationAlone() {
+    for (String conversation : List.of(title, title, title + " of another")) {
+      tolerantTurn(Script.of(ask("plain", McpDesk.DROPPED)), conversation);
+    }
+    assertThat(server.calls()).isEqualTo(2);
+  }
+
+  @ForkedTest
+  void aLostReadOrIdempotentWriteIsSentUpToTheCap() {
+    tolerantTurn(Script.repeating(ask("read", McpDesk.DROPPED), Script.PATIENCE), null);
+    assertThat(server.calls()).isEqualTo(3);
+    tolerantTurn(Script.repeating(ask("pay", McpDesk.DROPPED), Script.PATIENCE), null);
+    assertThat(server.calls()).isEqualTo(6);
+  }
+
+  @ForkedTest(bothWays = true)
+  void aSoftFailureReadsAsEverAndCountsTowardTheLoopGuard() {
+    Script script = Script.repeating(ask("plain", McpDesk.INVALID), Script.PATIENCE);
+    if (Fork.guarded()) {
+      assertEndsWithLimit(() -> turn(script));
+    } else {
+      turn(script);
+    }
+    assertThat(server.calls()).isEqualTo(Fork.guarded() ? 3 : Script.PATIENCE);
+    assertThat(script.told()).allMatch(text -> text.contains("bad title") && !text.contains(LOST));
+  }
+
+  @ForkedTest
+  void aWriteMayBeCorrectedAfterASoftFailure() {
+    assertThat(turn(Script.of(ask("write", McpDesk.INVALID), ask("write"))).get(1))
+        .contains("accepted");
+  }
+}

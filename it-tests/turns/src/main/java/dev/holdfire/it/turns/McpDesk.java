@@ -1,0 +1,83 @@
+package dev.holdfire.it.turns;
+
+import java.util.regex.Matcher;
+import dev.holdfire.it.harness.Received;
+import dev.holdfire.it.harness.Reply;
+import dev.holdfire.it.harness.ScriptedServer;
+import java.util.regex.Pattern;
+
+/** An MCP server over HTTP that counts its calls. The title of a call says how it is answered. */
+public final class McpDesk implements AutoCloseable {
+  public static final String DROPPED = " dropped";
+  public static final String UNANSWERED = " unanswered";
+  public static final String INVALID = " invalid";
+
+  private static final Pattern ID = Pattern.compile("\"id\":(\"[^\"]*\"|\\d+)");
+  private static final Pattern VERSION = Pattern.compile("\"protocolVersion\":(\"[^\"]*\")");
+  private static final String TOOLS =
+      String.join(
+          ",",
+          tool("write", "'readOnlyHint':false"),
+          tool("read", "'readOnlyHint':true"),
+          tool("pay", "'idempotentHint':true"),
+          tool("plain", ""));
+
+  private final ScriptedServer server = new ScriptedServer();
+
+  public McpDesk() {
+    server.always(McpDesk::reply);
+  }
+
+  public String url() {
+    return server.url("/mcp");
+  }
+
+  public long calls() {
+    return server.requests().stream()
+        .filter(request -> request.body().contains("tools/call"))
+        .count();
+  }
+
+  private static Reply reply(Received request) {
+    String body = request.body();
+    Matcher id = ID.matcher(body);
+    Matcher version = VERSION.matcher(body);
+    if (!request.method().equals("POST") || !id.find()) {
+      return Reply.status(request.method().equals("GET") ? 405 : 202);
+    }
+    if (body.contains(DROPPED) || body.contains(UNANSWERED)) {
+      return body.contains(DROPPED) ? Reply.DROP : Reply.SILENCE;
+    }
+    String result;
+    if (version.find()) {
+      result =
+          "'protocolVersion':"
+              + version.group(1)
+              + ",'capabilities':{'tools':{}},'serverInfo':{'name':'desk','version':'1'}";
+    } else if (body.contains("tools/list")) {
+      result = "'tools':[" + TOOLS + "]";
+    } else {
+      result =
+          "'content':[{'type':'text','text':'"
+              + (body.contains(INVALID) ? "bad title'}],'isError':true" : "accepted'}]");
+    }
+    return Reply.OK
+        .header("Content-Type", "application/json")
+        .body(
+            ("{'jsonrpc':'2.0','id':" + id.group(1) + ",'result':{" + result + "}}")
+                .replace('\'', '"'));
+  }
+
+  private static String tool(String name, String hints) {
+    return "{'name':'"
+        + name
+        + "','description':'d','inputSchema':{'type':'object','properties':{'title':{'type':'string'}}},'annotations':{"
+        + hints
+        + "}}";
+  }
+
+  @Override
+  public void close() {
+    server.close();
+  }
+}
