@@ -48,10 +48,10 @@ class ArchitectureTest {
   void theLinkAndTheEntryPointNeedOnlyTheJdk() {
     noClasses()
         .that()
-        .haveNameMatching(".*\\.(HoldfireLink|HoldfireAgent).*")
+        .haveNameMatching(".*\\.(HoldfireLink|HoldfireTasks|HoldfireAgent).*")
         .should()
         .dependOnClassesThat()
-        .haveNameMatching("(dev|net|io)\\.(?!.*\\.(HoldfireLink|HoldfireAgent)).*")
+        .haveNameMatching("(dev|net|io)\\.(?!.*\\.(HoldfireLink|HoldfireTasks|HoldfireAgent)).*")
         .check(AGENT);
   }
 

@@ -2,11 +2,11 @@ package dev.holdfire.agent.boot;
 
 import dev.holdfire.agent.config.Settings;
 import dev.holdfire.agent.engine.Engine;
-import dev.holdfire.agent.engine.Frames;
 import dev.holdfire.agent.heap.Janitor;
 import dev.holdfire.agent.heap.RecentObjects;
 import dev.holdfire.agent.integration.Installed;
 import dev.holdfire.agent.integration.Integrations;
+import dev.holdfire.agent.integration.concurrent.Tasks;
 import dev.holdfire.agent.ledger.Clock;
 import dev.holdfire.agent.ledger.Ledger;
 import dev.holdfire.agent.link.HoldfireLink;
@@ -36,8 +36,7 @@ final class Wiring {
             Reporting.install(settings, ledger));
     Janitor.everySecond(engine::tidy);
     Installed.set(engine);
-    // Loads the classes that hooks need, before one runs where no lock may be taken.
-    Frames.restore(Frames.resume(Frames.capture()));
+    Tasks.install();
     HoldfireLink.api = new Api(engine);
     Weaver weaver =
         Weaver.install(instrumentation, settings, engine.guard(), Integrations.all(settings));

@@ -22,7 +22,7 @@ public final class Frames {
   public static @Nullable Frame resume(@Nullable Frame captured) {
     Strand here = Strand.current();
     if (captured == null) {
-      return here.swap(Strand.NO_FRAME);
+      return here.hide();
     }
     return here.swap(captured.reading == null ? captured : Tenants.takenOver(captured, here));
   }

@@ -21,7 +21,7 @@ public final class RetryAttempt extends Frame {
   /** Calls that have returned a future which is not settled yet. */
   final Set<Call> awaited = ConcurrentHashMap.newKeySet();
 
-  private final Map<UUID, Success> idempotentSuccesses = new Newest<>();
+  private @Nullable Map<UUID, Success> idempotentSuccesses;
   volatile boolean hasRefused;
   private boolean abandoned;
   private long abandonedUntil;
@@ -98,10 +98,13 @@ public final class RetryAttempt extends Frame {
   }
 
   synchronized void succeeded(Digest call, Attempt attempt) {
+    if (idempotentSuccesses == null) {
+      idempotentSuccesses = new Newest<>();
+    }
     idempotentSuccesses.put(attempt.id(), new Success(call, attempt));
   }
 
   synchronized Map<UUID, Success> idempotentSuccesses() {
-    return new LinkedHashMap<>(idempotentSuccesses);
+    return idempotentSuccesses == null ? Map.of() : new LinkedHashMap<>(idempotentSuccesses);
   }
 }

@@ -9,7 +9,7 @@ final class Strand {
   private static final ThreadLocal<Strand> CURRENT = ThreadLocal.withInitial(Strand::adopt);
 
   /** Hides a borrowed frame too, from a task that was handed over under none. */
-  static final Frame NO_FRAME = new Section(null, null, null);
+  private static final Frame NO_FRAME = new Section(null, null, null);
 
   /** The repeat whose probe this thread is running. */
   @Nullable Call probing;
@@ -57,8 +57,16 @@ final class Strand {
 
   @Nullable Frame swap(@Nullable Frame next) {
     Frame earlier = top;
-    top = next;
+    // Even a store that changes nothing costs the collector's barrier, and every task comes here.
+    if (earlier != next) {
+      top = next;
+    }
     return earlier;
+  }
+
+  /** Leaves the thread with no frame, and returns what {@link #swap} takes to undo that. */
+  @Nullable Frame hide() {
+    return swap(borrowed == null && startedFor == null ? null : NO_FRAME);
   }
 
   Tallies tallies() {

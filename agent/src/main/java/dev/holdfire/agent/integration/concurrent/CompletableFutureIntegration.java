@@ -1,39 +1,40 @@
 package dev.holdfire.agent.integration.concurrent;
 
+import static java.util.stream.Collectors.toUnmodifiableSet;
 import static net.bytebuddy.matcher.ElementMatchers.namedOneOf;
 
-import dev.holdfire.agent.engine.Frames;
-import dev.holdfire.agent.link.HoldfireLink;
+import dev.holdfire.agent.link.HoldfireTasks;
 import dev.holdfire.agent.weave.Hook;
 import dev.holdfire.agent.weave.Integration;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 import net.bytebuddy.asm.Advice;
 import org.jspecify.annotations.Nullable;
 
 /** Runs each stage under the frames in which it was added, on whatever thread or executor. */
 public final class CompletableFutureIntegration implements Integration {
-  private static final String FIRES = "stage fires";
-
   /** Those that run the application's functions. */
-  private static final List<String> STAGES =
-      List.of(
-          "AsyncSupply",
-          "AsyncRun",
-          "UniApply",
-          "UniAccept",
-          "UniRun",
-          "UniWhenComplete",
-          "UniHandle",
-          "UniExceptionally",
-          "UniComposeExceptionally",
-          "UniCompose",
-          "BiApply",
-          "BiAccept",
-          "BiRun",
-          "OrApply",
-          "OrAccept",
-          "OrRun");
+  static final Set<String> STAGES =
+      Stream.of(
+              "AsyncSupply",
+              "AsyncRun",
+              "UniApply",
+              "UniAccept",
+              "UniRun",
+              "UniWhenComplete",
+              "UniHandle",
+              "UniExceptionally",
+              "UniComposeExceptionally",
+              "UniCompose",
+              "BiApply",
+              "BiAccept",
+              "BiRun",
+              "OrApply",
+              "OrAccept",
+              "OrRun")
+          .map(stage -> "java.util.concurrent.CompletableFuture$" + stage)
+          .collect(toUnmodifiableSet());
 
   @Override
   public String library() {
@@ -41,19 +42,8 @@ public final class CompletableFutureIntegration implements Integration {
   }
 
   @Override
-  public Map<String, Hook.Handler> handlers() {
-    // A stage may be tried several times before it runs, so its capture is not taken away.
-    return Map.of(
-        FIRES,
-        (stage, unused) -> Frames.resume(ForkJoinIntegration.CAPTURED.get(stage)),
-        Resuming.RESTORE,
-        Resuming.RESTORER);
-  }
-
-  @Override
   public List<Hook> hooks() {
     return STAGES.stream()
-        .map(stage -> "java.util.concurrent.CompletableFuture$" + stage)
         .<Hook>map(type -> new Hook.InJdk(type, namedOneOf("tryFire", "run"), Fires.class))
         .toList();
   }
@@ -63,12 +53,18 @@ public final class CompletableFutureIntegration implements Integration {
 
     @Advice.OnMethodEnter
     static @Nullable Object enter(@Advice.This Object stage) {
-      return HoldfireLink.agent.handle(FIRES, stage, null);
+      return HoldfireTasks.agent.stageFires(stage);
     }
 
     @Advice.OnMethodExit(onThrowable = Throwable.class)
-    static void exit(@Advice.This Object stage, @Advice.Enter @Nullable Object displaced) {
-      HoldfireLink.agent.handle(Resuming.RESTORE, stage, displaced);
+    static void exit(
+        @Advice.This Object stage,
+        @Advice.FieldValue("dep") @Nullable Object dependent,
+        @Advice.Enter @Nullable Object displaced) {
+      if (dependent == null) {
+        HoldfireTasks.agent.stageSpent(stage);
+      }
+      HoldfireTasks.agent.restore(displaced);
     }
   }
 }

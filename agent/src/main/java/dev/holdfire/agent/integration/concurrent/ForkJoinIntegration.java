@@ -5,54 +5,22 @@ import static net.bytebuddy.matcher.ElementMatchers.named;
 import static net.bytebuddy.matcher.ElementMatchers.namedOneOf;
 import static net.bytebuddy.matcher.ElementMatchers.takesArguments;
 
-import dev.holdfire.agent.engine.Frame;
-import dev.holdfire.agent.engine.Frames;
-import dev.holdfire.agent.heap.Classes;
-import dev.holdfire.agent.heap.WeakIdentityMap;
-import dev.holdfire.agent.link.HoldfireLink;
+import dev.holdfire.agent.link.HoldfireTasks;
 import dev.holdfire.agent.weave.Hook;
 import dev.holdfire.agent.weave.Integration;
-import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.CompletableFuture.AsynchronousCompletionTask;
-import java.util.concurrent.ForkJoinPool;
-import java.util.concurrent.ScheduledFuture;
 import net.bytebuddy.asm.Advice;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Fork/join tasks, and so parallel streams. A task captures when it is made, since it may be run
- * without being submitted, and again when it is submitted.
- */
+/** Fork/join tasks, and so parallel streams. */
 public final class ForkJoinIntegration implements Integration {
   private static final String TASK = "java.util.concurrent.ForkJoinTask";
   private static final String POOL = "java.util.concurrent.ForkJoinPool";
 
-  private static final String CREATED = "fork/join created";
-  private static final String SUBMITTED = "fork/join submitted";
-  private static final String RUNS = "fork/join runs";
-
-  /** The stages of a {@code CompletableFuture} are fork/join tasks too. */
-  static final WeakIdentityMap<Object, Frame> CAPTURED = new WeakIdentityMap<>();
-
   @Override
   public String library() {
     return "ForkJoinPool";
-  }
-
-  @Override
-  public Map<String, Hook.Handler> handlers() {
-    return Map.of(
-        CREATED,
-        Resuming.handler(ForkJoinIntegration::created),
-        SUBMITTED,
-        ForkJoinIntegration::submitted,
-        RUNS,
-        (task, unused) -> Frames.resume(isStage(task) ? null : CAPTURED.remove(task)),
-        Resuming.RESTORE,
-        Resuming.RESTORER);
   }
 
   @Override
@@ -73,56 +41,12 @@ public final class ForkJoinIntegration implements Integration {
     return hooks;
   }
 
-  /**
-   * The JDK's adapters wait for their submission, which tells whether they run a virtual thread.
-   */
-  private static void created(Object task) {
-    if (Frames.mayCapture()) {
-      String type = task.getClass().getName();
-      if (!type.startsWith(TASK + "$")
-          && !type.endsWith("$Signaller")
-          && !(task instanceof ScheduledFuture)) {
-        capture(task);
-      }
-    }
-  }
-
-  private static @Nullable Object submitted(Object task, @Nullable Object pool) {
-    if (Frames.mayCapture() && !isStage(task) && !runsVirtualThreads(pool) && !isPeriodic(task)) {
-      capture(task);
-    }
-    return null;
-  }
-
-  private static void capture(Object task) {
-    Frame frame = Frames.capture();
-    if (frame != null) {
-      CAPTURED.put(task, frame);
-    }
-  }
-
-  /** A stage belongs to whoever added it, not to whoever completes the one before. */
-  private static boolean isStage(Object task) {
-    return task instanceof AsynchronousCompletionTask;
-  }
-
-  private static boolean runsVirtualThreads(@Nullable Object pool) {
-    return pool instanceof ForkJoinPool scheduler
-        && scheduler.getFactory().getClass().getName().startsWith("java.lang.VirtualThread");
-  }
-
-  private static boolean isPeriodic(Object task) {
-    Field period =
-        task instanceof ScheduledFuture ? Classes.field(task.getClass(), "nextDelay") : null;
-    return period != null && !Long.valueOf(0).equals(Classes.read(period, task));
-  }
-
   static final class Created {
     private Created() {}
 
     @Advice.OnMethodExit
     static void exit(@Advice.This Object task) {
-      HoldfireLink.agent.handle(CREATED, task, null);
+      HoldfireTasks.agent.forkJoinCreated(task);
     }
   }
 
@@ -131,7 +55,7 @@ public final class ForkJoinIntegration implements Integration {
 
     @Advice.OnMethodEnter
     static void enter(@Advice.This Object task) {
-      HoldfireLink.agent.handle(SUBMITTED, task, null);
+      HoldfireTasks.agent.forkJoinSubmitted(task, null);
     }
   }
 
@@ -141,7 +65,7 @@ public final class ForkJoinIntegration implements Integration {
     @Advice.OnMethodEnter
     static void enter(@Advice.This Object pool, @Advice.Argument(0) @Nullable Object task) {
       if (task != null) {
-        HoldfireLink.agent.handle(SUBMITTED, task, pool);
+        HoldfireTasks.agent.forkJoinSubmitted(task, pool);
       }
     }
   }
@@ -151,7 +75,7 @@ public final class ForkJoinIntegration implements Integration {
 
     @Advice.OnMethodEnter
     static void enter(@Advice.This Object pool, @Advice.Argument(1) Object task) {
-      HoldfireLink.agent.handle(SUBMITTED, task, pool);
+      HoldfireTasks.agent.forkJoinSubmitted(task, pool);
     }
   }
 
@@ -161,12 +85,12 @@ public final class ForkJoinIntegration implements Integration {
 
     @Advice.OnMethodEnter
     static @Nullable Object enter(@Advice.This Object task) {
-      return HoldfireLink.agent.handle(RUNS, task, null);
+      return HoldfireTasks.agent.forkJoinRuns(task);
     }
 
     @Advice.OnMethodExit(onThrowable = Throwable.class)
-    static void exit(@Advice.This Object task, @Advice.Enter @Nullable Object displaced) {
-      HoldfireLink.agent.handle(Resuming.RESTORE, task, displaced);
+    static void exit(@Advice.Enter @Nullable Object displaced) {
+      HoldfireTasks.agent.restore(displaced);
     }
   }
 }

@@ -31,9 +31,7 @@ public final class ThreadIntegration implements Integration {
 
   @Override
   public Map<String, Hook.Handler> handlers() {
-    return Map.of(
-        STARTS, Resuming.handler(thread -> starts((Thread) thread, false)),
-        STARTS_FOR_TASK, Resuming.handler(thread -> starts((Thread) thread, true)));
+    return Map.of(STARTS, handler(false), STARTS_FOR_TASK, handler(true));
   }
 
   @Override
@@ -45,6 +43,13 @@ public final class ThreadIntegration implements Integration {
             "java.util.concurrent.ThreadPerTaskExecutor",
             named("start").and(takesArguments(Thread.class)),
             StartForTask.class));
+  }
+
+  private static Hook.Handler handler(boolean runsOneTask) {
+    return (thread, unused) -> {
+      starts((Thread) thread, runsOneTask);
+      return null;
+    };
   }
 
   private static void starts(Thread thread, boolean runsOneTask) {

@@ -5,15 +5,14 @@ import static net.bytebuddy.matcher.ElementMatchers.named;
 import dev.holdfire.agent.engine.Frames;
 import dev.holdfire.agent.heap.Classes;
 import dev.holdfire.agent.link.HoldfireLink;
+import dev.holdfire.agent.link.HoldfireTasks;
 import dev.holdfire.agent.weave.Hook;
 import dev.holdfire.agent.weave.Integration;
 import java.lang.reflect.Field;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.RunnableScheduledFuture;
 import java.util.concurrent.ThreadPoolExecutor;
-import java.util.function.BiConsumer;
 import net.bytebuddy.asm.Advice;
 import org.jspecify.annotations.Nullable;
 
@@ -22,14 +21,10 @@ public final class ThreadPoolIntegration implements Integration {
   private static final String POOL = "java.util.concurrent.ThreadPoolExecutor";
   private static final String SCHEDULED = "java.util.concurrent.ScheduledThreadPoolExecutor";
 
-  private static final String SUBMITTED = "pool submitted";
   private static final String REJECTED = "pool rejected";
   private static final String REMOVED = "pool removed";
   private static final String DISCARDING = "pool discarding";
   private static final String FIRST_TASK = "pool first task";
-  private static final String NEXT_TASK = "pool next task";
-
-  private final Submissions submissions = new Submissions();
 
   @Override
   public String library() {
@@ -39,20 +34,19 @@ public final class ThreadPoolIntegration implements Integration {
   @Override
   public Map<String, Hook.Handler> handlers() {
     return Map.of(
-        SUBMITTED,
-        onPool(this::submitted),
         REJECTED,
-        onPool(submissions::dropLast),
+        (pool, task) -> {
+          Submissions.dropLast(pool, task);
+          return null;
+        },
         REMOVED,
-        onPool(submissions::takeFirst),
+        Submissions::takeFirst,
         DISCARDING,
-        onPool((pool, unused) -> submissions.takeFirst(pool, pool.getQueue().peek())),
+        (pool, unused) ->
+            Submissions.takeFirst(pool, ((ThreadPoolExecutor) pool).getQueue().peek()),
         FIRST_TASK,
-        (pool, worker) -> next(pool, firstTask(Objects.requireNonNull(worker))),
-        NEXT_TASK,
-        this::next,
-        Resuming.RESTORE,
-        Resuming.RESTORER);
+        (pool, worker) ->
+            Frames.resume(Submissions.takeFirst(pool, firstTask(Objects.requireNonNull(worker)))));
   }
 
   @Override
@@ -68,23 +62,6 @@ public final class ThreadPoolIntegration implements Integration {
         new Hook.InJdk(SCHEDULED, named("delayedExecute"), Execute.class));
   }
 
-  private static Hook.Handler onPool(BiConsumer<ThreadPoolExecutor, @Nullable Object> action) {
-    return (pool, task) -> {
-      action.accept((ThreadPoolExecutor) pool, task);
-      return null;
-    };
-  }
-
-  private void submitted(ThreadPoolExecutor pool, @Nullable Object task) {
-    if (task != null && !(task instanceof RunnableScheduledFuture<?> timed && timed.isPeriodic())) {
-      submissions.add(pool, task, Frames.capture());
-    }
-  }
-
-  private @Nullable Object next(Object pool, @Nullable Object task) {
-    return Frames.resume(submissions.takeFirst((ThreadPoolExecutor) pool, task));
-  }
-
   private static @Nullable Object firstTask(Object worker) {
     Field field = Objects.requireNonNull(Classes.field(worker.getClass(), "firstTask"));
     return Classes.read(field, worker);
@@ -95,7 +72,7 @@ public final class ThreadPoolIntegration implements Integration {
 
     @Advice.OnMethodEnter
     static void enter(@Advice.This Object pool, @Advice.Argument(0) @Nullable Object task) {
-      HoldfireLink.agent.handle(SUBMITTED, pool, task);
+      HoldfireTasks.agent.poolSubmitted(pool, task);
     }
   }
 
@@ -137,12 +114,12 @@ public final class ThreadPoolIntegration implements Integration {
 
     @Advice.OnMethodEnter
     static @Nullable Object enter(@Advice.This Object pool) {
-      return HoldfireLink.agent.handle(NEXT_TASK, pool, null);
+      return HoldfireTasks.agent.poolRuns(pool, null);
     }
 
     @Advice.OnMethodExit(onThrowable = Throwable.class)
-    static void exit(@Advice.This Object pool, @Advice.Enter @Nullable Object displaced) {
-      HoldfireLink.agent.handle(Resuming.RESTORE, pool, displaced);
+    static void exit(@Advice.Enter @Nullable Object displaced) {
+      HoldfireTasks.agent.restore(displaced);
     }
   }
 
@@ -161,12 +138,12 @@ public final class ThreadPoolIntegration implements Integration {
 
     @Advice.OnMethodEnter
     static void enter(@Advice.This Object pool) {
-      HoldfireLink.agent.handle(NEXT_TASK, pool, null);
+      HoldfireTasks.agent.poolRuns(pool, null);
     }
 
     @Advice.OnMethodExit
     static void exit(@Advice.This Object pool, @Advice.Return @Nullable Object task) {
-      HoldfireLink.agent.handle(NEXT_TASK, pool, task);
+      HoldfireTasks.agent.poolRuns(pool, task);
     }
   }
 }

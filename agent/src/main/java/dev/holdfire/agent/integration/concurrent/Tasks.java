@@ -1,0 +1,84 @@
+package dev.holdfire.agent.integration.concurrent;
+
+import dev.holdfire.agent.engine.Frame;
+import dev.holdfire.agent.engine.Frames;
+import dev.holdfire.agent.link.HoldfireTasks;
+import dev.holdfire.agent.log.Log;
+import java.util.concurrent.ThreadPoolExecutor;
+import org.jspecify.annotations.Nullable;
+
+/** The agent's end of the hooks that every task runs. With no frame they only read. */
+public final class Tasks extends HoldfireTasks {
+  private Tasks() {}
+
+  /** Also loads the classes that the hooks need, before one runs where no lock may be taken. */
+  public static void install() {
+    Tasks tasks = new Tasks();
+    tasks.restore(tasks.forkJoinRuns(tasks));
+    tasks.restore(tasks.poolRuns(tasks, null));
+    Frames.capture();
+    agent = tasks;
+  }
+
+  @Override
+  public void forkJoinCreated(Object task) {
+    try {
+      if (Frames.mayCapture()) {
+        ForkJoinTasks.created(task);
+      }
+    } catch (RuntimeException | LinkageError fault) {
+      report(fault);
+    }
+  }
+
+  @Override
+  public void forkJoinSubmitted(Object task, @Nullable Object pool) {
+    try {
+      if (Frames.mayCapture()) {
+        ForkJoinTasks.submitted(task, pool);
+      }
+    } catch (RuntimeException | LinkageError fault) {
+      report(fault);
+    }
+  }
+
+  @Override
+  public @Nullable Object forkJoinRuns(Object task) {
+    return Frames.resume(ForkJoinTasks.takeForRun(task));
+  }
+
+  @Override
+  public @Nullable Object stageFires(Object stage) {
+    return Frames.resume(ForkJoinTasks.peek(stage));
+  }
+
+  @Override
+  public void stageSpent(Object stage) {
+    ForkJoinTasks.take(stage);
+  }
+
+  @Override
+  public void poolSubmitted(Object pool, @Nullable Object task) {
+    try {
+      if (task != null) {
+        Submissions.add((ThreadPoolExecutor) pool, task);
+      }
+    } catch (RuntimeException | LinkageError fault) {
+      report(fault);
+    }
+  }
+
+  @Override
+  public @Nullable Object poolRuns(Object pool, @Nullable Object task) {
+    return Frames.resume(Submissions.takeFirst(pool, task));
+  }
+
+  @Override
+  public void restore(@Nullable Object displaced) {
+    Frames.restore((Frame) displaced);
+  }
+
+  private static void report(Throwable fault) {
+    Log.fault("A task may run outside its scope or retry", fault);
+  }
+}
