@@ -40,6 +40,8 @@
     <!-- All of this is test code, whichever folder it is in. -->
     <nullaway.level>OFF</nullaway.level>
     <it.all-jdks>false</it.all-jdks>
+    <!-- Tests that wait out a lease or a timeout, or go over the same ground again, run under the matrix profile. -->
+    <excluded.tags>slow</excluded.tags>
     <oldest.libraries>${project.build.directory}/oldest-libraries</oldest.libraries>
     <!-- A module that copies its oldest libraries sets this to false, under the matrix profile. -->
     <oldest.skip>true</oldest.skip>
@@ -77,6 +79,7 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <excludedGroups>${excluded.tags}</excludedGroups>
           <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
           <systemPropertyVariables>
             <it.agent>${maven.multiModuleProjectDirectory}/agent/target/holdfire-agent.jar</it.agent>
@@ -122,6 +125,7 @@
       <id>matrix</id>
       <properties>
         <it.all-jdks>true</it.all-jdks>
+        <excluded.tags>none</excluded.tags>
       </properties>
     </profile>
   </profiles>

@@ -13,11 +13,6 @@
   <name>Holdfire tests: ledger</name>
   <description>The SQL ledgers, their faults and their command line.</description>
 
-  <properties>
-    <!-- Tests that wait out a lease or a timeout run under the matrix profile. -->
-    <excluded.tags>slow</excluded.tags>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.holdfire</groupId>
@@ -39,24 +34,4 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-failsafe-plugin</artifactId>
-        <configuration>
-          <excludedGroups>${excluded.tags}</excludedGroups>
-        </configuration>
-      </plugin>
-    </plugins>
-  </build>
-
-  <profiles>
-    <profile>
-      <id>matrix</id>
-      <properties>
-        <excluded.tags>none</excluded.tags>
-      </properties>
-    </profile>
-  </profiles>
 </project>
