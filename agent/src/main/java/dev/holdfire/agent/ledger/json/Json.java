@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.type.TypeFactory;
 import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 
@@ -36,6 +37,8 @@ public final class Json {
   /** Writes only ASCII, so that any text survives any database's encoding. */
   static JsonMapper.Builder builder() {
     return JsonMapper.builder()
+        // Its own, for the shared one has a cache. Before the modules, which add to it.
+        .typeFactory(TypeFactory.createDefaultInstance())
         .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
         .disable(MapperFeature.USE_ANNOTATIONS)
         .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS)
@@ -43,6 +46,6 @@ public final class Json {
         .disable(SerializationFeature.FLUSH_AFTER_WRITE_VALUE)
         .enable(SerializationFeature.WRITE_DATES_WITH_ZONE_ID)
         .disable(DeserializationFeature.ADJUST_DATES_TO_CONTEXT_TIME_ZONE)
-        .addModules(new Jdk8Module(), new JavaTimeModule());
+        .addModules(new Jdk8Module(), new JavaTimeModule(), new ExactValues());
   }
 }

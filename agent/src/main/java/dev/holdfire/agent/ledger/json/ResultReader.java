@@ -57,10 +57,7 @@ final class ResultReader {
     module.setDeserializers(new ApplicationClasses());
     module.addAbstractTypeMapping(Set.class, LinkedHashSet.class);
     module.addKeyDeserializer(Class.class, new FieldsReader.NoClassKeys());
-    return Json.builder()
-        .typeFactory(TypeFactory.createDefaultInstance())
-        .addModule(module)
-        .build();
+    return Json.builder().addModule(module).build();
   }
 
   private static JavaType resolve(TypeFactory types, Type declared, @Nullable Object receiver) {

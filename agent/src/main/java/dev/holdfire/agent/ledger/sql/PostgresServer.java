@@ -18,11 +18,13 @@ final class PostgresServer {
 
   /**
    * An acknowledged record must survive a crash, a paused process must not keep rows locked, and a
-   * plan made while the table was small must not scan it once it has grown.
+   * plan made while the table was small must not scan it once it has grown. Forbidding scans makes
+   * those of the small tables look dear enough to compile.
    */
   private static final String OPTIONS =
       "-c synchronous_commit=on -c default_transaction_isolation=read\\ committed"
-          + " -c statement_timeout=%ds -c idle_in_transaction_session_timeout=5s -c enable_seqscan=off";
+          + " -c statement_timeout=%ds -c idle_in_transaction_session_timeout=5s -c enable_seqscan=off"
+          + " -c jit=off";
 
   private static final long CONNECT_SECONDS = 5;
 

@@ -1,6 +1,6 @@
 /**
  * The ledger in SQLite or PostgreSQL. Nothing here is loaded under the memory ledger. What it
- * stores is a promise to later releases: see docs/stored-format.md.
+ * stores is a promise to later releases: see docs/ledger-format.md.
  */
 @NullMarked
 package dev.holdfire.agent.ledger.sql;
