@@ -20,6 +20,16 @@ public class Passage {
     return true;
   }
 
+  /** Sets the current span while the source is subscribed to or asked. Null leaves it as it is. */
+  Telemetry.@Nullable Scope spanGoingUp() {
+    return null;
+  }
+
+  /** The same while the subscriber is told something. */
+  Telemetry.@Nullable Scope spanGoingDown() {
+    return null;
+  }
+
   /** Before the subscriber gets it. */
   protected void item(@Nullable Object item) {}
 

@@ -17,7 +17,7 @@ public abstract class Relay {
   public final void open(Passage through, Object source) {
     passage = through;
     Frame displaced = Frames.resume(through.inside);
-    try {
+    try (Telemetry.Scope unused = through.spanGoingUp()) {
       subscribeTo(source);
     } catch (Throwable thrown) {
       through.threw(thrown);
@@ -50,7 +50,7 @@ public abstract class Relay {
 
   public final void onNext(@Nullable Object item) {
     Frame displaced = Frames.resume(passage.outside);
-    try {
+    try (Telemetry.Scope unused = passage.spanGoingDown()) {
       passage.item(item);
       passItem(item);
     } finally {
@@ -61,7 +61,7 @@ public abstract class Relay {
   /** For types whose one item is also their last signal. */
   protected final void receiveOnlyItem(@Nullable Object item) {
     Frame displaced = Frames.resume(passage.outside);
-    try {
+    try (Telemetry.Scope unused = passage.spanGoingDown()) {
       passage.item(item);
       if (passage.completed()) {
         passItem(item);
@@ -73,7 +73,7 @@ public abstract class Relay {
 
   public final void onComplete() {
     Frame displaced = Frames.resume(passage.outside);
-    try {
+    try (Telemetry.Scope unused = passage.spanGoingDown()) {
       if (passage.completed()) {
         passCompletion();
       }
@@ -84,7 +84,7 @@ public abstract class Relay {
 
   public final void onError(Throwable error) {
     Frame displaced = Frames.resume(passage.outside);
-    try {
+    try (Telemetry.Scope unused = passage.spanGoingDown()) {
       passage.failed(error, () -> passError(error));
     } finally {
       Frames.restore(displaced);
@@ -93,7 +93,7 @@ public abstract class Relay {
 
   public final void request(long count) {
     Frame displaced = Frames.resume(passage.inside);
-    try {
+    try (Telemetry.Scope unused = passage.spanGoingUp()) {
       passRequest(count);
     } finally {
       Frames.restore(displaced);

@@ -23,7 +23,6 @@ final class SubscribedCall extends Passage {
   private @Nullable List<@Nullable Object> items;
 
   private volatile boolean gaveItem;
-  private volatile Telemetry.@Nullable Scope spanScope;
 
   SubscribedCall(
       Guard guard, Call call, @Nullable Frame outside, boolean isSingle, boolean storesList) {
@@ -41,22 +40,24 @@ final class SubscribedCall extends Passage {
 
   void start(Relay relay, Object source) {
     guard.await(call, new Silence(relay, guard, call));
+    relay.open(this, source);
+  }
+
+  @Override
+  Telemetry.@Nullable Scope spanGoingUp() {
     Telemetry.Span span = call.span();
-    Telemetry.Scope scope = span == null ? null : span.makeCurrent();
-    spanScope = scope;
-    try {
-      relay.open(this, source);
-    } finally {
-      spanScope = null;
-      if (scope != null) {
-        scope.close();
-      }
-    }
+    return span == null ? null : span.makeCurrent();
+  }
+
+  /** A source may signal inside its span, and what follows is not the tool's. */
+  @Override
+  Telemetry.@Nullable Scope spanGoingDown() {
+    Telemetry.Span span = call.span();
+    return span == null ? null : span.stepOut();
   }
 
   @Override
   protected void item(@Nullable Object item) {
-    leaveSpan();
     if (!gaveItem) {
       gaveItem = true;
     }
@@ -72,14 +73,12 @@ final class SubscribedCall extends Passage {
 
   @Override
   protected boolean completed() {
-    leaveSpan();
     succeed(null);
     return true;
   }
 
   @Override
   protected void failed(Throwable error, Runnable delivery) {
-    leaveSpan();
     threw(error);
     delivery.run();
   }
@@ -107,14 +106,6 @@ final class SubscribedCall extends Passage {
     boolean isErased = call.method.hidesLazyType();
     Object result = storesList ? items : onlyItem;
     guard.settle(call, isErased || (storesList && items == null) ? NO_RESULT : result, null);
-  }
-
-  /** A source may signal while it is being subscribed to, and what follows is not the tool's. */
-  private void leaveSpan() {
-    Telemetry.Scope scope = spanScope;
-    if (scope != null) {
-      scope.closeIfInnermost();
-    }
   }
 
   /** Once nothing refers to the relay, no signal can come. */

@@ -35,6 +35,11 @@ public interface Telemetry {
       return null;
     }
 
+    /** If it is this thread's current span, makes its parent so. Null if there is nothing to undo. */
+    default @Nullable Scope stepOut() {
+      return null;
+    }
+
     /**
      * Ends it, on any thread.
      *
@@ -50,8 +55,9 @@ public interface Telemetry {
   }
 
   /** The time for which a span is current on one thread. Closing it again does nothing. */
-  interface Scope {
+  interface Scope extends AutoCloseable {
     /** To be called on that thread. */
+    @Override
     void close();
 
     /** Closes it early, unless it belongs to another thread or another scope is open inside it. */

@@ -176,6 +176,16 @@ public final class Reporting implements Telemetry {
     }
 
     @Override
+    public @Nullable Scope stepOut() {
+      try {
+        return span.stepOut();
+      } catch (Throwable fault) {
+        report(fault);
+        return null;
+      }
+    }
+
+    @Override
     public void end(
         Attempt attempt,
         @Nullable String duplicatedBy,

@@ -58,7 +58,7 @@ public final class OtelTracing implements Tracing {
     Span current = Span.fromContext(parent);
     if (current.isRecording() && SdkInternals.readable(current) instanceof Span readable) {
       if (isMadeFor(fields, readable)) {
-        Open stamped = new Open(readable, new SpanFields(fields.name(), null), false);
+        Open stamped = new Open(readable, new SpanFields(fields.name(), null), null);
         stamped.revise(fields);
         return stamped;
       }
@@ -71,7 +71,7 @@ public final class OtelTracing implements Tracing {
     if (link != null) {
       builder.addLink(contextOf(link));
     }
-    return new Open(builder.startSpan(), fields, true);
+    return new Open(builder.startSpan(), fields, Span.fromContext(parent));
   }
 
   /** Whether a framework made this span for the tool, and no other attempt has taken it. */
@@ -128,14 +128,17 @@ public final class OtelTracing implements Tracing {
   /** Keeps no context: that could refer to a future which must be free to be collected. */
   private final class Open implements OpenSpan {
     final Span span;
-    private final boolean isOurs;
+
+    /** Null if the span is a framework's, and only stamped. */
+    private final @Nullable Span parent;
+
     private SpanFields fields;
     private @Nullable SpanRef ref;
 
-    Open(Span span, SpanFields fields, boolean isOurs) {
+    Open(Span span, SpanFields fields, @Nullable Span parent) {
       this.span = span;
       this.fields = fields;
-      this.isOurs = isOurs;
+      this.parent = parent;
     }
 
     @Override
@@ -158,7 +161,7 @@ public final class OtelTracing implements Tracing {
 
     @Override
     public void revise(SpanFields revised) {
-      if (isOurs) {
+      if (parent != null) {
         span.updateName(revised.name());
       }
       copy(revised, false, span::setAttribute);
@@ -183,12 +186,19 @@ public final class OtelTracing implements Tracing {
     }
 
     @Override
+    public Telemetry.@Nullable Scope stepOut() {
+      return parent != null && Span.current().getSpanContext().equals(span.getSpanContext())
+          ? new Current(Context.current().with(parent))
+          : null;
+    }
+
+    @Override
     public void end() {
       copy(fields, true, span::setAttribute);
       if (fields.hasFailed()) {
         span.setStatus(StatusCode.ERROR);
       }
-      if (isOurs) {
+      if (parent != null) {
         span.end();
       }
     }

@@ -33,5 +33,10 @@ public interface Tracing {
 
     /** Takes what has been added to its fields meanwhile. */
     void end();
+
+    /** As {@link Telemetry.Span#stepOut}. */
+    default Telemetry.@Nullable Scope stepOut() {
+      return null;
+    }
   }
 }
