@@ -30,6 +30,7 @@ public final class BundledExport implements Tracing, Metering {
   private volatile @Nullable Boolean wantsSpans;
   private volatile @Nullable List<Metric> published;
   private volatile boolean isExiting;
+  private volatile long coldStart;
   private volatile boolean isWaitingForCollector;
 
   /** First asked at a tool call, when the application has set its properties. */
@@ -76,7 +77,7 @@ public final class BundledExport implements Tracing, Metering {
     }
     isExiting = true;
     LockSupport.unpark(worker);
-    ExitPatience patience = new ExitPatience();
+    ExitPatience patience = new ExitPatience(coldStart);
     long last = System.nanoTime();
     while (!finished.await(EXIT_POLL_MILLIS, MILLISECONDS)) {
       long now = System.nanoTime();
@@ -96,7 +97,9 @@ public final class BundledExport implements Tracing, Metering {
 
   private void work() {
     try {
+      long began = System.nanoTime();
       BundledSdk sdk = new BundledSdk(settings);
+      coldStart = System.nanoTime() - began;
       queue.batching = sdk.batching();
       while (!isExiting) {
         export(sdk, false);
@@ -147,6 +150,7 @@ public final class BundledExport implements Tracing, Metering {
       }
     }
     waitFor(sdk::flushSpans);
+    coldStart = 0;
   }
 
   private void waitFor(Runnable export) {

@@ -12,8 +12,17 @@ final class ExitPatience {
 
   private static final long OWN_WORK_LIMIT = Duration.ofSeconds(20).toNanos();
 
+  private final long coldStart;
   private long ownWork;
   private long waited;
+
+  /**
+   * @param coldStart how long the SDK took to start, if its first export is not over. That export
+   *     loads the exporter's classes, at the same pace
+   */
+  ExitPatience(long coldStart) {
+    this.coldStart = coldStart;
+  }
 
   /** Counts the time that has just passed, and returns whether to go on waiting. */
   boolean lasts(long nanos, boolean wasWaitingForCollector) {
@@ -22,6 +31,6 @@ final class ExitPatience {
     } else {
       ownWork += nanos;
     }
-    return ownWork + waited < LIMIT || (waited < ownWork / 2 && ownWork < OWN_WORK_LIMIT);
+    return ownWork + waited < LIMIT || (waited < Math.max(ownWork, coldStart) / 2 && ownWork + waited < OWN_WORK_LIMIT);
   }
 }

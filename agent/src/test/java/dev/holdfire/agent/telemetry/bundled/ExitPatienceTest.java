@@ -10,7 +10,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ExitPatienceTest {
   private static final long MILLI = MILLISECONDS.toNanos(1);
 
-  private final ExitPatience patience = new ExitPatience();
+  private ExitPatience patience = new ExitPatience(0);
 
   @ParameterizedTest
   @ValueSource(ints = {0, 300, 1_000})
@@ -35,6 +35,13 @@ class ExitPatienceTest {
     assertThat(patience.lasts(3_000 * MILLI, false)).isTrue();
 
     assertThat(millisWaited(true)).isEqualTo(1_500);
+  }
+
+  @Test
+  void soIsItIfTheSdkHasJustStarted() {
+    patience = new ExitPatience(5_000 * MILLI);
+
+    assertThat(millisWaited(true)).isEqualTo(2_500);
   }
 
   @Test
