@@ -16,7 +16,6 @@
   <properties>
     <opentelemetry-agent.version>2.34.0</opentelemetry-agent.version>
     <opentelemetry.oldest>1.19.0</opentelemetry.oldest>
-    <excluded.tags>matrix</excluded.tags>
   </properties>
 
   <dependencies>
@@ -147,22 +146,6 @@
           </execution>
         </executions>
       </plugin>
-      <plugin>
-        <artifactId>maven-failsafe-plugin</artifactId>
-        <configuration>
-          <excludedGroups>${excluded.tags}</excludedGroups>
-        </configuration>
-      </plugin>
     </plugins>
   </build>
-
-  <profiles>
-    <!-- Adds the rarer set-ups, and the test that needs Jaeger installed. -->
-    <profile>
-      <id>matrix</id>
-      <properties>
-        <excluded.tags>none</excluded.tags>
-      </properties>
-    </profile>
-  </profiles>
 </project>

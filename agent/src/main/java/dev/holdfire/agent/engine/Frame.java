@@ -70,6 +70,17 @@ public abstract class Frame {
     return open;
   }
 
+  /** Whether all that is left of the other frame holds here too: it may have closed. */
+  final boolean isWithin(Frame outer) {
+    Frame open = unclosed(outer);
+    Frame frame = this;
+    while (frame != null && frame != open) {
+      frame = frame.parent();
+    }
+    return frame == open
+        && (open == outer || (scope.equals(outer.scope) && runs.containsAll(outer.runs)));
+  }
+
   /** For work that began early, and is taken up inside frames that were opened since. */
   final void moveUnder(Frame descendantOfParent) {
     parent = descendantOfParent;

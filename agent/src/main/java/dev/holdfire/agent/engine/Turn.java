@@ -96,12 +96,7 @@ public final class Turn {
   /** This thread's frames, unless it is a thread that has nothing to do with the turn. */
   private @Nullable Frame surroundings() {
     Frame here = Frames.capture();
-    for (Frame frame = here; frame != null; frame = frame.parent()) {
-      if (frame == began) {
-        return here;
-      }
-    }
-    return began != null ? began : here;
+    return began == null || (here != null && here.isWithin(began)) ? here : began;
   }
 
   private @Nullable String scopeIn(Map<String, ?> context) {

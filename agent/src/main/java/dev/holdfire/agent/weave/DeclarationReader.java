@@ -1,5 +1,6 @@
 package dev.holdfire.agent.weave;
 
+import java.util.Set;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.holdfire.IdempotencyKey;
@@ -21,6 +22,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads one tool's options. A bad value is logged with its fix, and gives way to the default. */
 final class DeclarationReader {
+  /** A progress token is new in each request, also in one that repeats another. */
+  private static final Set<String> INCIDENTAL =
+      Set.of(
+          Incidental.class.getName(),
+          "org.springaicommunity.mcp.annotation.McpProgressToken",
+          "org.springframework.ai.mcp.annotation.McpProgressToken");
+
   private final Hierarchy hierarchy;
   private final ParameterNames parameterNames;
   private final Member member;
@@ -76,7 +84,7 @@ final class DeclarationReader {
     if (key != null && (key.isEmpty() || useParameter("key", key, tool::keyParameter))) {
       return;
     }
-    List<Integer> keys = parametersWith(IdempotencyKey.class);
+    List<Integer> keys = parametersWith(Set.of(IdempotencyKey.class.getName()));
     if (keys.size() == 1) {
       tool.keyParameter(keys.get(0));
     } else if (keys.size() > 1) {
@@ -85,7 +93,7 @@ final class DeclarationReader {
   }
 
   private void readIncidental(Tool.Builder tool) {
-    parametersWith(Incidental.class).forEach(tool::incidental);
+    parametersWith(INCIDENTAL).forEach(tool::incidental);
     options.incidental().forEach(written -> useParameter("incidental", written, tool::incidental));
   }
 
@@ -101,7 +109,7 @@ final class DeclarationReader {
     return true;
   }
 
-  private List<Integer> parametersWith(Class<?> annotation) {
+  private List<Integer> parametersWith(Set<String> annotations) {
     List<Member> family = hierarchy.family(member);
     return IntStream.range(0, member.parameters().size())
         .filter(
@@ -110,7 +118,7 @@ final class DeclarationReader {
                     .flatMap(
                         m ->
                             m.method().getParameters().get(index).getDeclaredAnnotations().stream())
-                    .anyMatch(found -> Marks.is(found, annotation)))
+                    .anyMatch(found -> annotations.contains(found.getAnnotationType().getName())))
         .boxed()
         .toList();
   }

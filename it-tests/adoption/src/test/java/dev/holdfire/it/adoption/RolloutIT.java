@@ -146,7 +146,7 @@ class RolloutIT {
     assertThat(result.err())
         .contains(
             "Hooked Spring Retry at org.springframework.retry.support.RetryTemplate#",
-            "at java.util.concurrent.ThreadPoolExecutor#execute",
+            "at java.lang.Thread#start",
             "Tool create_ticket is mutating, by rule tool:create_ticket",
             "Tool sendMail is mutating, by rule " + SHOP + ".Mailer",
             "Tool findTicket is unclassified, by @Tool")

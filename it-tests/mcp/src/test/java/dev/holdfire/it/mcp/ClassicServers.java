@@ -1,5 +1,6 @@
 package dev.holdfire.it.mcp;
 
+import org.springframework.ai.mcp.annotation.McpProgressToken;
 import dev.holdfire.IdempotencyKey;
 import dev.holdfire.Mutating;
 import dev.holdfire.ReadOnly;
@@ -43,7 +44,7 @@ public final class ClassicServers {
   @Mutating
   @McpTool(name = "annotated_write", description = "d")
   public String annotatedWrite(
-      @IdempotencyKey String key, String title, McpSyncRequestContext context) {
+      @IdempotencyKey String key, String title, McpSyncRequestContext context, @McpProgressToken String progress) {
     return work.on(Map.of("title", title));
   }
 

@@ -99,6 +99,9 @@ final class ServerProcess implements AutoCloseable {
     tomcat.setBaseDir(Files.createTempDirectory(Path.of("target"), "tomcat").toString());
     tomcat.setPort(0);
     tomcat.getConnector().setProperty("address", "127.0.0.1");
+    // The SDK's servlet may complete a response twice, which would cut off the next one to reuse it.
+    tomcat.getConnector().setProperty("maxKeepAliveRequests", "1");
+    tomcat.getConnector().setProperty("processorCache", "0");
     Map.of(
             "sync",
             classic.sync(),

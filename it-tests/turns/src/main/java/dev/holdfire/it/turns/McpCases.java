@@ -1,5 +1,9 @@
 package dev.holdfire.it.turns;
 
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Tag;
+import dev.holdfire.it.harness.Exported;
+import dev.holdfire.it.harness.SpanTree;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
@@ -78,5 +82,27 @@ public abstract class McpCases extends Turns implements AutoCloseable {
   void aWriteMayBeCorrectedAfterASoftFailure() {
     assertThat(turn(Script.of(ask("write", McpDesk.INVALID), ask("write"))).get(1))
         .contains("accepted");
+  }
+
+  @Override
+  void tracedStory() {
+    tolerantTurn(Script.of(ask("write", McpDesk.DROPPED)), "chat");
+    tolerantTurn(Script.of(ask("write", McpDesk.DROPPED), ask("read")), "chat");
+  }
+
+  @Test
+  @Tag("slow")
+  void eachToolCallIsOneSpanHoweverManyLayersSeeIt() throws Exception {
+    List<Exported> attempts =
+        Traced.spansOf(this).stream().filter(span -> span.holdfire("attempt") != null).toList();
+
+    assertThat(SpanTree.of(attempts))
+        .isEqualTo(
+            """
+            execute_tool write [1 ran unknown]
+            execute_tool write [2 refused unknown]
+            execute_tool read [1 ran]
+            """);
+    assertThat(attempts).allMatch(span -> span.attributes().containsKey("gen_ai.tool.call.id"));
   }
 }

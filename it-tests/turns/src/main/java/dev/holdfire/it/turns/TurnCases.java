@@ -1,5 +1,9 @@
 package dev.holdfire.it.turns;
 
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Tag;
+import dev.holdfire.it.harness.Exported;
+import dev.holdfire.it.harness.SpanTree;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -253,5 +257,24 @@ public abstract class TurnCases extends Turns {
     assertThat(desk.tickets.count()).isEqualTo(6);
     assertThat(told).noneMatch(text -> text.contains(LOST));
     assertThat(Fork.log()).contains("would=refuse");
+  }
+
+  @Test
+  @Tag("slow")
+  void eachToolCallIsOneSpanUnderTheModelsNameAndIds() throws Exception {
+    List<Exported> spans = Traced.spansOf(this);
+
+    assertThat(SpanTree.of(spans))
+        .isEqualTo(
+            """
+            execute_tool create_ticket [1 ran unknown]
+            execute_tool create_ticket [2 refused unknown]
+            execute_tool look_up [1 ran]
+            """);
+    assertThat(spans.get(1).id()).isEqualTo(spans.get(0).id());
+    for (Exported span : spans) {
+      assertThat(span.attributes()).containsEntry("gen_ai.tool.call.id", "call_0");
+      assertThat(span.attributes().get("gen_ai.conversation.id")).asString().endsWith("chat");
+    }
   }
 }

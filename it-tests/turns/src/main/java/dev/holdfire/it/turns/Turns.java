@@ -22,6 +22,12 @@ public abstract class Turns {
   /** Runs one turn to its end, and throws what its caller gets. The conversation may be null. */
   protected abstract void turn(Script script, Object tools, String conversation);
 
+  /** A write loses its answer and is asked for again, in the conversation "chat". */
+  void tracedStory() {
+    desk.tickets.losingAnswers(1);
+    turn(Script.of(ticket(""), ticket(""), ask("look_up")).withCallId("call_0"), desk, "chat");
+  }
+
   protected final List<String> turn(Script script) {
     turn(script, desk, null);
     return script.told();

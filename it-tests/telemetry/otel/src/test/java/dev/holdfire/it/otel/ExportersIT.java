@@ -92,7 +92,7 @@ class ExportersIT {
   }
 
   @Test
-  @Tag("matrix")
+  @Tag("slow")
   void aBadListOfHeadersIsReportedWithoutItsSecret() throws Exception {
     Run run = Run.of(jvm -> shop(jvm.env("OTEL_EXPORTER_OTLP_HEADERS", "Bearer s3cret")));
 
@@ -102,7 +102,7 @@ class ExportersIT {
 
   @ParameterizedTest
   @ValueSource(ints = {401, 503})
-  @Tag("matrix")
+  @Tag("slow")
   void aCollectorThatRefusesIsReportedAndChangesNothing(int status) throws Exception {
     try (ScriptedServer collector = new ScriptedServer()) {
       collector.always(Reply.status(status));

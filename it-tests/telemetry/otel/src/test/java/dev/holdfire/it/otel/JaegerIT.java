@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The searches that the manual gives, against a real Jaeger. */
-@Tag("matrix")
+@Tag("slow")
 class JaegerIT {
   private static final String ID = "holdfire.invocation.id";
 

@@ -78,7 +78,7 @@ class JoiningIT {
   }
 
   @Test
-  @Tag("matrix")
+  @Tag("slow")
   @NeedsPostgres
   void theOpenTelemetryAgentCountsASqlLedgerAndDoesNotTraceIt() throws Exception {
     try (Postgres postgres = Postgres.start()) {
@@ -90,7 +90,7 @@ class JoiningIT {
   }
 
   @Test
-  @Tag("matrix")
+  @Tag("slow")
   void anOpenTelemetryAgentThatIsTurnedOffIsPassedOver() throws Exception {
     Run run =
         Run.of(
@@ -113,7 +113,7 @@ class JoiningIT {
   }
 
   @Test
-  @Tag("matrix")
+  @Tag("slow")
   void anSdkThatReadsTheSameSettingsAsTheBundledOneGetsEachSpanOnce() throws Exception {
     Run run =
         Run.of(
@@ -127,7 +127,7 @@ class JoiningIT {
 
   @ParameterizedTest
   @ValueSource(strings = {"global", "local"})
-  @Tag("matrix")
+  @Tag("slow")
   void theOldestSdk(String setUp) throws Exception {
     String classPath =
         Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
@@ -140,7 +140,7 @@ class JoiningIT {
   }
 
   @Test
-  @Tag("matrix")
+  @Tag("slow")
   void aProviderThatNobodyKeepsIsJoinedAndTheBundledSdkSendsTheMetrics() throws Exception {
     Run run = shop("tracer only");
 
@@ -158,7 +158,7 @@ class JoiningIT {
   }
 
   @Test
-  @Tag("matrix")
+  @Tag("slow")
   void anSdkThatIsShutDownGivesWayToTheNext() throws Exception {
     Run run = shop("restarted");
 
@@ -172,7 +172,7 @@ class JoiningIT {
   }
 
   @Test
-  @Tag("matrix")
+  @Tag("slow")
   void anSdkThatIsNotGlobalIsFoundAfterAnAttachByItsNextSpan() throws Exception {
     Run run = attached("attached local");
 
@@ -201,7 +201,7 @@ class JoiningIT {
   }
 
   @Test
-  @Tag("matrix")
+  @Tag("slow")
   void aProcessorThatThrowsTouchesNoCall() throws Exception {
     Run run = shop("broken");
 
