@@ -35,7 +35,9 @@ public interface Telemetry {
       return null;
     }
 
-    /** If it is this thread's current span, makes its parent so. Null if there is nothing to undo. */
+    /**
+     * If it is this thread's current span, makes its parent so. Null if there is nothing to undo.
+     */
     default @Nullable Scope stepOut() {
       return null;
     }

@@ -1,6 +1,5 @@
 package dev.holdfire.agent.weave;
 
-import java.util.Set;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.holdfire.IdempotencyKey;
@@ -13,6 +12,7 @@ import dev.holdfire.agent.log.Log;
 import dev.holdfire.agent.weave.Hierarchy.Member;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;

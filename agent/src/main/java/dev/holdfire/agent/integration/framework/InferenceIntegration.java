@@ -16,9 +16,13 @@ final class InferenceIntegration implements Integration {
     return "Model inference inside a write";
   }
 
-  @Override public boolean isAuxiliary() { return true; }
+  @Override
+  public boolean isAuxiliary() {
+    return true;
+  }
 
-@Override public List<Hook> hooks() {
+  @Override
+  public List<Hook> hooks() {
     return List.of(
         inference(LANGCHAIN4J + "model.chat.ChatModel", "chat", "chatAsync"),
         inference(LANGCHAIN4J + "model.chat.StreamingChatModel", "chat"),

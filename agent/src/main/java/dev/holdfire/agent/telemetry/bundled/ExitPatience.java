@@ -31,6 +31,7 @@ final class ExitPatience {
     } else {
       ownWork += nanos;
     }
-    return ownWork + waited < LIMIT || (waited < Math.max(ownWork, coldStart) / 2 && ownWork + waited < OWN_WORK_LIMIT);
+    return ownWork + waited < LIMIT
+        || (waited < Math.max(ownWork, coldStart) / 2 && ownWork + waited < OWN_WORK_LIMIT);
   }
 }

@@ -52,7 +52,11 @@ final class ScriptedModel extends BaseLlm {
   @Override
   public Flowable<LlmResponse> generateContent(LlmRequest request, boolean stream) {
     // ADK files results by call id, so with equal ids the latest are not the last content.
- List<Part> last = request.contents().stream().map(content -> content.parts().orElseThrow()).filter(parts -> parts.get(0).functionResponse().isPresent()).reduce(List.of(), (earlier, later) -> later);
+    List<Part> last =
+        request.contents().stream()
+            .map(content -> content.parts().orElseThrow())
+            .filter(parts -> parts.get(0).functionResponse().isPresent())
+            .reduce(List.of(), (earlier, later) -> later);
     List<String> results =
         last.stream()
             .flatMap(part -> part.functionResponse().stream())

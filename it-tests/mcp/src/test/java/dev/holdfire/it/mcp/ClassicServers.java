@@ -1,6 +1,5 @@
 package dev.holdfire.it.mcp;
 
-import org.springframework.ai.mcp.annotation.McpProgressToken;
 import dev.holdfire.IdempotencyKey;
 import dev.holdfire.Mutating;
 import dev.holdfire.ReadOnly;
@@ -21,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+import org.springframework.ai.mcp.annotation.McpProgressToken;
 import org.springframework.ai.mcp.annotation.McpTool;
 import org.springframework.ai.mcp.annotation.context.McpSyncRequestContext;
 import org.springframework.ai.mcp.annotation.provider.tool.SyncMcpToolProvider;
@@ -44,7 +44,10 @@ public final class ClassicServers {
   @Mutating
   @McpTool(name = "annotated_write", description = "d")
   public String annotatedWrite(
-      @IdempotencyKey String key, String title, McpSyncRequestContext context, @McpProgressToken String progress) {
+      @IdempotencyKey String key,
+      String title,
+      McpSyncRequestContext context,
+      @McpProgressToken String progress) {
     return work.on(Map.of("title", title));
   }
 

@@ -86,9 +86,12 @@ final class ServerProcess implements AutoCloseable {
   }
 
   public static void main(String[] arguments) throws IOException, LifecycleException {
-    ProcessHandle.current()
-        .parent()
-        .ifPresent(test -> test.onExit().thenRun(() -> Runtime.getRuntime().halt(0)));
+    var unused =
+        ProcessHandle.current()
+            .parent()
+            .orElseThrow()
+            .onExit()
+            .thenRun(() -> Runtime.getRuntime().halt(0));
     Work work = new Work(Path.of(arguments[1]));
     ClassicServers classic = new ClassicServers(work);
     if (arguments[0].equals(STDIO)) {
@@ -99,7 +102,8 @@ final class ServerProcess implements AutoCloseable {
     tomcat.setBaseDir(Files.createTempDirectory(Path.of("target"), "tomcat").toString());
     tomcat.setPort(0);
     tomcat.getConnector().setProperty("address", "127.0.0.1");
-    // The SDK's servlet may complete a response twice, which would cut off the next one to reuse it.
+    // The SDK's servlet may complete a response twice, which would cut off the next one to reuse
+    // it.
     tomcat.getConnector().setProperty("maxKeepAliveRequests", "1");
     tomcat.getConnector().setProperty("processorCache", "0");
     Map.of(

@@ -1,9 +1,10 @@
 package dev.holdfire.it.turns;
 
-import dev.holdfire.it.harness.Fork;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.holdfire.Mutating;
 import dev.holdfire.it.harness.FarSide;
+import dev.holdfire.it.harness.Fork;
 import dev.holdfire.it.harness.ForkedTest;
 import dev.holdfire.it.harness.Reply;
 import dev.holdfire.it.harness.ScriptedServer;

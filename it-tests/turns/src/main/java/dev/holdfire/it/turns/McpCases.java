@@ -1,16 +1,16 @@
 package dev.holdfire.it.turns;
 
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Tag;
-import dev.holdfire.it.harness.Exported;
-import dev.holdfire.it.harness.SpanTree;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.holdfire.it.harness.Exported;
 import dev.holdfire.it.harness.Fork;
 import dev.holdfire.it.harness.ForkedTest;
+import dev.holdfire.it.harness.SpanTree;
 import dev.holdfire.it.turns.Script.Ask;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 
 /** What every framework must do with the tools of an MCP server. Its turns get no Java tools. */
 public abstract class McpCases extends Turns implements AutoCloseable {

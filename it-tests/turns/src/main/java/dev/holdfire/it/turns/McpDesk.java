@@ -1,9 +1,9 @@
 package dev.holdfire.it.turns;
 
-import java.util.regex.Matcher;
 import dev.holdfire.it.harness.Received;
 import dev.holdfire.it.harness.Reply;
 import dev.holdfire.it.harness.ScriptedServer;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** An MCP server over HTTP that counts its calls. The title of a call says how it is answered. */

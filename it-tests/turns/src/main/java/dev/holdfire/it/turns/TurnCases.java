@@ -1,16 +1,14 @@
 package dev.holdfire.it.turns;
 
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Tag;
-import dev.holdfire.it.harness.Exported;
-import dev.holdfire.it.harness.SpanTree;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.holdfire.Holdfire;
 import dev.holdfire.Outcome;
+import dev.holdfire.it.harness.Exported;
 import dev.holdfire.it.harness.Fork;
 import dev.holdfire.it.harness.ForkedTest;
+import dev.holdfire.it.harness.SpanTree;
 import dev.holdfire.it.turns.Script.Ask;
 import io.github.resilience4j.retry.Retry;
 import io.github.resilience4j.retry.RetryConfig;
@@ -19,6 +17,8 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 
 /** What every framework must do, whatever way it runs a turn. */
 public abstract class TurnCases extends Turns {
