@@ -32,6 +32,7 @@
     <module>mcp</module>
     <module>adk</module>
     <module>spring-service</module>
+    <module>chaos</module>
     <module>benchmarks</module>
   </modules>
 

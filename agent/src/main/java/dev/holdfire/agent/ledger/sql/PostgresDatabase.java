@@ -61,6 +61,10 @@ final class PostgresDatabase implements Database {
 
   @Override
   public <T> T write(Work<T> work) {
+    if (pool == null) {
+      // Loading the driver on a busy machine must not use up the first call's patience.
+      checkedPool();
+    }
     long deadline = System.nanoTime() + PATIENCE.toNanos();
     // An interrupt closes the socket that a virtual thread is using.
     return Thread.currentThread().getClass().getName().equals("java.lang.VirtualThread")

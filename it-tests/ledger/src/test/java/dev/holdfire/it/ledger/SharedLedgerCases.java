@@ -41,10 +41,11 @@ abstract class SharedLedgerCases<S extends Store> extends FleetCase {
 
     assertThat(next.ask("order after")).isEqualTo(orderBy(dead, "after"));
     assertThat(next.askWhile("order before", RUNNING)).contains(IN_DOUBT);
-    assertThat(next.ask("order during")).contains(IN_DOUBT);
-    assertThat(next.ask("import a,b,c")).contains(IN_DOUBT, "Items applied (2): a, b.");
-    assertThat(next.ask("pay sent")).isEqualTo("found");
-    assertThat(next.ask("pay unsent")).isEqualTo("paid");
+    assertThat(next.askWhile("order during", RUNNING)).contains(IN_DOUBT);
+    assertThat(next.askWhile("import a,b,c", RUNNING))
+        .contains(IN_DOUBT, "Items applied (2): a, b.");
+    assertThat(next.askWhile("pay sent", RUNNING)).isEqualTo("found");
+    assertThat(next.askWhile("pay unsent", RUNNING)).isEqualTo("paid");
     assertThat(effects()).containsExactly("during", "sent", "a", "b", "after", "unsent");
     next.awaitLog("has lost its lease");
   }
@@ -92,7 +93,7 @@ abstract class SharedLedgerCases<S extends Store> extends FleetCase {
     pause(paused);
 
     String id = idIn(other.askWhile("order decided", RUNNING));
-    assertThat(other.ask("order undecided")).contains(IN_DOUBT);
+    assertThat(other.askWhile("order undecided", RUNNING)).contains(IN_DOUBT);
     assertThat(other.ask("resolve " + id + " NOT_APPLIED")).isEqualTo("true");
     other.hold("order decided hold-before");
     paused.signal("CONT");
@@ -158,7 +159,27 @@ abstract class SharedLedgerCases<S extends Store> extends FleetCase {
     assertThat(replica.ask("order second")).isEqualTo(orderBy(replica, "second"));
   }
 
+  /** The rows were written by the first release, and every later one has to understand them. */
   @Test
+  void aLedgerOfFormatOneIsReadWhole() {
+    store.load(Fixture.formatOne());
+    Replica replica = start(store);
+
+    assertThat(replica.ask("order done")).isEqualTo("Order[key=done, pid=3536]");
+    assertThat(replica.ask("order lost")).contains(Fixture.LOST, "UncheckedIOException", IN_DOUBT);
+    assertThat(replica.ask("import a,b,c")).contains("applied (2): a, b.", "not applied (1): c.");
+    assertThat(replica.ask("note acme")).contains(IN_DOUBT);
+    assertThat(replica.askWhile("order crashed", RUNNING)).contains(IN_DOUBT);
+    assertThat(replica.ask("request r1")).isEqualTo("[mail 6, mail 7, paid, mail 9]");
+    assertThat(effects()).isEmpty();
+
+    assertThat(replica.ask("order resolved")).isEqualTo(orderBy(replica, "resolved"));
+    assertThat(replica.ask("note globex")).isEqualTo("done");
+    assertThat(effects()).containsExactly("resolved", "note");
+  }
+
+  @Test
+  @Tag(SLOW)
   void anOperatorFindsAndSettlesCallsAndARunningProcessObeys() throws Exception {
     Replica replica = start(store);
     replica.ask("order lost lose");

@@ -54,6 +54,12 @@ final class Shop {
     return "mail " + read().size();
   }
 
+  /** It has no name, so its class and method identify it. */
+  @Mutating
+  void note(String text, @Incidental Body body) {
+    body.accept(() -> write(text));
+  }
+
   /** Writes all records but the last. */
   @Mutating(name = "import")
   void importAll(List<String> records, @Incidental Body body) {

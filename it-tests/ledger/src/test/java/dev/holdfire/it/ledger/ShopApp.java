@@ -65,6 +65,7 @@ final class ShopApp {
       case "mail" -> shop.mail(argument, body);
       case "import" -> done(() -> shop.importAll(List.of(argument.split(",", -1)), body));
       case "upload" -> done(() -> shop.upload(InputStream.nullInputStream(), body));
+      case "note" -> done(() -> noteAs(argument, body));
       case "read" -> shop.read();
       case "resolve" -> Holdfire.resolve(argument, Outcome.valueOf(behaviour));
       case "request" -> request(argument, body);
@@ -86,6 +87,12 @@ final class ShopApp {
         default -> {}
       }
     };
+  }
+
+  private void noteAs(String tenant, Shop.Body body) {
+    try (Holdfire.Scope unused = Holdfire.scope(tenant)) {
+      shop.note("note", body);
+    }
   }
 
   /** Two identical mails, then a payment that behaves as told, then one more mail. */

@@ -42,6 +42,16 @@ class SqliteFleetIT extends SharedLedgerCases<Store.Sqlite> {
   }
 
   @Test
+  void theTablesAreThoseOfFormatOneUntilTheVersionChanges() {
+    Store fixture = Store.sqlite();
+    fixture.load(Fixture.formatOne());
+    start(store).ask("order first");
+
+    String tables = "SELECT sql, version FROM sqlite_master, holdfire_schema ORDER BY name";
+    assertThat(store.sql(tables)).isEqualTo(fixture.sql(tables));
+  }
+
+  @Test
   void aFullDiskRefusesWritesAndTheOutcomeIsRecordedOnceThereIsRoom() {
     Replica replica = start(store);
     replica.ask("order before");

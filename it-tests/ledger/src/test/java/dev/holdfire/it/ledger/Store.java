@@ -23,6 +23,9 @@ interface Store {
   /** Gives a line a row, with | between columns. */
   String sql(String statement);
 
+  /** Runs a script that is written for SQLite. */
+  void load(String script);
+
   /** Spares a test the wait for a dead process's lease. */
   default void endLeaseOf(Replica dead) {
     sql("UPDATE holdfire_owners SET lease_until = 0 WHERE pid = " + dead.pid());
@@ -41,6 +44,16 @@ interface Store {
     @Override
     public String location() {
       return "sqlite:" + file;
+    }
+
+    @Override
+    public void load(String script) {
+      try (Connection connection = connect();
+          Statement statements = connection.createStatement()) {
+        statements.executeUpdate(script);
+      } catch (SQLException e) {
+        throw new AssertionError(e);
+      }
     }
 
     Connection connect() throws SQLException {
@@ -71,6 +84,11 @@ interface Store {
     @Override
     public String sql(String statement) {
       return cluster.sql(location, statement);
+    }
+
+    @Override
+    public void load(String script) {
+      sql(script.replace(" BLOB", " BYTEA").replace("X'", "'\\x"));
     }
   }
 

@@ -1,0 +1,58 @@
+package dev.holdfire.it.chaos;
+
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * One run, checked against the service's log.
+ *
+ * @param unfinished jobs that ended in doubt, or with a JVM whose ledger went with it
+ * @param missing effects that were reported as done and that the service does not have
+ * @param log what the JVMs wrote to standard error
+ */
+record Counts(
+    int calls,
+    long faults,
+    int kills,
+    long unfinished,
+    List<String> duplicates,
+    List<String> missing,
+    List<History> wronglyRefused,
+    String log) {
+  static final String HEADING =
+      """
+      | Run | Logical calls | Faults | Kills | Duplicates | Missing | Wrongly refused | Left unfinished |
+      |---|---:|---:|---:|---:|---:|---:|---:|""";
+
+  static Counts of(List<History> histories, Service service, int kills, String log) {
+    return new Counts(
+        histories.stream().mapToInt(history -> history.job.kind().calls).sum(),
+        histories.stream()
+            .flatMap(history -> history.faults(service))
+            .filter(fault -> fault != Fault.NONE)
+            .count(),
+        kills,
+        histories.stream().filter(history -> !history.isDone()).count(),
+        service.duplicates(),
+        histories.stream()
+            .flatMap(History::reportedEffects)
+            .filter(effect -> !service.has(effect))
+            .toList(),
+        histories.stream().filter(history -> history.wasWronglyRefused(service)).toList(),
+        log);
+  }
+
+  String row(String name) {
+    return String.format(
+        Locale.ROOT,
+        "| %s | %,d | %,d | %d | %,d | %,d | %,d | %,d |",
+        name,
+        calls,
+        faults,
+        kills,
+        duplicates.size(),
+        missing.size(),
+        wronglyRefused.size(),
+        unfinished);
+  }
+}

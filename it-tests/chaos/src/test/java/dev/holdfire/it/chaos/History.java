@@ -1,0 +1,94 @@
+package dev.holdfire.it.chaos;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** What became of one job, and whether Holdfire had a reason for each time that it held it back. */
+final class History {
+  private static final int DELIVERIES = 3;
+
+  /** Many lease periods. A job that is held for longer is held for ever. */
+  private static final Duration PATIENCE = Duration.ofSeconds(60);
+
+  final Job job;
+  final List<Report> reports = new ArrayList<>();
+
+  /** The last to get it. */
+  WorkerProcess worker;
+
+  boolean wasInKilledJvm;
+
+  private int deliveries;
+  private long firstDeliveredAt;
+  private boolean isStuck;
+
+  History(Job job) {
+    this.job = job;
+  }
+
+  /** Returns the number of this delivery. */
+  int deliveredTo(WorkerProcess next) {
+    if (deliveries == 0) {
+      firstDeliveredAt = System.nanoTime();
+    }
+    worker = next;
+    return ++deliveries;
+  }
+
+  /** Returns whether the job is to be delivered again. */
+  boolean add(Report report) {
+    reports.add(report);
+    boolean mustGetFurther = job.kind().alwaysFinishes || report.has(Report.Refusal.RUNNING);
+    if (isDone()) {
+      return false;
+    } else if (!mustGetFurther) {
+      return deliveries < DELIVERIES;
+    }
+    isStuck = System.nanoTime() - firstDeliveredAt > PATIENCE.toNanos();
+    return !isStuck;
+  }
+
+  boolean isDone() {
+    return reports.stream().anyMatch(Report::isDone);
+  }
+
+  Stream<String> reportedEffects() {
+    return reports.stream().flatMap(report -> report.effects().stream()).distinct();
+  }
+
+  Stream<Fault> faults(Service service) {
+    return job.calls().stream().flatMap(call -> service.faults(call).stream());
+  }
+
+  boolean wasWronglyRefused(Service service) {
+    boolean mayHaveTwin = wasInKilledJvm || job.isHedged();
+    boolean mayBeInDoubt =
+        wasInKilledJvm
+            || reports.stream().anyMatch(Report::timedOut)
+            || faults(service).anyMatch(Fault::leavesDoubt);
+    // That includes a retry that was stopped after a clear rejection.
+    boolean failedForNoReason =
+        !mayBeInDoubt && (!isDone() || (!mayHaveTwin && !reports.get(0).isDone()));
+    return isStuck
+        || failedForNoReason
+        || had(Report.Refusal.NEVER_RIGHT)
+        || (had(Report.Refusal.RUNNING) && !mayHaveTwin)
+        || (had(Report.Refusal.IN_DOUBT) && !mayBeInDoubt);
+  }
+
+  @Override
+  public String toString() {
+    return job
+        + " "
+        + job.kind()
+        + (job.isHedged() ? " hedged " : " ")
+        + (wasInKilledJvm ? "killed " : "")
+        + reports;
+  }
+
+  private boolean had(Report.Refusal refusal) {
+    return reports.stream().anyMatch(report -> report.has(refusal));
+  }
+}

@@ -1,0 +1,133 @@
+package dev.holdfire.it.chaos;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.holdfire.Holdfire;
+import dev.holdfire.Outcome;
+import dev.holdfire.WriteReport;
+import dev.langchain4j.service.AiServices;
+import io.github.resilience4j.retry.Retry;
+import io.github.resilience4j.retry.RetryConfig;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.stream.IntStream;
+
+/** The application. A line of input delivers a job, and a line of output is its {@link Report}. */
+final class Worker {
+  static final int THREADS = 12;
+
+  private static final int ATTEMPTS = 3;
+  private static final int BATCH = 4;
+
+  private final Tools tools;
+  private final Assistant assistant;
+  private final Retry retry =
+      Retry.of(
+          "chaos",
+          RetryConfig.custom().maxAttempts(ATTEMPTS).waitDuration(Duration.ofMillis(1)).build());
+
+  interface Assistant {
+    String chat(String message);
+  }
+
+  private Worker(String url) {
+    tools = new Tools(url);
+    assistant =
+        AiServices.builder(Assistant.class).chatModel(new StubbornModel()).tools(tools).build();
+  }
+
+  /** Takes the service's URL and the seed. */
+  public static void main(String[] arguments) throws IOException {
+    Worker worker = new Worker(arguments[0]);
+    ExecutorService threads = Executors.newFixedThreadPool(THREADS);
+    BufferedReader in = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+    for (String line = in.readLine(); line != null; line = in.readLine()) {
+      String[] words = line.split(" ", -1);
+      Job job = new Job(Long.parseLong(arguments[1]), Integer.parseInt(words[0]));
+      Delivery delivery = worker.new Delivery(job, Boolean.parseBoolean(words[1]));
+      threads.execute(() -> System.out.println(delivery.run().line()));
+    }
+    System.exit(0);
+  }
+
+  private final class Delivery {
+    private final Job job;
+    private final boolean isOnlyOneSoFar;
+    private final List<String> effects = new ArrayList<>();
+    private final StringBuilder errors = new StringBuilder();
+
+    Delivery(Job job, boolean isOnlyOneSoFar) {
+      this.job = job;
+      this.isOnlyOneSoFar = isOnlyOneSoFar;
+    }
+
+    Report run() {
+      boolean isDone = false;
+      try (var unusedScope = Holdfire.scope(job.tenant());
+          var unusedRun = Holdfire.request(job.subject())) {
+        for (String call : job.calls()) {
+          effects.addAll(make(call));
+        }
+        isDone = true;
+      } catch (RuntimeException error) {
+        note(error);
+      }
+      boolean timedOut = job.calls().stream().anyMatch(tools.timedOut::contains);
+      return new Report(job.number(), isDone, timedOut, effects, errors.toString());
+    }
+
+    /** Returns the effects that a call has had if it returns. */
+    private List<String> make(String call) {
+      String subject = job.subject();
+      switch (job.kind()) {
+        case TICKET -> retry.executeRunnable(() -> tools.ticket(subject, call));
+        case REMINDERS -> retry.executeRunnable(() -> tools.remind(subject, call));
+        case CHARGE -> retryByHand(() -> tools.charge(subject, 995, call));
+        case REFUND -> retry.executeRunnable(() -> tools.refund(subject, call));
+        case CASE -> askModel(call);
+        case IMPORT -> {
+          List<String> records = IntStream.range(0, BATCH).mapToObj(i -> call + "." + i).toList();
+          retry.executeRunnable(() -> tools.importAll(subject, call, records));
+          return records;
+        }
+      }
+      return List.of(call);
+    }
+
+    private void retryByHand(Runnable call) {
+      for (int attempt = 1; attempt < ATTEMPTS; attempt++) {
+        try {
+          call.run();
+          return;
+        } catch (RuntimeException error) {
+          note(error);
+        }
+      }
+      call.run();
+    }
+
+    /** A repeat that is reworded in another turn is a new call, so only the first turn rewords. */
+    private void askModel(String call) {
+      String answer = assistant.chat(StubbornModel.prompt(job.subject(), call, isOnlyOneSoFar));
+      errors.append(answer);
+      if (!answer.contains(Tools.RECEIPT)) {
+        throw new IllegalStateException("the model gave up");
+      }
+    }
+
+    private void note(RuntimeException error) {
+      errors.append(' ').append(error);
+      for (WriteReport write : Holdfire.explain(error)) {
+        write.items().keySet().stream()
+            .filter(record -> write.items().get(record) == Outcome.APPLIED)
+            .forEach(effects::add);
+      }
+    }
+  }
+}
