@@ -13,10 +13,6 @@
   <name>Holdfire tests: spring-service, boot4</name>
   <description>Spring 7, Spring Kafka 4 and Hibernate 7.</description>
 
-  <properties>
-    <slow.tests>slow</slow.tests>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>org.springframework.boot</groupId>
@@ -30,24 +26,10 @@
     </dependency>
   </dependencies>
 
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-failsafe-plugin</artifactId>
-        <configuration>
-          <excludedGroups>${slow.tests}</excludedGroups>
-        </configuration>
-      </plugin>
-    </plugins>
-  </build>
-
   <profiles>
     <!-- Adds the two replicas, and the transaction tests on a SQL ledger. -->
     <profile>
       <id>matrix</id>
-      <properties>
-        <slow.tests>none</slow.tests>
-      </properties>
       <build>
         <plugins>
           <plugin>

@@ -144,6 +144,6 @@ final class Coordinator {
   }
 
   private String log() {
-    return String.join("", started.stream().map(WorkerProcess::log).toList());
+    return String.join("\n", started.stream().map(WorkerProcess::log).toList());
   }
 }

@@ -8,6 +8,8 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 
 /** A running {@link Worker}, with the jobs that it has yet to report. */
@@ -16,7 +18,7 @@ final class WorkerProcess {
 
   private final Process process;
   private final PrintWriter deliveries;
-  private final StringBuffer log = new StringBuffer();
+  private final Queue<String> log = new ConcurrentLinkedQueue<>();
 
   record Event(WorkerProcess from, Report report) {}
 
@@ -24,7 +26,7 @@ final class WorkerProcess {
     process = jvm.start(Worker.class, service.url(), Long.toString(seed));
     deliveries = new PrintWriter(process.outputWriter(UTF_8), true);
     drain(process.inputReader(UTF_8), line -> events.accept(new Event(this, Report.parse(line))));
-    drain(process.errorReader(UTF_8), line -> log.append(line).append('\n'));
+    drain(process.errorReader(UTF_8), log::add);
   }
 
   void deliver(History history) {
@@ -43,7 +45,7 @@ final class WorkerProcess {
   }
 
   String log() {
-    return log.toString();
+    return String.join("\n", log);
   }
 
   /** Whole lines only: a kill may cut the last one short. */

@@ -8,7 +8,9 @@ import dev.holdfire.it.harness.Fork;
 import dev.holdfire.it.harness.ForkedTest;
 import dev.holdfire.it.harness.NeedsPostgres;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Tag;
 
+@Tag("slow")
 @NeedsPostgres
 class LargeTransactionIT extends TransactionCase {
   @ForkedTest
