@@ -16,8 +16,6 @@
 
   <modules>
     <module>newest</module>
-    <module>oldest</module>
-    <module>aws-interim</module>
   </modules>
 
   <properties>
@@ -139,4 +137,14 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <profile>
+      <id>matrix</id>
+      <modules>
+        <module>aws-interim</module>
+        <module>oldest</module>
+      </modules>
+    </profile>
+  </profiles>
 </project>

@@ -17,10 +17,20 @@
     <aws.version>2.20.162</aws.version>
     <grpc.version>1.58.0</grpc.version>
     <lettuce.version>6.2.7.RELEASE</lettuce.version>
-    <openai.version>2.0.0</openai.version>
+    <openai.version>3.0.0</openai.version>
     <netty.version>4.1.138.Final</netty.version>
     <it.all-jdks>false</it.all-jdks>
   </properties>
+
+  <dependencies>
+    <!-- This Lettuce brings a Reactor that is older than any that is supported. -->
+    <dependency>
+      <groupId>io.projectreactor</groupId>
+      <artifactId>reactor-core</artifactId>
+      <version>3.6.18</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
 
   <build>
     <testSourceDirectory>../newest/src/test/java</testSourceDirectory>

@@ -103,13 +103,14 @@ public final class Send extends Frame {
    * @param top the request whose layers it is in
    * @param retries those between it and that request, else its call; innermost first
    */
-  private record Origin(
+  public record Origin(
       Engine engine,
       @Nullable Frame frame,
       Call call,
       @Nullable Send top,
       List<RetryAttempt> retries) {
-    static @Nullable Origin here(Engine engine) {
+    /** Null outside a write. A client keeps it if it builds a request here and sends it later. */
+    public static @Nullable Origin here(Engine engine) {
       Frame frame = Frames.capture();
       Call call = enclosingWrite(frame);
       if (call == null) {
@@ -177,11 +178,20 @@ public final class Send extends Frame {
       Nature known,
       @Nullable String token) {
     Origin origin = Origin.here(engine);
-    if (origin == null) {
-      return null;
-    }
+    return origin == null ? null : ofHttp(origin, source, method, url, ownKey, known, token);
+  }
+
+  /** The same for a request that was created earlier, in a call that may have returned since. */
+  public static Send ofHttp(
+      Origin origin,
+      String source,
+      String method,
+      String url,
+      @Nullable String ownKey,
+      Nature known,
+      @Nullable String token) {
     Http http = new Http(method, url, ownKey != null ? ownKey : token);
-    Nature nature = known != Nature.WRITE ? known : natureOf(engine, http);
+    Nature nature = known != Nature.WRITE ? known : natureOf(origin.engine, http);
     return new Send(origin, source, nature, http, ownKey == null);
   }
 

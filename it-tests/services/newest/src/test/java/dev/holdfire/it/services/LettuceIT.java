@@ -41,6 +41,7 @@ import org.junit.jupiter.api.Tag;
 
 /** Lettuce against a real Redis, whose answers a proxy loses. */
 @SuppressWarnings("FutureReturnValueIgnored") // A transaction is judged by its EXEC.
+@NeedsRedis
 class LettuceIT implements AutoCloseable {
   private RedisPeer redis;
   private RedisCommands<String, String> sync;

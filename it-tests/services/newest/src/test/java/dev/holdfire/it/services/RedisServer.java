@@ -2,6 +2,7 @@ package dev.holdfire.it.services;
 
 import dev.holdfire.it.harness.Collector;
 import java.io.BufferedReader;
+import java.io.File;
 import java.io.IOException;
 import java.net.ServerSocket;
 import java.nio.file.Files;
@@ -30,6 +31,11 @@ final class RedisServer implements AutoCloseable {
       }
       log.append(line).append('\n');
     }
+  }
+
+  static boolean isInstalled() {
+    return Stream.of(System.getenv().getOrDefault("PATH", "").split(File.pathSeparator, -1))
+        .anyMatch(folder -> Files.isExecutable(Path.of(folder, "redis-server")));
   }
 
   static int freePort() throws IOException {

@@ -7,10 +7,13 @@ import dev.holdfire.it.harness.Exported;
 import dev.holdfire.it.harness.Jdk;
 import dev.holdfire.it.harness.Jvm;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** What a collector sees of each client's stop. */
+@NeedsRedis
+@Tag("slow")
 class StopSpansIT {
   @ParameterizedTest
   @CsvSource({"enforce, '[1, 1, 1, 1]',", "observe, '[2, 2, 2, 2]', stop"})

@@ -8,6 +8,7 @@ import dev.holdfire.agent.engine.Frame;
 import dev.holdfire.agent.engine.Frames;
 import dev.holdfire.agent.engine.Send;
 import dev.holdfire.agent.engine.Send.Ending;
+import dev.holdfire.agent.heap.WeakIdentityMap;
 import dev.holdfire.agent.integration.Installed;
 import dev.holdfire.agent.integration.client.service.Futures;
 import dev.holdfire.agent.log.Log;
@@ -31,21 +32,29 @@ final class OpenAiAdvice {
               + "|images/(generations|edits|variations)|audio/(speech|transcriptions|translations)"
               + "|vector_stores/[^/]+/search)");
 
+  private static final WeakIdentityMap<HttpRequest, Send.Origin> PREPARED = new WeakIdentityMap<>();
+
   private OpenAiAdvice() {}
 
   private static @Nullable Send sendOf(HttpRequest request) {
     try {
-      return Send.isInsideWrite() ? describe(request) : null;
+      Send.Origin prepared = PREPARED.remove(request);
+      Send.Origin origin = prepared != null ? prepared : here();
+      return origin == null ? null : describe(request, origin);
     } catch (LinkageError otherVersion) {
       Log.warnOnce("openai-java is not protected: this version's requests cannot be read.");
       return null;
     }
   }
 
-  private static @Nullable Send describe(HttpRequest request) {
+  private static Send.@Nullable Origin here() {
+    return Send.isInsideWrite() ? Send.Origin.here(Installed.engine()) : null;
+  }
+
+  private static Send describe(HttpRequest request, Send.Origin origin) {
     String path = String.join("/", request.pathSegments());
     return Send.ofHttp(
-        Installed.engine(),
+        origin,
         "openai-java",
         request.method().name(),
         // In early versions only the transport knows the host.
@@ -64,6 +73,19 @@ final class OpenAiAdvice {
   private static void finish(Send send, @Nullable Object response, @Nullable Throwable error) {
     send.ended(endingOf(send, response, error), error);
     send.close();
+  }
+
+  /** The asynchronous client sends from a pool, by when the tool may have returned. */
+  static final class Prepare {
+    private Prepare() {}
+
+    @Advice.OnMethodExit(inline = false)
+    static void exit(@Advice.Return CompletableFuture<HttpRequest> prepared) {
+      Send.Origin origin = here();
+      if (origin != null) {
+        var unused = prepared.thenAccept(request -> PREPARED.put(request, origin));
+      }
+    }
   }
 
   static final class Execute {

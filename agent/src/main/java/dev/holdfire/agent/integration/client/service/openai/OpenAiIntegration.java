@@ -23,6 +23,8 @@ public final class OpenAiIntegration implements Integration {
   public List<Hook> hooks() {
     return List.of(
         new Hook.Around(
+            "com.openai.core.PrepareRequest", named("prepareAsync"), OpenAiAdvice.Prepare.class),
+        new Hook.Around(
             CLIENT, named("execute").and(takesArguments(2)), OpenAiAdvice.Execute.class),
         new Hook.Around(
             CLIENT, named("executeAsync").and(takesArguments(2)), OpenAiAdvice.Execute.class),
