@@ -10,8 +10,25 @@
   </parent>
 
   <artifactId>holdfire-it-http</artifactId>
+  <packaging>pom</packaging>
   <name>Holdfire tests: http</name>
-  <description>HTTP clients inside a tool.</description>
+  <description>HTTP clients inside a tool: one set of tests, and a module for each set of versions.</description>
+
+  <modules>
+    <module>newest</module>
+  </modules>
+
+  <properties>
+    <okhttp.artifact>okhttp-jvm</okhttp.artifact>
+    <okhttp.version>5.5.1</okhttp.version>
+    <httpclient.version>4.5.14</httpclient.version>
+    <httpasyncclient.version>4.1.5</httpasyncclient.version>
+    <httpclient5.version>5.6.5</httpclient5.version>
+    <httpcore5.version>5.4.4</httpcore5.version>
+    <feign.version>13.17</feign.version>
+    <spring.version>7.1.0</spring.version>
+    <reactor-netty.version>1.4.0</reactor-netty.version>
+  </properties>
 
   <dependencies>
     <dependency>
@@ -22,68 +39,81 @@
     </dependency>
     <dependency>
       <groupId>com.squareup.okhttp3</groupId>
-      <artifactId>okhttp-jvm</artifactId>
-      <version>5.5.1</version>
+      <artifactId>${okhttp.artifact}</artifactId>
+      <version>${okhttp.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>com.squareup.okhttp3</groupId>
       <artifactId>okhttp-tls</artifactId>
-      <version>5.5.1</version>
+      <version>${okhttp.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.apache.httpcomponents</groupId>
       <artifactId>httpclient</artifactId>
-      <version>4.5.14</version>
+      <version>${httpclient.version}</version>
       <scope>test</scope>
+      <exclusions>
+        <!-- Spring brings its own, and version 6 complains of a second. -->
+        <exclusion>
+          <groupId>commons-logging</groupId>
+          <artifactId>commons-logging</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.apache.httpcomponents</groupId>
       <artifactId>httpasyncclient</artifactId>
-      <version>4.1.5</version>
+      <version>${httpasyncclient.version}</version>
       <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>commons-logging</groupId>
+          <artifactId>commons-logging</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.apache.httpcomponents.client5</groupId>
       <artifactId>httpclient5</artifactId>
-      <version>5.6.5</version>
+      <version>${httpclient5.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.apache.httpcomponents.core5</groupId>
       <artifactId>httpcore5-reactive</artifactId>
-      <version>5.4.4</version>
+      <version>${httpcore5.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>io.github.openfeign</groupId>
       <artifactId>feign-core</artifactId>
-      <version>13.17</version>
+      <version>${feign.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>io.github.openfeign</groupId>
       <artifactId>feign-okhttp</artifactId>
-      <version>13.17</version>
+      <version>${feign.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.springframework</groupId>
       <artifactId>spring-webflux</artifactId>
-      <version>7.1.0</version>
+      <version>${spring.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.springframework</groupId>
       <artifactId>spring-context</artifactId>
-      <version>7.1.0</version>
+      <version>${spring.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>io.projectreactor.netty</groupId>
       <artifactId>reactor-netty-http</artifactId>
-      <version>1.4.0</version>
+      <version>${reactor-netty.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -93,19 +123,8 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>org.springframework.retry</groupId>
-      <artifactId>spring-retry</artifactId>
-      <version>${spring-retry.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
       <groupId>io.opentelemetry</groupId>
       <artifactId>opentelemetry-sdk</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.opentelemetry</groupId>
-      <artifactId>opentelemetry-exporter-otlp</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -121,4 +140,14 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <profile>
+      <id>matrix</id>
+      <modules>
+        <module>interim</module>
+        <module>oldest</module>
+      </modules>
+    </profile>
+  </profiles>
 </project>

@@ -1,6 +1,5 @@
 package dev.holdfire.agent.integration.client.http;
 
-
 import dev.holdfire.agent.engine.HttpSend;
 import net.bytebuddy.asm.Advice;
 

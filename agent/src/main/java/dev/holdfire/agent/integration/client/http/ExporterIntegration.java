@@ -17,16 +17,20 @@ final class ExporterIntegration implements Integration {
   }
 
   @Override
- public boolean isAuxiliary() {
- return true;
- }
+  public boolean isAuxiliary() {
+    return true;
+  }
 
- @Override
- public List<Hook> hooks() {
+  @Override
+  public List<Hook> hooks() {
     return List.of(
         new Hook.Around(
-            "io.opentelemetry.sdk.trace.export.SimpleSpanProcessor", named("onEnd"), UnframedAdvice.class),
+            "io.opentelemetry.sdk.trace.export.SimpleSpanProcessor",
+            named("onEnd"),
+            UnframedAdvice.class),
         new Hook.Around(
-            "io.opentelemetry.sdk.logs.export.SimpleLogRecordProcessor", named("onEmit"), UnframedAdvice.class));
+            "io.opentelemetry.sdk.logs.export.SimpleLogRecordProcessor",
+            named("onEmit"),
+            UnframedAdvice.class));
   }
 }

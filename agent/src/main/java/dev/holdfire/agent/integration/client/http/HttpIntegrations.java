@@ -1,6 +1,5 @@
 package dev.holdfire.agent.integration.client.http;
 
-
 import dev.holdfire.agent.config.Settings;
 import dev.holdfire.agent.integration.client.http.apache4.Apache4Integration;
 import dev.holdfire.agent.integration.client.http.apache5.Apache5Integration;

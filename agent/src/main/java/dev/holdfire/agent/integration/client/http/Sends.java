@@ -7,9 +7,9 @@ import org.jspecify.annotations.Nullable;
 /** How a hook finds the request that it is about: by a client's own object, or by the thread. */
 public final class Sends {
   /** The error code by which HTTP/2 says that a request was not processed. */
- public static final int REFUSED_STREAM = 7;
+  public static final int REFUSED_STREAM = 7;
 
- private static final WeakIdentityMap<Object, HttpSend> TAGS = new WeakIdentityMap<>();
+  private static final WeakIdentityMap<Object, HttpSend> TAGS = new WeakIdentityMap<>();
   private static final ThreadLocal<@Nullable HttpSend> CURRENT = new ThreadLocal<>();
 
   private Sends() {}

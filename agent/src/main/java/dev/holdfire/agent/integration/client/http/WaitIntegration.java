@@ -33,12 +33,12 @@ final class WaitIntegration implements Integration {
   }
 
   @Override
- public boolean isAuxiliary() {
- return true;
- }
+  public boolean isAuxiliary() {
+    return true;
+  }
 
- @Override
- public List<Hook> hooks() {
+  @Override
+  public List<Hook> hooks() {
     return List.of(
         new Hook.InJdk("java.util.concurrent.TimeoutException", isConstructor(), Created.class));
   }

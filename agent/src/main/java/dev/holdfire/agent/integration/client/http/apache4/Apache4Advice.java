@@ -1,6 +1,5 @@
 package dev.holdfire.agent.integration.client.http.apache4;
 
-
 import dev.holdfire.agent.engine.HttpSend;
 import dev.holdfire.agent.engine.Send;
 import dev.holdfire.agent.integration.Installed;
@@ -29,7 +28,8 @@ final class Apache4Advice {
     return isConfigured || Sends.needsLiveConnection();
   }
 
-  private static @Nullable HttpSend create(@Nullable HttpHost target, @Nullable HttpRequest request) {
+  private static @Nullable HttpSend create(
+      @Nullable HttpHost target, @Nullable HttpRequest request) {
     if (request == null || !Send.isInsideWrite()) {
       return null;
     }
@@ -63,12 +63,14 @@ final class Apache4Advice {
 
     @Advice.OnMethodEnter(inline = false)
     static @Nullable Object enter(
-        @Advice.Argument(0) @Nullable HttpHost target, @Advice.Argument(1) @Nullable HttpRequest request) {
+        @Advice.Argument(0) @Nullable HttpHost target,
+        @Advice.Argument(1) @Nullable HttpRequest request) {
       return Sends.bind(create(target, request));
     }
 
     @Advice.OnMethodExit(inline = false, onThrowable = Throwable.class)
-    static void exit(@Advice.Enter @Nullable Object earlier, @Advice.Thrown @Nullable Throwable error) {
+    static void exit(
+        @Advice.Enter @Nullable Object earlier, @Advice.Thrown @Nullable Throwable error) {
       Sends.unbind(earlier, error);
     }
   }
@@ -139,7 +141,8 @@ final class Apache4Advice {
     private AsyncHead() {}
 
     @Advice.OnMethodExit(inline = false)
-    static void exit(@Advice.Argument(1) Object handler, @Advice.Return HttpRequest request) throws IOException {
+    static void exit(@Advice.Argument(1) Object handler, @Advice.Return HttpRequest request)
+        throws IOException {
       HttpSend send = Sends.of(handler);
       if (send != null && !opensTunnel(request)) {
         goesOut(send, request);

@@ -33,18 +33,33 @@ public final class Apache4Integration implements Integration {
         client("InternalHttpClient"),
         client("MinimalHttpClient"),
         client("AbstractHttpClient"),
-        new Hook.Around("org.apache.http.protocol.HttpRequestExecutor", named(EXECUTE), Apache4Advice.Wire.class),
+        new Hook.Around(
+            "org.apache.http.protocol.HttpRequestExecutor",
+            named(EXECUTE),
+            Apache4Advice.Wire.class),
         decision(CHAIN + "RetryExec", EXECUTE),
         decision(CHAIN + "ServiceUnavailableRetryExec", EXECUTE),
         decision(CLIENTS + "DefaultRequestDirector", "tryExecute"),
-        new Hook.AtCall(CHAIN + "MainClientExec", named(EXECUTE), AFTER, "isStaleConnectionCheckEnabled", Apache4Advice.class, "checksConnection"),
-        new Hook.Around(ASYNC + "CloseableHttpAsyncClientBase", named("start"), UnframedAdvice.class),
-        new Hook.Around(ASYNC + "MainClientExec", named("prepare"), Apache4Advice.AsyncCreated.class),
-        new Hook.Around(ASYNC + "MainClientExec", named("generateRequest"), Apache4Advice.AsyncHead.class),
+        new Hook.AtCall(
+            CHAIN + "MainClientExec",
+            named(EXECUTE),
+            AFTER,
+            "isStaleConnectionCheckEnabled",
+            Apache4Advice.class,
+            "checksConnection"),
+        new Hook.Around(
+            ASYNC + "CloseableHttpAsyncClientBase", named("start"), UnframedAdvice.class),
+        new Hook.Around(
+            ASYNC + "MainClientExec", named("prepare"), Apache4Advice.AsyncCreated.class),
+        new Hook.Around(
+            ASYNC + "MainClientExec", named("generateRequest"), Apache4Advice.AsyncHead.class),
         new Hook.Around(ASYNC_EXCHANGE, named("responseReceived"), Apache4Advice.AsyncAnswer.class),
         new Hook.Around(ASYNC_EXCHANGE, named("executionFailed"), Apache4Advice.AsyncFailure.class),
         new Hook.Around(ASYNC_EXCHANGE, named("executionCancelled"), CancelAdvice.class),
-        new Hook.Around(ASYNC_EXCHANGE, namedOneOf("responseCompleted", "executionFailed"), CallbackAdvice.class));
+        new Hook.Around(
+            ASYNC_EXCHANGE,
+            namedOneOf("responseCompleted", "executionFailed"),
+            CallbackAdvice.class));
   }
 
   private static Hook client(String name) {
@@ -52,6 +67,7 @@ public final class Apache4Integration implements Integration {
   }
 
   private static Hook decision(String type, String method) {
-    return new Hook.AtCall(type, named(method), AFTER, "retryRequest", Apache4Advice.class, "retries");
+    return new Hook.AtCall(
+        type, named(method), AFTER, "retryRequest", Apache4Advice.class, "retries");
   }
 }

@@ -1,7 +1,5 @@
 package dev.holdfire.agent.integration.client.http.apache5;
 
-
-import org.apache.hc.core5.http.protocol.HttpContext;
 import dev.holdfire.agent.engine.HttpSend;
 import dev.holdfire.agent.engine.Send;
 import dev.holdfire.agent.integration.Installed;
@@ -27,13 +25,13 @@ import org.apache.hc.core5.http.HttpResponse;
 import org.apache.hc.core5.http.io.entity.HttpEntityWrapper;
 import org.apache.hc.core5.http.nio.AsyncDataConsumer;
 import org.apache.hc.core5.http.nio.RequestChannel;
+import org.apache.hc.core5.http.protocol.HttpContext;
 import org.apache.hc.core5.util.TimeValue;
 import org.jspecify.annotations.Nullable;
 
 /** The classic client works on its caller's thread. An async request is known by its future. */
 final class Apache5Advice {
   private static final String STREAM_RESET = "org.apache.hc.core5.http2.H2StreamResetException";
-  
 
   private Apache5Advice() {}
 
@@ -41,7 +39,13 @@ final class Apache5Advice {
     return Sends.mayResend(clientWould);
   }
 
-  static void sendRequest(RequestChannel channel, HttpRequest request, EntityDetails entity, HttpContext context, Object handler) throws HttpException, IOException {
+  static void sendRequest(
+      RequestChannel channel,
+      HttpRequest request,
+      EntityDetails entity,
+      HttpContext context,
+      Object handler)
+      throws HttpException, IOException {
     HttpSend send = Sends.of(request);
     if (send != null) {
       goesOut(send, request);
@@ -49,16 +53,20 @@ final class Apache5Advice {
     channel.sendRequest(request, entity, context);
   }
 
-  private static @Nullable HttpSend create(@Nullable HttpHost target, @Nullable HttpRequest request) {
+  private static @Nullable HttpSend create(
+      @Nullable HttpHost target, @Nullable HttpRequest request) {
     if (request == null || !Send.isInsideWrite()) {
       return null;
     }
     String origin =
         request.getAuthority() != null || target == null
-            ? Objects.requireNonNullElse(request.getScheme(), "http") + "://" + request.getAuthority()
+            ? Objects.requireNonNullElse(request.getScheme(), "http")
+                + "://"
+                + request.getAuthority()
             : target.toURI();
     String url = origin + Objects.requireNonNullElse(request.getPath(), "/");
-    return HttpSend.of(Installed.engine(), "apache-httpclient", request.getMethod(), url, key(request));
+    return HttpSend.of(
+        Installed.engine(), "apache-httpclient", request.getMethod(), url, key(request));
   }
 
   /** Returns whether it has added the derived key. */
@@ -85,12 +93,14 @@ final class Apache5Advice {
 
     @Advice.OnMethodEnter(inline = false)
     static @Nullable Object enter(
-        @Advice.Argument(0) @Nullable HttpHost target, @Advice.Argument(1) @Nullable HttpRequest request) {
+        @Advice.Argument(0) @Nullable HttpHost target,
+        @Advice.Argument(1) @Nullable HttpRequest request) {
       return Sends.bind(create(target, request));
     }
 
     @Advice.OnMethodExit(inline = false, onThrowable = Throwable.class)
-    static void exit(@Advice.Enter @Nullable Object earlier, @Advice.Thrown @Nullable Throwable error) {
+    static void exit(
+        @Advice.Enter @Nullable Object earlier, @Advice.Thrown @Nullable Throwable error) {
       Sends.unbind(earlier, error);
     }
   }
@@ -173,7 +183,8 @@ final class Apache5Advice {
     }
 
     @Advice.OnMethodExit(inline = false, onThrowable = Throwable.class)
-    static void exit(@Advice.Enter @Nullable Object earlier, @Advice.Thrown @Nullable Throwable error) {
+    static void exit(
+        @Advice.Enter @Nullable Object earlier, @Advice.Thrown @Nullable Throwable error) {
       Sends.unbind(earlier, error);
     }
   }
@@ -185,7 +196,8 @@ final class Apache5Advice {
     @Advice.OnMethodEnter(inline = false)
     @AssignReturned.ToArguments(@ToArgument(4))
     static @Nullable AsyncExecCallback enter(
-        @Advice.Argument(2) AsyncExecChain.Scope scope, @Advice.Argument(4) AsyncExecCallback callback) {
+        @Advice.Argument(2) AsyncExecChain.Scope scope,
+        @Advice.Argument(4) AsyncExecCallback callback) {
       HttpSend send = Sends.of(scope.cancellableDependency);
       return send == null ? null : new WatchedCallback(callback, send);
     }
@@ -196,7 +208,8 @@ final class Apache5Advice {
     private AsyncMain() {}
 
     @Advice.OnMethodEnter(inline = false)
-    static void enter(@Advice.Argument(0) HttpRequest request, @Advice.Argument(2) AsyncExecChain.Scope scope) {
+    static void enter(
+        @Advice.Argument(0) HttpRequest request, @Advice.Argument(2) AsyncExecChain.Scope scope) {
       Sends.tag(request, Sends.of(scope.cancellableDependency));
     }
   }
@@ -215,7 +228,8 @@ final class Apache5Advice {
     }
   }
 
-  private record WatchedCallback(AsyncExecCallback above, HttpSend send) implements AsyncExecCallback {
+  private record WatchedCallback(AsyncExecCallback above, HttpSend send)
+      implements AsyncExecCallback {
     @Override
     public AsyncDataConsumer handleResponse(HttpResponse response, EntityDetails entity)
         throws HttpException, IOException {

@@ -1,7 +1,7 @@
 package dev.holdfire.agent.integration.client.http.apache5;
 
-import static dev.holdfire.agent.weave.Hook.When.INSTEAD;
 import static dev.holdfire.agent.weave.Hook.When.AFTER;
+import static dev.holdfire.agent.weave.Hook.When.INSTEAD;
 import static net.bytebuddy.matcher.ElementMatchers.any;
 import static net.bytebuddy.matcher.ElementMatchers.named;
 import static net.bytebuddy.matcher.ElementMatchers.namedOneOf;
@@ -34,25 +34,55 @@ public final class Apache5Integration implements Integration {
   @Override
   public List<Hook> hooks() {
     return List.of(
-        new Hook.Around(CLASSIC + "InternalHttpClient", named("doExecute"), Apache5Advice.Execute.class),
-        new Hook.Around(CLASSIC + "MinimalHttpClient", named("doExecute"), Apache5Advice.Execute.class),
-        new Hook.Around("org.apache.hc.core5.http.impl.io.HttpRequestExecutor", named(EXECUTE).and(takesArguments(4)), Apache5Advice.Wire.class),
-        new Hook.AtCall(CLASSIC + "HttpRequestRetryExec", named(EXECUTE), AFTER, DECIDES, Apache5Advice.class, "retries"),
-        new Hook.Around("org.apache.hc.client5.http.config.ConnectionConfig", named("getValidateAfterInactivity"), Apache5Advice.Validation.class),
-        new Hook.Around(ASYNC + "AbstractHttpAsyncClientBase", named("start"), UnframedAdvice.class),
-        new Hook.Around(ASYNC + "InternalAbstractHttpAsyncClient", named("executeImmediate"), Apache5Advice.AsyncExecute.class),
-        new Hook.Around(ASYNC + "AsyncConnectExec", named(EXECUTE), Apache5Advice.AsyncConnect.class),
-        new Hook.Around(ASYNC + "HttpAsyncMainClientExec", named(EXECUTE), Apache5Advice.AsyncMain.class),
- asyncHead("HttpAsyncMainClientExec$1"),
-        new Hook.Around(ASYNC + "H2AsyncMainClientExec", named(EXECUTE), Apache5Advice.AsyncMain.class),
- asyncHead("H2AsyncMainClientExec$1"),
-        new Hook.Around(ASYNC_RETRIES, namedOneOf("handleResponse", "failed"), Apache5Advice.AsyncDecision.class),
+        new Hook.Around(
+            CLASSIC + "InternalHttpClient", named("doExecute"), Apache5Advice.Execute.class),
+        new Hook.Around(
+            CLASSIC + "MinimalHttpClient", named("doExecute"), Apache5Advice.Execute.class),
+        new Hook.Around(
+            "org.apache.hc.core5.http.impl.io.HttpRequestExecutor",
+            named(EXECUTE).and(takesArguments(4)),
+            Apache5Advice.Wire.class),
+        new Hook.AtCall(
+            CLASSIC + "HttpRequestRetryExec",
+            named(EXECUTE),
+            AFTER,
+            DECIDES,
+            Apache5Advice.class,
+            "retries"),
+        new Hook.Around(
+            "org.apache.hc.client5.http.config.ConnectionConfig",
+            named("getValidateAfterInactivity"),
+            Apache5Advice.Validation.class),
+        new Hook.Around(
+            ASYNC + "AbstractHttpAsyncClientBase", named("start"), UnframedAdvice.class),
+        new Hook.Around(
+            ASYNC + "InternalAbstractHttpAsyncClient",
+            named("executeImmediate"),
+            Apache5Advice.AsyncExecute.class),
+        new Hook.Around(
+            ASYNC + "AsyncConnectExec", named(EXECUTE), Apache5Advice.AsyncConnect.class),
+        new Hook.Around(
+            ASYNC + "HttpAsyncMainClientExec", named(EXECUTE), Apache5Advice.AsyncMain.class),
+        asyncHead("HttpAsyncMainClientExec$1"),
+        new Hook.Around(
+            ASYNC + "H2AsyncMainClientExec", named(EXECUTE), Apache5Advice.AsyncMain.class),
+        asyncHead("H2AsyncMainClientExec$1"),
+        new Hook.Around(
+            ASYNC_RETRIES,
+            namedOneOf("handleResponse", "failed"),
+            Apache5Advice.AsyncDecision.class),
         new Hook.AtCall(ASYNC_RETRIES, any(), AFTER, DECIDES, Apache5Advice.class, "retries"),
         new Hook.Around(FUTURE, named("cancel").and(takesArguments(1)), CancelAdvice.class),
         new Hook.Around(FUTURE, namedOneOf("completed", "failed"), CallbackAdvice.class));
   }
 
   private static Hook asyncHead(String handler) {
-    return new Hook.AtCall(ASYNC + handler, named("produceRequest"), INSTEAD, "sendRequest", Apache5Advice.class, "sendRequest");
+    return new Hook.AtCall(
+        ASYNC + handler,
+        named("produceRequest"),
+        INSTEAD,
+        "sendRequest",
+        Apache5Advice.class,
+        "sendRequest");
   }
 }

@@ -1,6 +1,5 @@
 package dev.holdfire.agent.integration.client.http.feign;
 
-
 import dev.holdfire.agent.engine.Frame;
 import dev.holdfire.agent.engine.HttpSend;
 import dev.holdfire.agent.engine.Send;
@@ -17,7 +16,9 @@ import java.util.concurrent.CompletableFuture;
 import net.bytebuddy.asm.Advice;
 import org.jspecify.annotations.Nullable;
 
-/** Feign clones its retryer for each call. Inside a write, the clone is wrapped to hold our state. */
+/**
+ * Feign clones its retryer for each call. Inside a write, the clone is wrapped to hold our state.
+ */
 final class FeignAdvice {
   private static final ThreadLocal<@Nullable GuardedRetryer> CURRENT = new ThreadLocal<>();
 
@@ -52,7 +53,11 @@ final class FeignAdvice {
   }
 
   static <C> CompletableFuture<Response> executeAsync(
-      AsyncClient<C> client, Request request, Request.Options options, Optional<C> context, Object handler) {
+      AsyncClient<C> client,
+      Request request,
+      Request.Options options,
+      Optional<C> context,
+      Object handler) {
     HttpSend send;
     try {
       send = sending(request);
@@ -150,7 +155,8 @@ final class FeignAdvice {
     }
 
     @Advice.OnMethodExit(inline = false, onThrowable = Throwable.class)
-    static void exit(@Advice.Enter @Nullable Object earlier, @Advice.Return @Nullable Object result) {
+    static void exit(
+        @Advice.Enter @Nullable Object earlier, @Advice.Return @Nullable Object result) {
       if (bind(earlier) instanceof GuardedRetryer retryer) {
         if (result instanceof CompletableFuture<?> future) {
           var unused = future.whenComplete((value, error) -> retryer.close());

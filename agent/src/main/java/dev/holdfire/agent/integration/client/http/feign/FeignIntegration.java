@@ -28,7 +28,10 @@ public final class FeignIntegration implements Integration {
         new Hook.AtCall(BLOCKING, any(), INSTEAD, "execute", FeignAdvice.class, "execute"),
         new Hook.Around(ASYNC, named("invoke"), FeignAdvice.Invoke.class),
         new Hook.AtCall(ASYNC, any(), AFTER, "clone", FeignAdvice.class, "cloned"),
-        new Hook.Around(ASYNC, named("executeAndDecode").and(takesArguments(3)), FeignAdvice.AsyncAttempt.class),
+        new Hook.Around(
+            ASYNC,
+            named("executeAndDecode").and(takesArguments(3)),
+            FeignAdvice.AsyncAttempt.class),
         new Hook.AtCall(ASYNC, any(), INSTEAD, "execute", FeignAdvice.class, "executeAsync"));
   }
 }

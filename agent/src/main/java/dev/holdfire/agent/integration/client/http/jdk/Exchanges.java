@@ -1,6 +1,5 @@
 package dev.holdfire.agent.integration.client.http.jdk;
 
-
 import dev.holdfire.agent.engine.HttpSend;
 import dev.holdfire.agent.engine.Send;
 import dev.holdfire.agent.integration.Installed;
@@ -22,7 +21,11 @@ final class Exchanges {
     }
     HttpRequest request = (HttpRequest) created;
     return HttpSend.of(
-        Installed.engine(), "jdk-httpclient", request.method(), request.uri().toString(), key(request));
+        Installed.engine(),
+        "jdk-httpclient",
+        request.method(),
+        request.uri().toString(),
+        key(request));
   }
 
   static @Nullable Object watches(Object send, @Nullable Object handler) {
@@ -34,6 +37,7 @@ final class Exchanges {
     return null;
   }
 
+  @SuppressWarnings("FutureReturnValueIgnored") // The client gets it back under its own type.
   static @Nullable Object awaits(Object exchange, @Nullable Object result) {
     HttpSend send = Sends.of(exchange);
     if (send == null || !(result instanceof CompletableFuture<?> future)) {
@@ -59,7 +63,9 @@ final class Exchanges {
   /** Not every version tells a refused stream from any other reset. */
   static @Nullable Object resets(Object hop, @Nullable Object frame) {
     HttpSend send = Sends.of(Members.read(hop, "multi"));
-    if (send != null && frame != null && Objects.equals(Members.read(frame, "errorCode"), Sends.REFUSED_STREAM)) {
+    if (send != null
+        && frame != null
+        && Objects.equals(Members.read(frame, "errorCode"), Sends.REFUSED_STREAM)) {
       send.unprocessed(null);
     }
     return null;
@@ -75,7 +81,8 @@ final class Exchanges {
 
   /** The client itself checks only plain connections. */
   static @Nullable Object isDead(Object connection) {
-    if (!Sends.needsLiveConnection() || Objects.equals(Members.call(connection, "checkOpen"), true)) {
+    if (!Sends.needsLiveConnection()
+        || Objects.equals(Members.call(connection, "checkOpen"), true)) {
       return null;
     }
     Members.call(connection, "close");

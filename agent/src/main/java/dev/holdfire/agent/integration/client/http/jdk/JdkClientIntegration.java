@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class JdkClientIntegration implements Integration {
   private static final String EXCHANGE = "jdk.internal.net.http.MultiExchange";
   private static final String STREAM = "jdk.internal.net.http.Stream";
- private static final String POOL = "jdk.internal.net.http.ConnectionPool";
+  private static final String POOL = "jdk.internal.net.http.ConnectionPool";
 
   private static final String CREATES = "http client creates";
   private static final String WATCHES = "http client watches";
@@ -66,11 +66,10 @@ public final class JdkClientIntegration implements Integration {
         new Hook.InJdk(EXCHANGE, named("responseAsync"), Result.class),
         new Hook.InJdk(EXCHANGE, namedOneOf("responseAsyncImpl", "getExceptionalCF"), Bind.class),
         new Hook.InJdk(EXCHANGE, named("responseAsyncImpl"), Sending.class),
-        
         new Hook.InJdk(EXCHANGE, named("canRetryRequest"), Decision.class),
         new Hook.InJdk(EXCHANGE, named("cancel").and(takesArguments(boolean.class)), Cancel.class),
         new Hook.InJdk(STREAM, named("incoming_reset"), Reset.class),
- new Hook.InJdk(POOL, named("getConnection"), Pooled.class));
+        new Hook.InJdk(POOL, named("getConnection"), Pooled.class));
   }
 
   @SuppressWarnings("UnusedVariable") // The assignment replaces the argument.
@@ -132,7 +131,8 @@ public final class JdkClientIntegration implements Integration {
     private Sending() {}
 
     @Advice.OnMethodEnter
-    static void enter(@Advice.This Object exchange, @Advice.FieldValue("currentreq") Object request) {
+    static void enter(
+        @Advice.This Object exchange, @Advice.FieldValue("currentreq") Object request) {
       HoldfireLink.agent.handle(SENDS, exchange, request);
     }
   }

@@ -1,6 +1,5 @@
 package dev.holdfire.agent.integration.client.http.jdk;
 
-
 import dev.holdfire.agent.engine.HttpSend;
 import java.net.http.HttpResponse.BodySubscriber;
 import java.nio.ByteBuffer;

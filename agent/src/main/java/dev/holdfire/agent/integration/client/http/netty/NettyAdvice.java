@@ -1,21 +1,27 @@
 package dev.holdfire.agent.integration.client.http.netty;
 
-
 import dev.holdfire.agent.engine.HttpSend;
 import dev.holdfire.agent.engine.Send;
 import dev.holdfire.agent.integration.Installed;
 import dev.holdfire.agent.integration.client.http.Sends;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpResponse;
+import io.netty.handler.codec.http2.Http2ResetFrame;
+import io.netty.handler.codec.http2.Http2StreamChannel;
 import java.util.Objects;
 import net.bytebuddy.asm.Advice;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Subscription;
 import reactor.core.CoreSubscriber;
+import reactor.netty.Connection;
 import reactor.netty.http.client.HttpClientRequest;
 import reactor.util.context.Context;
 
-/** Each subscription makes a handler, which is one request; each connection that it gets, a sending. */
+/**
+ * Each subscription makes a handler, which is one request; each connection that it gets, a sending.
+ */
 final class NettyAdvice {
   /** From the handler's constructor to the subscription, a few lines later. */
   private static final ThreadLocal<@Nullable HttpSend> CREATED = new ThreadLocal<>();
@@ -41,7 +47,8 @@ final class NettyAdvice {
         @Advice.FieldValue("toURI") Object url) {
       if (Send.isInsideWrite()) {
         // The application's headers are not known until the request goes out.
-        HttpSend send = HttpSend.of(Installed.engine(), "reactor-netty", method.name(), url.toString(), null);
+        HttpSend send =
+            HttpSend.of(Installed.engine(), "reactor-netty", method.name(), url.toString(), null);
         Sends.tag(handler, send);
         CREATED.set(send);
       }
@@ -66,10 +73,31 @@ final class NettyAdvice {
       if (send == null) {
         return;
       }
-      String key = send.sending(request.method().name(), request.requestHeaders().get(HttpSend.KEY_HEADER));
+      String key =
+          send.sending(request.method().name(), request.requestHeaders().get(HttpSend.KEY_HEADER));
       if (key != null) {
         request.requestHeaders().set(HttpSend.KEY_HEADER, key);
       }
+      if (((Connection) request).channel() instanceof Http2StreamChannel stream) {
+        stream.pipeline().addFirst(new Refusal(send));
+      }
+    }
+  }
+
+  /** Further up, a refused stream looks like any other that closed early. */
+  private static final class Refusal extends ChannelInboundHandlerAdapter {
+    private final HttpSend send;
+
+    Refusal(HttpSend send) {
+      this.send = send;
+    }
+
+    @Override
+    public void userEventTriggered(ChannelHandlerContext context, Object event) {
+      if (event instanceof Http2ResetFrame reset && reset.errorCode() == Sends.REFUSED_STREAM) {
+        send.unprocessed(null);
+      }
+      context.fireUserEventTriggered(event);
     }
   }
 

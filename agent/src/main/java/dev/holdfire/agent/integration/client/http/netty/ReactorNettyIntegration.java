@@ -23,10 +23,19 @@ public final class ReactorNettyIntegration implements Integration {
   public List<Hook> hooks() {
     return List.of(
         new Hook.Around(HANDLER, isConstructor(), NettyAdvice.Created.class),
-        new Hook.AtCall(CONNECT + "MonoHttpConnect", named("subscribe"), BEFORE, "subscribe", NettyAdvice.class, "subscribes"),
+        new Hook.AtCall(
+            CONNECT + "MonoHttpConnect",
+            named("subscribe"),
+            BEFORE,
+            "subscribe",
+            NettyAdvice.class,
+            "subscribes"),
         new Hook.Around(HANDLER, named("requestWithBody"), NettyAdvice.Connected.class),
         new Hook.Around(OPERATIONS, named("beforeMarkSentHeaders"), NettyAdvice.Head.class),
         new Hook.Around(OPERATIONS, named("setNettyResponse"), NettyAdvice.Answer.class),
-        new Hook.Around("reactor.netty.channel.ChannelOperations", named("onInboundError"), NettyAdvice.Body.class));
+        new Hook.Around(
+            "reactor.netty.channel.ChannelOperations",
+            named("onInboundError"),
+            NettyAdvice.Body.class));
   }
 }

@@ -1,6 +1,5 @@
 package dev.holdfire.agent.integration.client.http.okhttp;
 
-
 import dev.holdfire.agent.engine.HttpSend;
 import dev.holdfire.agent.engine.Send;
 import dev.holdfire.agent.heap.WeakIdentityMap;
@@ -51,7 +50,8 @@ final class CallAdvice {
     }
     Request request = call.request();
     HttpSend send =
-        HttpSend.of(Installed.engine(), "okhttp", request.method(), request.url().toString(), key(request));
+        HttpSend.of(
+            Installed.engine(), "okhttp", request.method(), request.url().toString(), key(request));
     if (send != null) {
       Sends.tag(call, send);
       CALLS.put(call, new CallAdvice(send, !client.interceptors().isEmpty()));
@@ -177,7 +177,9 @@ final class CallAdvice {
       }
       Request request = chain.request();
       HttpSend send = tagged.sendOf(request, chain.call().request());
-      return send.mayGoOut(request.method(), key(request)) ? Sends.bind(send) : tagged.again(send, request);
+      return send.mayGoOut(request.method(), key(request))
+          ? Sends.bind(send)
+          : tagged.again(send, request);
     }
 
     @Advice.OnMethodExit(inline = false, onThrowable = Throwable.class)
@@ -193,7 +195,11 @@ final class CallAdvice {
       HttpSend send = Sends.current();
       Sends.unbind(entered, error);
       CallAdvice tagged = send == null ? null : CALLS.get(chain.call());
-      if (tagged != null && tagged.hasInterceptors && send != null && response != null && send.isHeld()) {
+      if (tagged != null
+          && tagged.hasInterceptors
+          && send != null
+          && response != null
+          && send.isHeld()) {
         tagged.keep(send, response);
       }
       return null;

@@ -36,17 +36,20 @@ public final class OkHttpIntegration implements Integration {
     return List.of(
         new Hook.Around(CALL, isConstructor(), CallAdvice.Created.class),
         new Hook.Around(CALL, namedOneOf("execute", "enqueue"), CallAdvice.Started.class),
-        new Hook.Around(CALL, nameStartsWith("getResponseWithInterceptorChain"), CallAdvice.Ended.class),
+        new Hook.Around(
+            CALL, nameStartsWith("getResponseWithInterceptorChain"), CallAdvice.Ended.class),
         new Hook.Around(CALL, named("cancel"), CancelAdvice.class),
         new Hook.Around(QUEUED, isConstructor(), QueueAdvice.class),
         new Hook.Around(QUEUED, named("run"), QueueAdvice.Run.class),
         new Hook.Around(RETRIES, named(INTERCEPT), CallAdvice.Proceed.class),
         new Hook.AtCall(RETRIES, named(INTERCEPT), AFTER, "recover", WireAdvice.class, "recovers"),
-        new Hook.AtCall(RETRIES, named(INTERCEPT), AFTER, "followUpRequest", WireAdvice.class, "followsUp"),
+        new Hook.AtCall(
+            RETRIES, named(INTERCEPT), AFTER, "followUpRequest", WireAdvice.class, "followsUp"),
         new Hook.Around(SERVER, named(INTERCEPT), WireAdvice.Answer.class),
         new Hook.Around(EXCHANGE, named("writeRequestHeaders"), WireAdvice.Head.class),
         new Hook.Around(EXCHANGE + "$ResponseBodySource", named("read"), WireAdvice.Body.class),
         new Hook.AtCall(CONNECTION, named(IS_HEALTHY), AFTER, "nanoTime", PoolAdvice.class, "now"),
-        new Hook.AtCall(CONNECTION, named(IS_HEALTHY), BEFORE, IS_HEALTHY, PoolAdvice.class, "probed"));
+        new Hook.AtCall(
+            CONNECTION, named(IS_HEALTHY), BEFORE, IS_HEALTHY, PoolAdvice.class, "probed"));
   }
 }

@@ -1,6 +1,5 @@
 package dev.holdfire.agent.integration.client.http.okhttp;
 
-
 import dev.holdfire.agent.integration.client.http.Sends;
 import java.io.IOException;
 import java.util.concurrent.TimeUnit;

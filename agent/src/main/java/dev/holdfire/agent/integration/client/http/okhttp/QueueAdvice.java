@@ -1,6 +1,5 @@
 package dev.holdfire.agent.integration.client.http.okhttp;
 
-
 import dev.holdfire.agent.engine.Frame;
 import dev.holdfire.agent.engine.Frames;
 import dev.holdfire.agent.heap.WeakIdentityMap;

@@ -1,6 +1,5 @@
 package dev.holdfire.agent.integration.client.http.okhttp;
 
-
 import dev.holdfire.agent.engine.HttpSend;
 import dev.holdfire.agent.integration.client.http.Sends;
 import java.io.IOException;
@@ -39,8 +38,8 @@ final class WireAdvice {
 
     @Advice.OnMethodEnter(inline = false)
     @AssignReturned.ToArguments(@ToArgument(0))
-    static @Nullable Request enter(@Advice.This Object exchange, @Advice.Argument(0) Request request)
-        throws IOException {
+    static @Nullable Request enter(
+        @Advice.This Object exchange, @Advice.Argument(0) Request request) throws IOException {
       HttpSend send = Sends.current();
       if (send == null) {
         return null;
@@ -55,13 +54,15 @@ final class WireAdvice {
     private Answer() {}
 
     @Advice.OnMethodExit(inline = false, onThrowable = Throwable.class)
-    static void exit(@Advice.Return @Nullable Response response, @Advice.Thrown @Nullable Throwable error) {
+    static void exit(
+        @Advice.Return @Nullable Response response, @Advice.Thrown @Nullable Throwable error) {
       HttpSend send = Sends.current();
       if (send == null) {
         return;
       }
       if (error instanceof ConnectionShutdownException
-          || (error instanceof StreamResetException reset && reset.errorCode == ErrorCode.REFUSED_STREAM)) {
+          || (error instanceof StreamResetException reset
+              && reset.errorCode == ErrorCode.REFUSED_STREAM)) {
         send.unprocessed(error);
       } else if (error != null) {
         send.failed(error);
@@ -75,7 +76,8 @@ final class WireAdvice {
     private Body() {}
 
     @Advice.OnMethodExit(inline = false, onThrowable = IOException.class)
-    static void exit(@Advice.FieldValue("this$0") Object exchange, @Advice.Thrown @Nullable Throwable error) {
+    static void exit(
+        @Advice.FieldValue("this$0") Object exchange, @Advice.Thrown @Nullable Throwable error) {
       HttpSend send = error == null ? null : Sends.of(exchange);
       if (send != null && error != null) {
         send.failed(error);

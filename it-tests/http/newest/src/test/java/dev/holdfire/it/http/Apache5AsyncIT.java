@@ -1,0 +1,139 @@
+package dev.holdfire.it.http;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.holdfire.it.harness.ForkedTest;
+import dev.holdfire.it.harness.Reply;
+import java.io.IOException;
+import java.util.EnumSet;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.apache.hc.client5.http.HttpRequestRetryStrategy;
+import org.apache.hc.client5.http.async.methods.SimpleHttpRequest;
+import org.apache.hc.client5.http.async.methods.SimpleHttpResponse;
+import org.apache.hc.client5.http.impl.async.CloseableHttpAsyncClient;
+import org.apache.hc.client5.http.impl.async.HttpAsyncClientBuilder;
+import org.apache.hc.client5.http.impl.async.HttpAsyncClients;
+import org.apache.hc.core5.concurrent.FutureCallback;
+import org.apache.hc.core5.http.ContentType;
+import org.apache.hc.core5.http.HttpRequest;
+import org.apache.hc.core5.http.HttpResponse;
+import org.apache.hc.core5.http.protocol.HttpContext;
+import org.apache.hc.core5.io.CloseMode;
+import org.apache.hc.core5.reactor.IOReactorConfig;
+import org.apache.hc.core5.util.TimeValue;
+
+/** With a strategy of the application's, and one dispatcher thread for all callers. */
+class Apache5AsyncIT extends ClientCases {
+  static final IOReactorConfig ONE_THREAD =
+      IOReactorConfig.custom()
+          .setIoThreadCount(1)
+          .setSelectInterval(TimeValue.ofMilliseconds(20))
+          .build();
+
+  HttpAsyncClientBuilder builder() {
+    return HttpAsyncClients.custom().setRetryStrategy(new Eager()).setIOReactorConfig(ONE_THREAD);
+  }
+
+  @Override
+  Client newClient() {
+    CloseableHttpAsyncClient client = started();
+    return request -> client.execute(of(request), null).get().getCode();
+  }
+
+  @Override
+  Set<Fault> resendsAfter(String method) {
+    return EnumSet.allOf(Fault.class);
+  }
+
+  @Override
+  boolean watchesIdleConnections() {
+    return true;
+  }
+
+  @ForkedTest(settings = SETTINGS)
+  void throttlingIsRetried() throws Exception {
+    assertThrottlingIsRetried();
+  }
+
+  @ForkedTest(settings = SETTINGS)
+  void aCancelledWriteIsHeld() throws Exception {
+    CloseableHttpAsyncClient client = started();
+    server().always(Reply.SILENCE);
+
+    assertThat(
+            isHeldAfterSwallowing(
+                () -> onceRead(() -> client.execute(of(post()), null)).cancel(true)))
+        .isTrue();
+  }
+
+  @ForkedTest(settings = SETTINGS)
+  void aRequestFromACallbackBelongsToWhoeverMadeTheFirst() throws Exception {
+    server().always(request -> request.method().equals("GET") ? Reply.OK : Fault.STATUS_503.reply);
+
+    Tools.write(
+        () -> {
+          CloseableHttpAsyncClient client = started();
+          readThenWrite(client).get();
+          assertThat(methods()).containsExactly("GET", "POST");
+          return Tools.outside(() -> readThenWrite(client)).get();
+        });
+
+    assertThat(methods()).containsExactly("GET", "POST", "GET", "POST", "POST");
+  }
+
+  private CompletableFuture<SimpleHttpResponse> readThenWrite(CloseableHttpAsyncClient client) {
+    CompletableFuture<SimpleHttpResponse> written = new CompletableFuture<>();
+    Then write = read -> client.execute(of(post()), (Then) written::complete);
+    client.execute(of(request("GET")), write);
+    return written;
+  }
+
+  final CloseableHttpAsyncClient started() {
+    CloseableHttpAsyncClient client = builder().build();
+    closing(() -> client.close(CloseMode.IMMEDIATE));
+    client.start();
+    return client;
+  }
+
+  static SimpleHttpRequest of(Request request) {
+    SimpleHttpRequest built = SimpleHttpRequest.create(request.method(), request.url());
+    built.setConfig(Apache5IT.config(request));
+    if (request.body() != null) {
+      built.setBody(request.body(), ContentType.TEXT_PLAIN);
+    }
+    request.headers().forEach(built::setHeader);
+    return built;
+  }
+
+  private interface Then extends FutureCallback<SimpleHttpResponse> {
+    @Override
+    default void failed(Exception error) {
+      completed(null);
+    }
+
+    @Override
+    default void cancelled() {
+      completed(null);
+    }
+  }
+
+  private static final class Eager implements HttpRequestRetryStrategy {
+    @Override
+    public boolean retryRequest(
+        HttpRequest request, IOException error, int count, HttpContext context) {
+      // Old versions may spend a retry on the connection that has just broken.
+      return count < 4;
+    }
+
+    @Override
+    public boolean retryRequest(HttpResponse response, int count, HttpContext context) {
+      return count < 2 && Set.of(408, 429, 503).contains(response.getCode());
+    }
+
+    @Override
+    public TimeValue getRetryInterval(HttpResponse response, int count, HttpContext context) {
+      return TimeValue.ZERO_MILLISECONDS;
+    }
+  }
+}

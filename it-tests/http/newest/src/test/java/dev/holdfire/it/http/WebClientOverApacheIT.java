@@ -1,0 +1,34 @@
+package dev.holdfire.it.http;
+
+import java.util.Set;
+import org.apache.hc.client5.http.impl.async.CloseableHttpAsyncClient;
+import org.apache.hc.client5.http.impl.async.HttpAsyncClients;
+import org.apache.hc.core5.io.CloseMode;
+import org.junit.jupiter.api.Tag;
+import org.springframework.http.client.reactive.ClientHttpConnector;
+import org.springframework.http.client.reactive.HttpComponentsClientHttpConnector;
+
+/** The connector streams a body, and the client neither retries nor redirects such a request. */
+@Tag("slow")
+class WebClientOverApacheIT extends WebClientIT {
+  @Override
+  ClientHttpConnector connector() {
+    CloseableHttpAsyncClient client =
+        HttpAsyncClients.custom()
+            .setRetryStrategy(Apache5IT.PROMPT)
+            .setIOReactorConfig(Apache5AsyncIT.ONE_THREAD)
+            .build();
+    closing(() -> client.close(CloseMode.IMMEDIATE));
+    return new HttpComponentsClientHttpConnector(client);
+  }
+
+  @Override
+  Set<Fault> resendsAfter(String method) {
+    return method.startsWith("P") ? Set.of() : Set.of(Fault.STATUS_503, Fault.RESET);
+  }
+
+  @Override
+  boolean followsRedirects() {
+    return false;
+  }
+}
