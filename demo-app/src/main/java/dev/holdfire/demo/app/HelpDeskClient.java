@@ -1,6 +1,11 @@
 package dev.holdfire.demo.app;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.HttpURLConnection;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -9,7 +14,7 @@ import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.time.Duration;
 
-/** Calls the service that keeps tickets and sends emails. */
+/** Calls the service that keeps tickets, sends emails and pays refunds. */
 public final class HelpDeskClient {
   private static final Duration TIMEOUT = Duration.ofSeconds(20);
 
@@ -30,6 +35,33 @@ public final class HelpDeskClient {
     return send(HttpRequest.newBuilder(base.resolve(path)).POST(BodyPublishers.ofString(body)));
   }
 
+  /** The service answers 412, with the current version, if the record is at another. */
+  String put(String path, int version, String body) {
+    return send(
+        HttpRequest.newBuilder(base.resolve(path))
+            .header("If-Match", Integer.toString(version))
+            .PUT(BodyPublishers.ofString(body)));
+  }
+
+  /** As older code does it. Nothing here retries, but {@code HttpURLConnection} does. */
+  String postByUrlConnection(String path, String body) {
+    try {
+      HttpURLConnection connection =
+          (HttpURLConnection) base.resolve(path).toURL().openConnection();
+      connection.setReadTimeout((int) TIMEOUT.toMillis());
+      connection.setRequestMethod("POST");
+      connection.setDoOutput(true);
+      try (OutputStream out = connection.getOutputStream()) {
+        out.write(body.getBytes(UTF_8));
+      }
+      try (InputStream in = connection.getInputStream()) {
+        return new String(in.readAllBytes(), UTF_8);
+      }
+    } catch (IOException e) {
+      throw new HelpDeskException("The help desk did not answer.", e);
+    }
+  }
+
   private String send(HttpRequest.Builder request) {
     HttpResponse<String> response;
     try {
@@ -41,7 +73,7 @@ public final class HelpDeskClient {
       throw new HelpDeskException("Interrupted while waiting for the help desk.", e);
     }
     if (response.statusCode() >= 300) {
-      throw new HelpDeskException("The help desk answered " + response.statusCode() + ".");
+      throw new StatusException(response.statusCode(), response.body());
     }
     return response.body();
   }

@@ -4,81 +4,131 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.holdfire.demo.story.Player;
+import dev.holdfire.demo.story.Story;
 import java.io.IOException;
 import java.io.Reader;
+import java.lang.ProcessBuilder.Redirect;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Properties;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Forks the application. The two runs differ in the {@code -javaagent} option and nothing else. */
 final class ApplicationJvm {
   private static final int TIMEOUT_SECONDS = 120;
+  private static final String TRANSCRIPT = "transcript.properties";
+  private static final String LOG = "application.log";
   private static final String INHERITED_SETTINGS =
       "OTEL_.*|HOLDFIRE_.*|JAVA_TOOL_OPTIONS|JDK_JAVA_OPTIONS|_JAVA_OPTIONS";
 
   private final String label;
   private final List<String> options;
+  private final @Nullable URI zipkin;
+  private volatile @Nullable Process process;
+  private volatile boolean wasKilled;
 
-  private ApplicationJvm(String label, List<String> options) {
+  private ApplicationJvm(String label, List<String> options, @Nullable URI zipkin) {
     this.label = label;
     this.options = options;
+    this.zipkin = zipkin;
   }
 
   static ApplicationJvm withoutAgent() {
-    return new ApplicationJvm("The run without Holdfire", List.of());
+    return new ApplicationJvm("The run without Holdfire", List.of(), null);
   }
 
-  static ApplicationJvm withAgent(Path agent, String arguments) {
+  static ApplicationJvm withAgent(Path agent, String arguments, @Nullable URI zipkin) {
     String option = "-javaagent:" + agent + (arguments.isEmpty() ? "" : "=" + arguments);
-    return new ApplicationJvm("The run with Holdfire", List.of(option));
+    return new ApplicationJvm("The run with Holdfire", List.of(option), zipkin);
   }
 
   /** What the application wrote down, and what its JVM printed. */
   record Output(Properties transcript, String log) {}
 
-  Output run(URI service, URI collector)
+  /** Plays each story that crashes until it is killed, and then all of them on the same ledger. */
+  Output run(List<Story> stories, URI service, URI collector)
       throws IOException, InterruptedException, RunFailedException {
-    Path transcriptFile = Files.createTempFile("holdfire-demo", ".properties");
-    Path logFile = Files.createTempFile("holdfire-demo", ".log");
+    Path folder = Files.createTempDirectory("holdfire-demo");
     try {
-      ProcessBuilder builder = new ProcessBuilder(command(service, transcriptFile));
-      // The user's own settings must not change the demo, nor send its spans anywhere else.
-      builder.environment().keySet().removeIf(name -> name.matches(INHERITED_SETTINGS));
-      builder.environment().put("OTEL_EXPORTER_OTLP_ENDPOINT", collector.toString());
-      builder.redirectErrorStream(true).redirectOutput(logFile.toFile());
-      awaitSuccess(builder.start(), logFile);
-      return new Output(load(transcriptFile), read(logFile));
+      for (Story story : stories) {
+        if (story.crashes()) {
+          play(List.of(story), service, collector, folder);
+        }
+      }
+      play(stories, service, collector, folder);
+      return new Output(load(folder.resolve(TRANSCRIPT)), read(folder.resolve(LOG)));
     } finally {
-      Files.delete(transcriptFile);
-      Files.delete(logFile);
+      delete(folder);
     }
   }
 
-  private List<String> command(URI service, Path transcriptFile) {
+  /** As {@code kill -9} does, so that nothing in the application gets to tidy up. */
+  void kill() {
+    wasKilled = true;
+    Objects.requireNonNull(process).destroyForcibly().onExit().join();
+  }
+
+  private void play(List<Story> stories, URI service, URI collector, Path folder)
+      throws IOException, InterruptedException, RunFailedException {
+    ProcessBuilder builder = new ProcessBuilder(command(stories, service, folder));
+    Map<String, String> environment = builder.environment();
+    // The user's own settings must not change the demo, nor send its spans anywhere else.
+    environment.keySet().removeIf(name -> name.matches(INHERITED_SETTINGS));
+    environment.put("HOLDFIRE_LEDGER", "sqlite:" + folder.resolve("ledger.db"));
+    environment.put("OTEL_SERVICE_NAME", "holdfire-demo");
+    environment.put("OTEL_EXPORTER_OTLP_ENDPOINT", collector.toString());
+    if (zipkin != null) {
+      environment.put("OTEL_TRACES_EXPORTER", "otlp,zipkin");
+      environment.put("OTEL_EXPORTER_ZIPKIN_ENDPOINT", zipkin.toString());
+    }
+    Path logFile = folder.resolve(LOG);
+    builder.redirectErrorStream(true).redirectOutput(Redirect.appendTo(logFile.toFile()));
+    wasKilled = false;
+    Process started = builder.start();
+    process = started;
+    awaitEnd(started, logFile);
+  }
+
+  private List<String> command(List<Story> stories, URI service, Path folder) {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     // A JVM that lives for seconds starts sooner with these.
     command.addAll(List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"));
+    // SQLite unpacks its native library there, and a JVM that is killed leaves it behind.
+    command.add("-Djava.io.tmpdir=" + folder);
     command.addAll(options);
     command.addAll(List.of("-cp", System.getProperty("java.class.path"), Player.class.getName()));
-    command.addAll(List.of(service.toString(), transcriptFile.toString()));
+    command.addAll(List.of(service.toString(), folder.resolve(TRANSCRIPT).toString()));
+    stories.forEach(story -> command.add(story.id()));
     return command;
   }
 
-  private void awaitSuccess(Process process, Path logFile)
+  private void awaitEnd(Process started, Path logFile)
       throws IOException, InterruptedException, RunFailedException {
     try {
-      if (!process.waitFor(TIMEOUT_SECONDS, SECONDS)) {
+      if (!started.waitFor(TIMEOUT_SECONDS, SECONDS)) {
         throw new RunFailedException(label + " took over " + TIMEOUT_SECONDS + " s", read(logFile));
       }
-      if (process.exitValue() != 0) {
-        throw new RunFailedException(label + " exited with " + process.exitValue(), read(logFile));
+      if (started.exitValue() != 0 && !wasKilled) {
+        throw new RunFailedException(label + " exited with " + started.exitValue(), read(logFile));
       }
     } finally {
-      process.destroyForcibly().waitFor();
+      started.destroyForcibly().waitFor();
+    }
+  }
+
+  private static void delete(Path folder) throws IOException {
+    try (Stream<Path> tree = Files.walk(folder)) {
+      for (Path path : tree.sorted(Comparator.reverseOrder()).toList()) {
+        Files.delete(path);
+      }
     }
   }
 

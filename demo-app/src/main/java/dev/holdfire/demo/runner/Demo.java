@@ -3,9 +3,11 @@ package dev.holdfire.demo.runner;
 import dev.holdfire.demo.story.Stories;
 import dev.holdfire.demo.story.Story;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * What {@code demo-app/run} starts. The system property {@code demo.agent} names the agent's jar.
@@ -38,6 +40,12 @@ public final class Demo {
       System.err.println("There is no agent at " + agent + ". Use demo-app/run, which builds it.");
       return CANNOT_START;
     }
+    URI zipkin = options.zipkin();
+    Optional<String> problem = zipkin == null ? Optional.empty() : Zipkin.problem(zipkin);
+    if (problem.isPresent()) {
+      System.err.println(problem.get());
+      return CANNOT_START;
+    }
     try {
       return compareRuns(agent, options).passed() ? OK : FAILED;
     } catch (RunFailedException e) {
@@ -53,7 +61,9 @@ public final class Demo {
     report.introduction();
 
     Run unguarded = Run.of(ApplicationJvm.withoutAgent(), stories);
-    Run guarded = Run.of(ApplicationJvm.withAgent(agent, options.agentArguments()), stories);
+    Run guarded =
+        Run.of(
+            ApplicationJvm.withAgent(agent, options.agentArguments(), options.zipkin()), stories);
     Verdict verdict = Verdict.on(guarded, stories);
 
     report.counts(unguarded, guarded);

@@ -7,20 +7,27 @@ import com.sun.net.httpserver.HttpHandler;
 import dev.holdfire.demo.story.Story;
 import dev.holdfire.demo.story.Tally;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * The far side: tickets and emails, with a record of its own that the application cannot touch.
- * Each story has its own path, {@code /<story id>/}, and its own outage.
+ * The far side: tickets, emails and refunds, with a record of its own that the application cannot
+ * touch. Each story has its own path, {@code /<story id>/}, and its own outage.
  */
 final class HelpDeskService implements HttpHandler {
-  private final List<Story> stories;
-  private final Map<String, Tally> tallies = new ConcurrentHashMap<>();
+  /** Somebody has changed every ticket since the application read it. */
+  private static final String TICKET_VERSION = "2";
 
-  HelpDeskService(List<Story> stories) {
+  private final List<Story> stories;
+  private final Runnable killApplication;
+  private final Map<String, Tally> tallies = new ConcurrentHashMap<>();
+  private final Map<String, Integer> refundsByOrder = new HashMap<>();
+
+  HelpDeskService(List<Story> stories, Runnable killApplication) {
     this.stories = stories;
+    this.killApplication = killApplication;
   }
 
   Tally tally(Story story) {
@@ -30,14 +37,14 @@ final class HelpDeskService implements HttpHandler {
   @Override
   public void handle(HttpExchange exchange) throws IOException {
     try (exchange) {
-      exchange.getRequestBody().readAllBytes();
+      String body = new String(exchange.getRequestBody().readAllBytes(), UTF_8);
       String path = exchange.getRequestURI().getPath();
       for (Story story : stories) {
         if (path.startsWith("/" + story.id() + "/")) {
           if (exchange.getRequestMethod().equals("GET")) {
-            read(exchange, story, path.substring(path.lastIndexOf('/') + 1));
+            read(exchange, story, path);
           } else {
-            write(exchange, story);
+            write(exchange, story, path, body);
           }
           return;
         }
@@ -46,26 +53,50 @@ final class HelpDeskService implements HttpHandler {
     }
   }
 
-  private void write(HttpExchange exchange, Story story) throws IOException {
-    Tally tally = tallies.merge(story.id(), new Tally(1, 0), Tally::plus);
+  private void write(HttpExchange exchange, Story story, String path, String body)
+      throws IOException {
+    String version = exchange.getRequestHeaders().getFirst("If-Match");
+    if (version != null && !version.equals(TICKET_VERSION)) {
+      count(story, Tally.TURNED_AWAY);
+      respond(exchange, 412, TICKET_VERSION);
+      return;
+    }
+    if (story.throttles(tally(story).requests() + 1)) {
+      count(story, Tally.TURNED_AWAY);
+      respond(exchange, 429, "Too many requests");
+      return;
+    }
+    Tally tally = count(story, Tally.WRITE);
+    if (path.endsWith("/refunds")) {
+      refundsByOrder.putIfAbsent(body, tally.writes());
+    }
     // An exchange that is closed unanswered drops its connection: committed, and the answer lost.
     if (hasRecovered(story, tally)) {
       respond(exchange, 201, Integer.toString(tally.writes()));
+    } else if (story.crashes()) {
+      killApplication.run();
     }
   }
 
-  private void read(HttpExchange exchange, Story story, String ticket) throws IOException {
-    Tally tally = tallies.merge(story.id(), new Tally(0, 1), Tally::plus);
-    if (hasRecovered(story, tally)) {
-      respond(exchange, 200, "Ticket " + ticket + " is open");
-    } else {
+  private void read(HttpExchange exchange, Story story, String path) throws IOException {
+    String number = path.substring(path.lastIndexOf('/') + 1);
+    if (!hasRecovered(story, count(story, Tally.READ))) {
       // Not a dropped connection: the JDK's client would send the GET again, and blur the count.
       respond(exchange, 503, "Unavailable");
+    } else if (path.contains("/refunds/")) {
+      Integer refund = refundsByOrder.get(number);
+      respond(exchange, refund == null ? 404 : 200, refund == null ? "" : refund.toString());
+    } else {
+      respond(exchange, 200, "Ticket " + number + " is open");
     }
+  }
+
+  private Tally count(Story story, Tally request) {
+    return tallies.merge(story.id(), request, Tally::plus);
   }
 
   private static boolean hasRecovered(Story story, Tally tally) {
-    return tally.writes() + tally.reads() > story.failingRequests();
+    return tally.requests() > story.failingRequests();
   }
 
   private static void respond(HttpExchange exchange, int status, String text) throws IOException {

@@ -4,10 +4,11 @@ import dev.holdfire.demo.story.Story;
 import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Prints what the two runs did, section by section. */
 final class Report {
-  private static final int TEXT_WIDTH = 96;
+  private static final int TEXT_WIDTH = 94;
 
   private final PrintStream out;
   private final List<Story> stories;
@@ -35,8 +36,8 @@ final class Report {
 
   void replies(Run guarded) {
     for (Story story : stories) {
-      String reply = guarded.result(story).reply();
-      story.replyHeading().ifPresent(heading -> section(heading, Columns.wrap(reply, TEXT_WIDTH)));
+      List<String> lines = guarded.result(story).reply().lines().flatMap(Report::bulleted).toList();
+      story.replyHeading().ifPresent(heading -> section(heading, lines));
     }
   }
 
@@ -61,6 +62,10 @@ final class Report {
     } else {
       section("FAILED", verdict.problems());
     }
+  }
+
+  private static Stream<String> bulleted(String paragraph) {
+    return ("- " + String.join("\n  ", Columns.wrap(paragraph, TEXT_WIDTH))).lines();
   }
 
   private static String count(Run run, Story story) {

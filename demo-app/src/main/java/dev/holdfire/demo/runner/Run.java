@@ -13,12 +13,12 @@ record Run(Map<String, StoryResult> resultsByStoryId, String log) {
 
   static Run of(ApplicationJvm jvm, List<Story> stories)
       throws IOException, InterruptedException, RunFailedException {
-    HelpDeskService service = new HelpDeskService(stories);
+    HelpDeskService service = new HelpDeskService(stories, jvm::kill);
     SpanReceiver receiver = new SpanReceiver();
     ApplicationJvm.Output output;
     try (LoopbackServer serviceServer = new LoopbackServer(service);
         LoopbackServer collectorServer = new LoopbackServer(receiver)) {
-      output = jvm.run(serviceServer.address(), collectorServer.address());
+      output = jvm.run(stories, serviceServer.address(), collectorServer.address());
     }
 
     Map<String, StoryResult> results = new HashMap<>();

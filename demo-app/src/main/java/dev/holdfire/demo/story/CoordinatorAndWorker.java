@@ -24,7 +24,7 @@ final class CoordinatorAndWorker implements Story {
 
   @Override
   public Expectation expectation() {
-    return new Expectation.OneWrite("email");
+    return new Expectation.Writes(1, "email");
   }
 
   @Override

@@ -10,8 +10,8 @@ public interface Expectation {
   /** What went wrong, if anything did. */
   Optional<String> problem(Tally tally, String reply);
 
-  /** Exactly one write, which makes the thing that the noun names. */
-  record OneWrite(String noun) implements Expectation {
+  /** Exactly so many writes, each of which makes the thing that the noun names. */
+  record Writes(int count, String noun) implements Expectation {
     @Override
     public String describe(Tally tally) {
       return counted(tally.writes(), noun);
@@ -19,11 +19,44 @@ public interface Expectation {
 
     @Override
     public Optional<String> problem(Tally tally, String reply) {
-      return switch (tally.writes()) {
-        case 0 -> Optional.of("the " + noun + " is missing");
-        case 1 -> Optional.empty();
-        default -> Optional.of(counted(tally.writes() - 1, "duplicate " + noun));
-      };
+      int excess = tally.writes() - count;
+      if (excess == 0) {
+        return Optional.empty();
+      }
+      return Optional.of(
+          excess > 0 ? counted(excess, "duplicate " + noun) : counted(-excess, noun) + " missing");
+    }
+  }
+
+  /** The count is right, and the service's answer reaches the reply in the end. */
+  record Answered(Expectation count, String answer) implements Expectation {
+    @Override
+    public String describe(Tally tally) {
+      return count.describe(tally);
+    }
+
+    @Override
+    public Optional<String> problem(Tally tally, String reply) {
+      return count
+          .problem(tally, reply)
+          .or(
+              () ->
+                  reply.contains(answer) ? Optional.empty() : Optional.of("the answer is missing"));
+    }
+  }
+
+  /** One update meets a conflict, and the next, from the current version, goes through. */
+  record Reconciled() implements Expectation {
+    @Override
+    public String describe(Tally tally) {
+      return counted(tally.turnedAway(), "stale update");
+    }
+
+    @Override
+    public Optional<String> problem(Tally tally, String reply) {
+      return tally.turnedAway() == 1
+          ? new Writes(1, "update").problem(tally, reply)
+          : Optional.of(describe(tally) + " instead of 1");
     }
   }
 

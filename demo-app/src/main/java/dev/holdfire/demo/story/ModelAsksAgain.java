@@ -20,12 +20,12 @@ final class ModelAsksAgain implements Story {
 
   @Override
   public Expectation expectation() {
-    return new Expectation.OneWrite("ticket");
+    return new Expectation.Writes(1, "ticket");
   }
 
   @Override
   public Optional<String> replyHeading() {
-    return Optional.of("When the model asked again, it was told");
+    return Optional.of("What the model was told when the answer was lost, and when it asked again");
   }
 
   @Override

@@ -21,7 +21,7 @@ final class RetriedWrite implements Story {
 
   @Override
   public Expectation expectation() {
-    return new Expectation.OneWrite("ticket");
+    return new Expectation.Writes(1, "ticket");
   }
 
   @Override

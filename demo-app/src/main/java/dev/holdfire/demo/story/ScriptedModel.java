@@ -12,7 +12,7 @@ import java.util.UUID;
 
 /**
  * Stands in for a language model, so that the demo needs no network. It asks for one tool call, and
- * replies with the last tool result word for word.
+ * replies with what it was told, word for word and a line for each result.
  */
 final class ScriptedModel implements ChatModel {
   private final String tool;
@@ -40,9 +40,13 @@ final class ScriptedModel implements ChatModel {
 
   private AiMessage next(List<ChatMessage> turn) {
     if (turn.get(turn.size() - 1) instanceof ToolExecutionResultMessage result) {
-      long calls = turn.stream().filter(ToolExecutionResultMessage.class::isInstance).count();
-      if (calls >= maxCalls || !Boolean.TRUE.equals(result.isError())) {
-        return AiMessage.from(result.text());
+      List<String> told =
+          turn.stream()
+              .filter(ToolExecutionResultMessage.class::isInstance)
+              .map(message -> ((ToolExecutionResultMessage) message).text().replace('\n', ' '))
+              .toList();
+      if (told.size() >= maxCalls || !Boolean.TRUE.equals(result.isError())) {
+        return AiMessage.from(String.join("\n", told));
       }
     }
     // A real model gives each call a new id, also when it repeats itself.

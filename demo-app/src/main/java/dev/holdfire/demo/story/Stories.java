@@ -9,9 +9,19 @@ public final class Stories {
   public static List<Story> all() {
     return List.of(
         new RetriedWrite(),
+        new NestedRetries(),
         new CoordinatorAndWorker(),
+        new NobodyRetries(),
         new ModelAsksAgain(),
+        new Crash(),
+        new Probe(),
+        new PartialBatch(),
+        new VersionConflict(),
         new FlakyRead(),
         new DeadRead());
+  }
+
+  static Story withId(String id) {
+    return all().stream().filter(story -> story.id().equals(id)).findFirst().orElseThrow();
   }
 }

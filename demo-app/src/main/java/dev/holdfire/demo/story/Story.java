@@ -14,6 +14,16 @@ public interface Story {
   /** How many requests fail before the service recovers. Failed writes are committed even so. */
   int failingRequests();
 
+  /** Whether the service turns this request away with a 429. They are numbered from 1. */
+  default boolean throttles(int request) {
+    return false;
+  }
+
+  /** Whether it is first played in a JVM of its own, which is killed once its write has landed. */
+  default boolean crashes() {
+    return false;
+  }
+
   /** What must hold under the agent. */
   Expectation expectation();
 

@@ -1,11 +1,16 @@
 package dev.holdfire.demo.runner;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -19,7 +24,11 @@ class DemoIT {
     Map<String, String> usersOwnSettings =
         Map.of("HOLDFIRE_MODE", "off", "OTEL_SDK_DISABLED", "true");
 
-    Command demo = demo(usersOwnSettings).exitedWith(0);
+    List<String> zipkinGot = new CopyOnWriteArrayList<>();
+    Command demo;
+    try (LoopbackServer zipkin = answering(202, zipkinGot)) {
+      demo = demo(usersOwnSettings, "--zipkin", zipkin.address() + "api/v2/spans").exitedWith(0);
+    }
 
     assertThat(demo.out())
         .containsPattern("Spring Retry repeats a write +3 tickets +1 ticket\\R")
@@ -27,7 +36,16 @@ class DemoIT {
         .containsPattern("model asks again after an error +2 tickets +1 ticket\\R")
         .containsPattern("flaky read recovers on its third try +3 reads +3 reads\\R")
         .containsPattern("dead read +9 reads +3 reads\\R")
-        .containsPattern("(?s)it was told:.*createTicket.*may\\s+have")
+        .containsPattern("around Resilience4j repeats a write +9 tickets +1 ticket\\R")
+        .containsPattern("two POSTs arrive +2 comments +1 comment\\R")
+        .containsPattern("killed mid-write, and restarts +2 tickets +1 ticket\\R")
+        .containsPattern("answer was lost +2 refunds +1 refund\\R")
+        .containsPattern("fails at its last email +9 emails +5 emails\\R")
+        .containsPattern("goes to its caller +3 stale updates +1 stale update\\R")
+        .containsPattern(
+            "(?s)asked again:\\R +- The help desk did not answer.*may\\s+have.*- The call to createTicket")
+        .containsPattern("job was told:\\R +- RepeatBlockedException")
+        .contains("is PARTIAL", "dev=APPLIED", "eve=NOT_APPLIED", "- Emailed eve")
         .containsPattern(
             "- execute_tool sendEmail +1, ran, unknown +(\\S{36})\\R"
                 + ".*- holdfire.retry_stopped +stopped \\S+ +\\1\\R"
@@ -36,6 +54,8 @@ class DemoIT {
     assertThat(demo.out().lines())
         .allSatisfy(line -> assertThat(line).hasSizeLessThanOrEqualTo(100));
     assertThat(demo.err()).isEmpty();
+    assertThat(zipkinGot.toString())
+        .contains("holdfire-demo", "holdfire.invocation.id", "holdfire.retry_stopped");
   }
 
   @Test
@@ -46,10 +66,11 @@ class DemoIT {
   }
 
   @Test
-  void failsWhenReadsLoseTheirRetries() throws Exception {
-    assertThat(demo(Map.of(), "max-attempts=2").exitedWith(1).out())
+  void failsWhenReadsLoseTheirRetriesOrTheLedgerForgetsACrash() throws Exception {
+    assertThat(demo(Map.of(), "max-attempts=2", "ledger=memory").exitedWith(1).out())
         .contains("the read did not recover", "stopped short of the cap")
-        .doesNotContain("duplicate ticket", "duplicate email");
+        .contains("restarts: 1 duplicate ticket")
+        .containsOnlyOnce("duplicate");
   }
 
   @Test
@@ -61,6 +82,29 @@ class DemoIT {
   @Test
   void answersAnUnknownArgumentWithTheUsage() throws Exception {
     assertThat(demo(Map.of(), "--loud").exitedWith(2).err()).contains("--loud", "Usage:");
+  }
+
+  @Test
+  void doesNotStartWithAZipkinEndpointThatTakesNoSpans() throws Exception {
+    assertThat(demo(Map.of(), "--zipkin").exitedWith(2).err())
+        .contains("needs an http or https URL");
+    try (LoopbackServer other = answering(404, new CopyOnWriteArrayList<>())) {
+      assertThat(demo(Map.of(), "--zipkin", other.address().toString()).exitedWith(2).err())
+          .contains("answered 404");
+    }
+  }
+
+  private static LoopbackServer answering(int status, List<String> bodies) throws IOException {
+    return new LoopbackServer(
+        exchange -> {
+          try (exchange) {
+            InputStream body = exchange.getRequestBody();
+            boolean isZipped = exchange.getRequestHeaders().containsKey("Content-Encoding");
+            bodies.add(
+                new String((isZipped ? new GZIPInputStream(body) : body).readAllBytes(), UTF_8));
+            LoopbackServer.respond(exchange, status, new byte[0]);
+          }
+        });
   }
 
   private Command demo(Map<String, String> environment, String... arguments) throws Exception {

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 class VerdictTest {
   private static final List<ExportedSpan> SPANS =
       List.of(new ExportedSpan("1", "", "execute_tool any", Instant.EPOCH, Map.of()));
-  private static final StoryResult GOOD = new StoryResult(new Tally(1, 0), "", SPANS);
+  private static final StoryResult GOOD = new StoryResult(Tally.WRITE, "", SPANS);
 
   @Test
   void passesARunThatMeetsEveryExpectation() {
@@ -24,7 +24,7 @@ class VerdictTest {
   @Test
   void failsAWriteThatNeverHappened() {
     assertThat(verdictWithFirstStory(new StoryResult(Tally.NOTHING, "", SPANS)).problems())
-        .containsExactly("Spring Retry repeats a write: the ticket is missing.");
+        .containsExactly("Spring Retry repeats a write: 1 ticket missing.");
   }
 
   @Test
