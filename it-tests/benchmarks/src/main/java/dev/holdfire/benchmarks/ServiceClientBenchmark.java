@@ -22,8 +22,6 @@ import io.lettuce.core.protocol.ProtocolVersion;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.URI;
@@ -83,18 +81,8 @@ public class ServiceClientBenchmark {
 
     @Setup
     public void start() throws IOException {
-      server = HttpServer.create(new InetSocketAddress(loopback(), 0), 0);
-      server.createContext(
-          "/",
-          exchange -> {
-            try (exchange) {
-              exchange.getRequestBody().readAllBytes();
-              exchange.sendResponseHeaders(200, 2);
-              exchange.getResponseBody().write("{}".getBytes(US_ASCII));
-            }
-          });
-      server.start();
-      String url = "http://127.0.0.1:" + server.getAddress().getPort();
+      server = LocalServer.answering("{}");
+      String url = LocalServer.url(server);
       openAi = OpenAIOkHttpClient.builder().apiKey("none").baseUrl(url).build();
       dynamo =
           DynamoDbClient.builder()
@@ -163,7 +151,7 @@ public class ServiceClientBenchmark {
 
     @Setup
     public void start() throws IOException {
-      listener = new ServerSocket(0, 1, loopback());
+      listener = new ServerSocket(0, 1, LocalServer.loopback());
       new Thread(this::serve).start();
       client.setOptions(ClientOptions.builder().protocolVersion(ProtocolVersion.RESP2).build());
       commands = client.connect(RedisURI.create("127.0.0.1", listener.getLocalPort())).sync();
@@ -189,10 +177,6 @@ public class ServiceClientBenchmark {
         // The benchmark has ended.
       }
     }
-  }
-
-  private static InetAddress loopback() throws IOException {
-    return InetAddress.getByAddress(new byte[] {127, 0, 0, 1});
   }
 
   private static final class AsIs implements MethodDescriptor.Marshaller<InputStream> {
