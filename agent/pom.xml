@@ -552,6 +552,57 @@
         </configuration>
       </plugin>
       <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <configuration>
+          <!-- No other class can be seen from outside. -->
+          <sourceFileIncludes>
+            <sourceFileInclude>**/HoldfireAgent.java</sourceFileInclude>
+          </sourceFileIncludes>
+        </configuration>
+      </plugin>
+      <!-- The jar names each library that it bundles, and carries that library's own notices. -->
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>license-maven-plugin</artifactId>
+        <version>2.7.1</version>
+        <executions>
+          <execution>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>add-third-party</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/parts/licenses</outputDirectory>
+              <excludedScopes>provided,test</excludedScopes>
+              <excludedGroups>dev\.holdfire</excludedGroups>
+              <failOnMissing>true</failOnMissing>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>unpack-dependencies</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/parts/licenses</outputDirectory>
+              <includeScope>runtime</includeScope>
+              <excludeGroupIds>dev.holdfire</excludeGroupIds>
+              <includes>META-INF/**/*LICENSE*,META-INF/**/*NOTICE*,META-INF/licenses/**</includes>
+              <useSubDirectoryPerArtifact>true</useSubDirectoryPerArtifact>
+              <silent>true</silent>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <executions>
           <execution>
@@ -589,7 +640,9 @@
                   <excludes>
                     <exclude>**/module-info.class</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
-                    <exclude>META-INF/LICENSE*</exclude>
+                    <exclude>META-INF/*LICENSE*</exclude>
+                    <exclude>META-INF/NOTICE*</exclude>
+                    <exclude>META-INF/licenses/**</exclude>
                     <exclude>META-INF/maven/**</exclude>
                     <exclude>META-INF/native-image/**</exclude>
                     <exclude>META-INF/proguard/**</exclude>
@@ -599,9 +652,6 @@
               </filters>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
-                  <resource>META-INF/NOTICE</resource>
-                </transformer>
               </transformers>
             </configuration>
           </execution>
@@ -624,6 +674,7 @@
                   <property name="version" value="${project.version}"/>
                   <property name="timestamp" value="${project.build.outputTimestamp}"/>
                   <property name="license" value="${project.basedir}/../LICENSE"/>
+                  <property name="notices" value="${project.build.directory}/parts/licenses"/>
                 </ant>
               </target>
             </configuration>

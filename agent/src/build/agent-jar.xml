@@ -33,6 +33,7 @@
         <attribute name="Implementation-Version" value="${version}"/>
       </manifest>
       <zipfileset file="${license}" fullpath="META-INF/LICENSE"/>
+      <zipfileset dir="${notices}" prefix="META-INF/licenses"/>
       <zipfileset src="${merged}" includes="${entry}"/>
     </jar>
   </target>
