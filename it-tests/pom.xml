@@ -34,6 +34,7 @@
     <module>spring-service</module>
     <module>chaos</module>
     <module>benchmarks</module>
+    <module>web-app</module>
   </modules>
 
   <properties>

@@ -1,0 +1,96 @@
+package dev.holdfire.benchmarks;
+
+import dev.holdfire.IdempotencyKey;
+import dev.holdfire.Mutating;
+import dev.holdfire.ReadOnly;
+import io.github.resilience4j.retry.Retry;
+import io.opentelemetry.instrumentation.annotations.WithSpan;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.BenchmarkMode;
+import org.openjdk.jmh.annotations.Fork;
+import org.openjdk.jmh.annotations.Measurement;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.annotations.OutputTimeUnit;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.Warmup;
+
+/** One call that succeeds, with a String and a distinct long. {@link Peers} chooses the agents. */
+@BenchmarkMode(Mode.AverageTime)
+@OutputTimeUnit(TimeUnit.NANOSECONDS)
+@Warmup(iterations = 8, time = 1)
+@Measurement(iterations = 5, time = 1)
+@Fork(2)
+@State(Scope.Thread)
+public class CallBenchmark {
+  private final Retry retry = Retry.ofDefaults("benchmark");
+  private final Tools tools = new Tools();
+  private String title;
+  private long next;
+
+  @Setup
+  public void chooseArguments() {
+    title = "The printer is on fire";
+    next = ThreadLocalRandom.current().nextLong();
+  }
+
+  @Benchmark
+  public long plain() {
+    return tools.plain(title, next++);
+  }
+
+  @Benchmark
+  public long resilience4j() {
+    return retry.executeSupplier(this::plain);
+  }
+
+  @Benchmark
+  public long withSpan() {
+    return tools.traced(title, next++);
+  }
+
+  @Benchmark
+  public long read() {
+    return tools.read(title, next++);
+  }
+
+  @Benchmark
+  public long write() {
+    return tools.write(title, next++);
+  }
+
+  @Benchmark
+  public long keyedWrite() {
+    return tools.keyedWrite(title, next++);
+  }
+
+  static final class Tools {
+    long plain(String title, long id) {
+      return id + title.length();
+    }
+
+    @WithSpan
+    long traced(String title, long id) {
+      return plain(title, id);
+    }
+
+    @ReadOnly
+    long read(String title, long id) {
+      return plain(title, id);
+    }
+
+    @Mutating
+    long write(String title, long id) {
+      return plain(title, id);
+    }
+
+    @Mutating
+    long keyedWrite(String title, @IdempotencyKey long id) {
+      return plain(title, id);
+    }
+  }
+}
