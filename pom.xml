@@ -36,6 +36,8 @@
     <resilience4j.version>2.4.0</resilience4j.version>
     <spring-retry.version>2.0.13</spring-retry.version>
 
+    <!-- Tests that wait out a lease or a timeout, or go over the same ground again, run under the matrix profile. -->
+    <excluded.tags>slow</excluded.tags>
     <nullaway.level>ERROR</nullaway.level>
     <error-prone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</error-prone.options>
   </properties>
@@ -163,6 +165,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
+            <excludedGroups>${excluded.tags}</excludedGroups>
             <useModulePath>false</useModulePath>
           </configuration>
         </plugin>
@@ -184,6 +187,12 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>matrix</id>
+      <properties>
+        <excluded.tags>none</excluded.tags>
+      </properties>
+    </profile>
     <!-- The formatter and Error Prone on all code, NullAway on the source. A warning fails the build. -->
     <profile>
       <id>lint</id>

@@ -42,8 +42,6 @@
     <!-- All of this is test code, whichever folder it is in. -->
     <nullaway.level>OFF</nullaway.level>
     <it.all-jdks>false</it.all-jdks>
-    <!-- Tests that wait out a lease or a timeout, or go over the same ground again, run under the matrix profile. -->
-    <excluded.tags>slow</excluded.tags>
     <oldest.libraries>${project.build.directory}/oldest-libraries</oldest.libraries>
     <!-- A module that copies its oldest libraries sets this to false, under the matrix profile. -->
     <oldest.skip>true</oldest.skip>
@@ -127,7 +125,6 @@
       <id>matrix</id>
       <properties>
         <it.all-jdks>true</it.all-jdks>
-        <excluded.tags>none</excluded.tags>
       </properties>
     </profile>
   </profiles>

@@ -1,314 +1,191 @@
 package dev.holdfire.agent.ledger;
 
-import dev.holdfire.Outcome;
-import dev.holdfire.agent.heap.Held;
 import dev.holdfire.agent.identity.Digest;
-import dev.holdfire.agent.log.Log;
-import java.time.Duration;
 import java.util.ArrayList;
-import java.util.EnumMap;
-import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A ledger for one process, within a fixed number of bytes. When it is full it sheds, in this
- * order: entries whose repeat would run anyway, held objects, and other successes. It never sheds
- * an entry in doubt; it refuses new writes instead.
+ * A ledger for one process, within a fixed number of bytes. Each call belongs to a stripe, whose
+ * lock orders all that happens to it. A new call that simply succeeds stays in its stripe, so
+ * threads do not wait for each other. Every other entry is in one {@link MemoryTable}.
  */
+@SuppressWarnings("ReferenceEquality") // Each change makes a new entry.
 public final class MemoryLedger implements Ledger {
-  /** An entry with its key, origin, ending, span reference and places in the tables. */
-  private static final int ENTRY_BYTES = 560;
+  private static final int MAX_STRIPES = 64;
+  private static final int MIN_STRIPE_BYTES = 50_000;
 
-  private static final int DETAIL_BYTES = 96;
-  private static final long PRUNE_EVERY = Duration.ofSeconds(1).toNanos();
-
-  private enum Tier {
-    SPARE,
-    SUPPRESSING,
-    IN_DOUBT
-  }
-
-  private final long capacity;
   private final Clock clock;
-  private final Map<Digest, Row> rows = new HashMap<>();
-  private final Map<Tier, Set<Row>> oldestFirst = new EnumMap<>(Tier.class);
-  private final Set<Row> holding = new LinkedHashSet<>();
-  private final Map<UUID, Row> unsettled = new HashMap<>();
-  private final Map<String, Long> doubtBytesByTool = new HashMap<>();
-  private final Expiries expiries = new Expiries();
-  private long bytes;
-  private long doubtBytes;
-  private long nextPrune = Clock.NEVER;
+  private final MemoryTable table;
+  private final Stripe[] stripes;
+
+  private static final class Stripe {
+    final PlainSuccesses successes;
+
+    /** One running call. Others that begin meanwhile go to the table. */
+    @Nullable Digest call;
+
+    @Nullable Entry running;
+
+    Stripe(long bytes) {
+      this.successes = new PlainSuccesses(bytes - MemoryTable.ENTRY_BYTES);
+    }
+
+    @Nullable Entry running(Digest wanted) {
+      return wanted.equals(call) ? running : null;
+    }
+
+    void vacate() {
+      call = null;
+      running = null;
+    }
+  }
 
   public MemoryLedger(long capacity, Clock clock) {
-    this.capacity = capacity;
+    long striped = capacity / 10;
+    long count = Long.highestOneBit(Math.min(MAX_STRIPES, striped / MIN_STRIPE_BYTES) | 1);
     this.clock = clock;
+    this.table = new MemoryTable(capacity - striped, clock);
+    this.stripes =
+        Stream.generate(() -> new Stripe(striped / count)).limit(count).toArray(Stripe[]::new);
   }
 
   @Override
-  public synchronized @Nullable Entry get(Digest call) {
-    return live(rows.get(call));
+  public @Nullable Entry get(Digest call) {
+    Stripe stripe = stripeOf(call);
+    List<Runnable> notices;
+    Entry found;
+    synchronized (stripe) {
+      found = stripe.running(call);
+      if (found != null || !stripe.successes.has(call)) {
+        return found != null ? found : table.get(call);
+      }
+      notices = new ArrayList<>(0);
+      found = recall(stripe, call, notices);
+    }
+    log(notices);
+    return found;
   }
 
   @Override
-  @SuppressWarnings("ReferenceEquality") // Each change makes a new entry.
   public boolean replace(Digest call, @Nullable Entry expected, @Nullable Entry next) {
-    // The log is the application's stream, so it is written after the lock is released.
+    Stripe stripe = stripeOf(call);
     List<Runnable> notices = new ArrayList<>(0);
     try {
-      synchronized (this) {
-        if (live(rows.get(call)) != expected) {
-          return false;
+      synchronized (stripe) {
+        Entry running = stripe.running(call);
+        if (running != null) {
+          if (running == expected) {
+            replaceRunning(stripe, call, next, notices);
+          }
+          return running == expected;
         }
-        if (next != null && next.running() && (expected == null || !isInDoubt(expected))) {
-          requireRoom(next.origin().tool(), notices);
+        if (stripe.successes.has(call)) {
+          recall(stripe, call, notices);
         }
-        store(call, next, expected == null, notices);
-        shed(notices);
+        boolean isNew = expected == null && next != null && next.running() && !table.has(call);
+        if (!isNew || stripe.call != null || table.isCrowded()) {
+          return table.replace(call, expected, next, notices);
+        }
+        stripe.call = call;
+        stripe.running = next;
         return true;
       }
     } finally {
-      notices.forEach(Runnable::run);
+      log(notices);
     }
   }
 
   @Override
   public boolean end(Digest call, Entry seen, Ending ending, @Nullable Verdict verdict) {
+    Stripe stripe = stripeOf(call);
     List<Runnable> notices = new ArrayList<>(0);
     try {
-      synchronized (this) {
-        Entry now = live(rows.get(call));
+      synchronized (stripe) {
+        Entry running = stripe.running(call);
+        Entry now = running != null ? running : table.get(call);
         if (now == null || now.fence() != seen.fence()) {
           return false;
         }
-        Entry ended = now.endedWith(ending);
-        ended
-            .receipts(verdict == null)
-            .forEach((key, receipt) -> store(key, receipt, false, notices));
-        store(call, ended, false, notices);
-        shed(notices);
+        if (running != null && PlainSuccesses.canHold(running, ending)) {
+          stripe.successes.add(call, running, ending.at());
+        } else {
+          table.put(call, now.endedWith(ending), verdict == null, notices);
+        }
+        if (running != null) {
+          stripe.vacate();
+        }
         return true;
       }
     } finally {
-      notices.forEach(Runnable::run);
+      log(notices);
     }
   }
 
   @Override
-  public synchronized long countInDoubt() {
-    long now = clock.now();
-    return unsettled.values().stream()
-        .filter(row -> !row.entry.running() && now < row.entry.expiresAt())
-        .count();
+  public @Nullable Digest findUnsettled(UUID id) {
+    // The stripes first: an entry leaves its stripe only once it is in the table.
+    for (Stripe stripe : stripes) {
+      synchronized (stripe) {
+        if (stripe.running != null && stripe.running.id().equals(id)) {
+          return stripe.call;
+        }
+      }
+    }
+    return table.findUnsettled(id);
+  }
+
+  @Override
+  public long countInDoubt() {
+    return table.countInDoubt();
   }
 
   @Override
   public long countExpiredInDoubt() {
-    return expiries.count();
-  }
-
-  @Override
-  public synchronized @Nullable Digest findUnsettled(UUID id) {
-    Row row = unsettled.get(id);
-    return row == null ? null : row.call;
+    return table.countExpiredInDoubt();
   }
 
   @Override
   public void prune() {
     List<Runnable> notices = new ArrayList<>(0);
-    synchronized (this) {
-      dropExpired(notices);
-    }
-    notices.forEach(Runnable::run);
+    table.dropExpired(notices);
+    log(notices);
   }
 
-  synchronized long bytes() {
-    return bytes;
+  /** Of the table. The stripes have a fixed share. */
+  long bytes() {
+    return table.bytes();
   }
 
-  private void store(Digest call, @Nullable Entry next, boolean isNew, List<Runnable> notices) {
-    // One step, so that running out of stack or heap below cannot lose an entry in doubt.
-    Row row = next == null ? null : new Row(call, next);
-    Row old = row == null ? rows.get(call) : rows.put(call, row);
-    if (old != null && isNew) {
-      expire(old, notices);
-    } else if (old != null) {
-      remove(old, next);
-    }
-    if (row != null) {
-      add(row);
+  private void replaceRunning(
+      Stripe stripe, Digest call, @Nullable Entry next, List<Runnable> notices) {
+    if (next != null && next.running()) {
+      stripe.running = next;
+    } else {
+      table.replace(call, null, next, notices);
+      stripe.vacate();
     }
   }
 
-  private @Nullable Entry live(@Nullable Row row) {
-    return row == null || clock.now() >= row.entry.expiresAt() ? null : row.entry;
+  /** Moves a plain success to the table, where it can be compared and replaced as an entry. */
+  private @Nullable Entry recall(Stripe stripe, Digest call, List<Runnable> notices) {
+    Entry success = stripe.successes.take(call);
+    if (success != null && clock.now() < success.expiresAt()) {
+      table.replace(call, null, success, notices);
+    }
+    return table.get(call);
   }
 
-  /**
-   * Once four fifths are in doubt, a tool is refused when it holds more than is left. That stops
-   * the tool that holds most and leaves the others room.
-   */
-  private void requireRoom(String tool, List<Runnable> notices) {
-    if (hasRoom(tool)) {
-      return;
-    }
-    dropExpired(notices);
-    if (!hasRoom(tool)) {
-      throw new LedgerException("the memory ledger is full of calls that are running or in doubt");
-    }
+  private Stripe stripeOf(Digest call) {
+    return stripes[(int) call.fourth() & (stripes.length - 1)];
   }
 
-  private boolean hasRoom(String tool) {
-    long left = capacity - doubtBytes - ENTRY_BYTES;
-    return left >= capacity / 5 || doubtBytesByTool.getOrDefault(tool, 0L) <= left;
-  }
-
-  private void shed(List<Runnable> notices) {
-    while (bytes > capacity && !tier(Tier.SPARE).isEmpty()) {
-      remove(tier(Tier.SPARE).iterator().next(), null);
-    }
-    if (bytes > capacity) {
-      dropExpired(notices);
-    }
-    while (bytes > capacity && !holding.isEmpty()) {
-      releaseHeld(holding.iterator().next(), null);
-    }
-    while (bytes > capacity && !tier(Tier.SUPPRESSING).isEmpty()) {
-      Row oldest = tier(Tier.SUPPRESSING).iterator().next();
-      remove(oldest, null);
-      notices.add(() -> warnForgotten(oldest.entry));
-    }
-  }
-
-  /** Scans every row, so it runs only when one is due, and at most once a second. */
-  private void dropExpired(List<Runnable> notices) {
-    long now = clock.now();
-    if (now < nextPrune) {
-      return;
-    }
-    long earliest = Clock.NEVER;
-    List<Row> expired = new ArrayList<>();
-    for (Row row : rows.values()) {
-      long expiresAt = row.entry.expiresAt();
-      if (now >= expiresAt) {
-        expired.add(row);
-      } else {
-        earliest = Math.min(earliest, expiresAt);
-      }
-    }
-    expired.forEach(row -> expire(row, notices));
-    nextPrune = Math.max(earliest, Clock.after(now, PRUNE_EVERY));
-  }
-
-  private void expire(Row row, List<Runnable> notices) {
-    remove(row, null);
-    if (row.tier == Tier.IN_DOUBT) {
-      notices.add(() -> expiries.add(row.entry.origin().tool(), row.entry.id().toString()));
-    }
-  }
-
-  private void add(Row row) {
-    tier(row.tier).add(row);
-    charge(row, row.bytes);
-    if (row.tier == Tier.IN_DOUBT) {
-      unsettled.put(row.entry.id(), row);
-    }
-    Ending ending = row.entry.ending();
-    row.heldBytes = ending == null ? 0 : ending.heldBytes();
-    if (row.heldBytes > 0) {
-      holding.add(row);
-      bytes += row.heldBytes;
-    }
-    long soonest = Clock.after(clock.now(), PRUNE_EVERY);
-    nextPrune = Math.min(nextPrune, Math.max(row.entry.expiresAt(), soonest));
-  }
-
-  private void remove(Row row, @Nullable Entry successor) {
-    rows.remove(row.call, row);
-    tier(row.tier).remove(row);
-    unsettled.remove(row.entry.id(), row);
-    charge(row, -row.bytes);
-    releaseHeld(row, successor);
-  }
-
-  /** Lets go of the objects that the row's successor does not take over. */
-  private void releaseHeld(Row row, @Nullable Entry successor) {
-    Ending ending = row.entry.ending();
-    if (ending == null || row.heldBytes == 0) {
-      return;
-    }
-    Ending kept = successor == null ? null : successor.ending();
-    for (Held held : ending.held()) {
-      if (kept == null || !kept.held().contains(held)) {
-        held.release();
-      }
-    }
-    holding.remove(row);
-    bytes -= row.heldBytes;
-    row.heldBytes = 0;
-  }
-
-  private void charge(Row row, long change) {
-    bytes += change;
-    if (row.tier == Tier.IN_DOUBT) {
-      doubtBytes += change;
-      doubtBytesByTool.merge(row.entry.origin().tool(), change, Long::sum);
-    }
-  }
-
-  private Set<Row> tier(Tier tier) {
-    return oldestFirst.computeIfAbsent(tier, unused -> new LinkedHashSet<>());
-  }
-
-  private static boolean isInDoubt(Entry entry) {
-    return entry.outcome().isInDoubt();
-  }
-
-  private static void warnForgotten(Entry entry) {
-    Log.warn(
-        "forgot " + entry.origin().tool(),
-        () ->
-            "The memory ledger is full and forgot the success of %s (invocation %s) early: a repeat would run again."
-                .formatted(entry.origin().tool(), entry.id()));
-  }
-
-  private static final class Row {
-    final Digest call;
-    final Entry entry;
-    final Tier tier;
-    final long bytes;
-    long heldBytes;
-
-    Row(Digest call, Entry entry) {
-      this.call = call;
-      this.entry = entry;
-      this.tier = tierOf(entry);
-      this.bytes = estimate(entry);
-    }
-
-    private static Tier tierOf(Entry entry) {
-      if (isInDoubt(entry)) {
-        return Tier.IN_DOUBT;
-      }
-      boolean suppresses = entry.twinRefused() || entry.origin().windows().replay() > 0;
-      return entry.outcome() == Outcome.APPLIED && suppresses ? Tier.SUPPRESSING : Tier.SPARE;
-    }
-
-    private static long estimate(Entry entry) {
-      long bytes = ENTRY_BYTES + (long) DETAIL_BYTES * entry.origin().slots().size();
-      Ending ending = entry.ending();
-      if (ending != null) {
-        bytes += (long) DETAIL_BYTES * ending.nestedInDoubt().size();
-        for (String item : ending.items().keySet()) {
-          bytes += DETAIL_BYTES + 2L * item.length();
-        }
-      }
-      return bytes;
+  /** The log is the application's stream, so no lock may be held. */
+  private static void log(List<Runnable> notices) {
+    for (int i = 0; i < notices.size(); i++) {
+      notices.get(i).run();
     }
   }
 }

@@ -46,6 +46,35 @@ class MemoryLedgerTest {
   }
 
   @Test
+  void aPlainSuccessIsKnownForItsWindowUntilNewerOnesPushItOut() {
+    Entry first = running("tool", false);
+    Digest call = succeed(first);
+    Digest expiring = succeed(running("tool", false));
+
+    assertThat(ledger.replace(call, null, running("tool", false))).isFalse();
+    assertThat(ledger.get(call).id()).isEqualTo(first.id());
+    assertThat(ledger.get(call).outcome()).isEqualTo(APPLIED);
+    assertThat(ledger.replace(call, ledger.get(call), null)).isTrue();
+    assertThat(ledger.get(call)).isNull();
+
+    clock.advance(WINDOW);
+    assertThat(ledger.get(expiring)).isNull();
+
+    Digest old = succeed(running("tool", false));
+    repeat(() -> succeed(running("tool", false)));
+    Digest recent = succeed(running("tool", false));
+    assertThat(ledger.get(old)).isNull();
+    assertThat(ledger.get(recent)).isNotNull();
+  }
+
+  private Digest succeed(Entry entry) {
+    Digest call = Digest.of(entry.id());
+    assertThat(ledger.replace(call, null, entry)).isTrue();
+    assertThat(ledger.end(call, entry, Ending.of(APPLIED, clock.now(), Held.NOTHING), null)).isTrue();
+    return call;
+  }
+
+  @Test
   void heldResultsAreShedBeforeTheirSuccesses() {
     Digest oldest = add("tool", APPLIED, true, "result");
 
