@@ -19,6 +19,7 @@ public final class ToolRules {
 
   private final List<Rule> rules;
   private final List<ToolSetting> settings;
+  private final boolean namesTypes;
   private final boolean namesJdkTypes;
   private final Set<Object> matched = ConcurrentHashMap.newKeySet();
 
@@ -29,11 +30,16 @@ public final class ToolRules {
   ToolRules(List<Rule> rules, List<ToolSetting> settings) {
     this.rules = List.copyOf(rules);
     this.settings = List.copyOf(settings);
+    this.namesTypes = rules.stream().anyMatch(rule -> rule.form() != Rule.Form.TOOL);
     this.namesJdkTypes = rules.stream().anyMatch(Rule::namesJdkTypes);
   }
 
   public List<Rule> rules() {
     return rules;
+  }
+
+  public boolean namesTypes() {
+    return namesTypes;
   }
 
   public boolean namesJdkTypes() {

@@ -34,6 +34,11 @@ final class Candidates {
     this.rules = rules;
   }
 
+  /** Whether its name alone shows that a type is no candidate. */
+  static boolean passOver(String type, ToolRules rules) {
+    return !rules.namesTypes() && CommonLibraries.have(type);
+  }
+
   /** For a class whose bytes are at hand. */
   boolean includeDefined(Outline outline, byte[] bytes) {
     boolean isCandidate = evaluate(outline);
@@ -56,6 +61,9 @@ final class Candidates {
   /** For a type that another one, the dependent, refers to. */
   boolean include(String type, String dependent) {
     if (type.startsWith("jdk/") || (type.startsWith("java/") && !rules.namesJdkTypes())) {
+      return false;
+    }
+    if (passOver(type, rules)) {
       return false;
     }
     Boolean known = index.candidates.get(type);

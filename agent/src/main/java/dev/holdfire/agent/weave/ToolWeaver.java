@@ -67,10 +67,19 @@ final class ToolWeaver {
     return bytes;
   }
 
+  /** Whether {@link #weave} need not see the class at all. */
+  boolean passesOver(ClassLoader loader, String internalName) {
+    return Candidates.passOver(internalName, settings.tools())
+        && LoaderIndex.of(loader).inheritedAsTools.isEmpty();
+  }
+
   /** Whether {@link #weave} could change a class that was loaded before the agent came. */
   boolean mayChange(ClassLoader loader, Class<?> type) {
     Candidates candidates = new Candidates(loader, settings.tools());
     String name = type.getName().replace('.', '/');
+    if (passesOver(loader, name)) {
+      return false;
+    }
     if (Classes.isProxy(type)) {
       return Stream.concat(Stream.ofNullable(type.getSuperclass()), Stream.of(type.getInterfaces()))
           .anyMatch(above -> candidates.include(above.getName().replace('.', '/'), name));

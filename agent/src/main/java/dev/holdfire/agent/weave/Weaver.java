@@ -98,7 +98,7 @@ public final class Weaver implements ClassFileTransformer {
       }
       // A rule may name a method of a hooked class. The guard then goes around the hook.
       byte[] guarded =
-          loader != null && mayHaveTools(loader, name)
+          loader != null && mayHaveTools(loader, name) && (internalName == null || !tools.passesOver(loader, internalName))
               ? tools.weave(loader, hooked == null ? bytes : hooked, redefined != null)
               : null;
       return guarded == null ? hooked : guarded;
