@@ -2,8 +2,7 @@ package dev.holdfire.agent.engine;
 
 import dev.holdfire.agent.heap.Classes;
 import dev.holdfire.agent.identity.Digest;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Arrays;
 import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 record CallIdentity(Digest digest, @Nullable Digest boundArguments) {
   private static final char BY_KEY = 'k';
   private static final char BY_ARGUMENTS = 'a';
+  private static final int BEFORE_ARGUMENTS = 3;
 
   static CallIdentity of(
       Object scope,
@@ -24,22 +24,26 @@ record CallIdentity(Digest digest, @Nullable Digest boundArguments) {
       @Nullable String key,
       @Nullable Object receiver,
       @Nullable Object[] arguments) {
-    List<@Nullable Object> counted = new ArrayList<>();
+    @Nullable Object[] parts = new Object[BEFORE_ARGUMENTS + Math.max(1, arguments.length)];
+    int count = BEFORE_ARGUMENTS;
     for (int i = 0; i < arguments.length; i++) {
-      if (i != tool.keyParameter() && !tool.incidental().contains(i)) {
-        counted.add(arguments[i]);
+      if (tool.counts(i)) {
+        parts[count++] = arguments[i];
       }
     }
-
     if (key != null) {
       return new CallIdentity(
-          Digest.of(scope, tool.id(), BY_KEY, key), Digest.of(counted.toArray()));
+          Digest.of(scope, tool.id(), BY_KEY, key),
+          Digest.of(Arrays.copyOfRange(parts, BEFORE_ARGUMENTS, count)));
     }
-    if (counted.isEmpty() && receiver != null) {
-      counted.add(Digest.identityOf(receiver));
+    if (count == BEFORE_ARGUMENTS && receiver != null) {
+      parts[count++] = Digest.identityOf(receiver);
     }
-    counted.addAll(0, List.of(scope, tool.id(), BY_ARGUMENTS));
-    return new CallIdentity(Digest.of(counted.toArray()), null);
+    parts[0] = scope;
+    parts[1] = tool.id();
+    parts[2] = BY_ARGUMENTS;
+    return new CallIdentity(
+        Digest.of(count == parts.length ? parts : Arrays.copyOf(parts, count)), null);
   }
 
   /** Null and blank are no key. The application's {@code toString} is never called. */

@@ -38,7 +38,7 @@ final class PendingFutures {
 
   /** The earlier identical call, if it is among them. */
   @Nullable Call running(Call repeat) {
-    return latest.get(Key.of(repeat));
+    return latest.isEmpty() ? null : latest.get(Key.of(repeat));
   }
 
   /** Settles the earlier identical call, if its future is complete. */

@@ -47,6 +47,11 @@ public record Tool(
     return kind != Kind.READ_ONLY;
   }
 
+  /** Whether this parameter is among the arguments that identify a call. */
+  boolean counts(int parameter) {
+    return parameter != keyParameter && (incidental.isEmpty() || !incidental.contains(parameter));
+  }
+
   /** Whether an annotation, a rule or a hint says that it writes. */
   public boolean isDeclaredWrite() {
     return kind == Kind.MUTATING || kind == Kind.IDEMPOTENT;

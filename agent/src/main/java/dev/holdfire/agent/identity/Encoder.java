@@ -1,9 +1,12 @@
 package dev.holdfire.agent.identity;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.lang.reflect.Array;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -19,6 +22,9 @@ final class Encoder {
 
   private static final int SHORT = 40;
   private static final int CHUNK = 4_096;
+
+  private static final VarHandle LONGS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
   private final MessageDigest sha = Sha256.create();
   private byte[] bytes = new byte[256];
@@ -63,14 +69,14 @@ final class Encoder {
   }
 
   void mark(Mark mark) {
-    number(mark.code, 1);
+    reserve(1);
+    bytes[size++] = (byte) mark.code;
   }
 
   void number(long value, int width) {
-    reserve(width);
-    for (int shift = 8 * (width - 1); shift >= 0; shift -= 8) {
-      bytes[size++] = (byte) (value >>> shift);
-    }
+    reserve(Long.BYTES);
+    LONGS.set(bytes, size, value << (Long.SIZE - Byte.SIZE * width));
+    size += width;
   }
 
   void append(byte[] encoding) {
@@ -135,14 +141,18 @@ final class Encoder {
     for (int i = 0; i < length; ) {
       int end = i + Math.min(CHUNK, length - i);
       reserve(3 * (end - i));
+      // In locals, which the compiler keeps in registers.
+      byte[] into = bytes;
+      int at = size;
       for (; i < end; i++) {
         char c = text.charAt(i);
         if (c >= 0x80) {
-          bytes[size++] = (byte) 0x80;
-          bytes[size++] = (byte) (c >>> 8);
+          into[at++] = (byte) 0x80;
+          into[at++] = (byte) (c >>> 8);
         }
-        bytes[size++] = (byte) c;
+        into[at++] = (byte) c;
       }
+      size = at;
       fold(start);
     }
     return length;

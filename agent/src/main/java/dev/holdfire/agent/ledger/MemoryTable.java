@@ -1,6 +1,5 @@
 package dev.holdfire.agent.ledger;
 
-import java.util.concurrent.ConcurrentHashMap;
 import dev.holdfire.Outcome;
 import dev.holdfire.agent.heap.Held;
 import dev.holdfire.agent.identity.Digest;
@@ -14,12 +13,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The entries of a {@link MemoryLedger}, within a fixed number of bytes. When it is full it sheds, in this
- * order: entries whose repeat would run anyway, held objects, and other successes. It never sheds
- * an entry in doubt; it refuses new writes instead.
+ * The entries of a {@link MemoryLedger}, within a fixed number of bytes. When it is full it sheds,
+ * in this order: entries whose repeat would run anyway, held objects, and other successes. It never
+ * sheds an entry in doubt; it refuses new writes instead.
  *
  * <p>What it has to say goes into a list of notices, for the caller to log once it holds no lock.
  */

@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
  * The latest successes whose repeat would run anyway, kept only so that its span can name them.
  * Nearly every write ends here, so they are numbers in a ring, which cost the collector nothing.
  *
- * <p>Records are numbered from 1. Each names the one before it in its bucket, and a chain ends at
- * a number that the ring has overwritten. Not thread-safe.
+ * <p>Records are numbered from 1. Each names the one before it in its bucket, and a chain ends at a
+ * number that the ring has overwritten. Not thread-safe.
  */
 final class PlainSuccesses {
   private static final int KEY = 0;

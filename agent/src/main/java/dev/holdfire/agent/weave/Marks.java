@@ -118,7 +118,9 @@ final class Marks {
     if (direct.isEmpty()) {
       for (AnnotationDescription annotation : annotations) {
         TypeDescription carrier = annotation.getAnnotationType();
-        if (!carrier.getName().startsWith("java.") && !CommonLibraries.have(carrier.getInternalName()) && seen.add(carrier.getName())) {
+        if (!carrier.getName().startsWith("java.")
+            && !CommonLibraries.have(carrier.getInternalName())
+            && seen.add(carrier.getName())) {
           find(carrier, types, into, seen);
         }
       }

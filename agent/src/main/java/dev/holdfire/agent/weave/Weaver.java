@@ -98,7 +98,9 @@ public final class Weaver implements ClassFileTransformer {
       }
       // A rule may name a method of a hooked class. The guard then goes around the hook.
       byte[] guarded =
-          loader != null && mayHaveTools(loader, name) && (internalName == null || !tools.passesOver(loader, internalName))
+          loader != null
+                  && mayHaveTools(loader, name)
+                  && (internalName == null || !tools.passesOver(loader, internalName))
               ? tools.weave(loader, hooked == null ? bytes : hooked, redefined != null)
               : null;
       return guarded == null ? hooked : guarded;

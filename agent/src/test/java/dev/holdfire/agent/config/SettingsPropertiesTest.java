@@ -21,8 +21,7 @@ class SettingsPropertiesTest {
   @Property(tries = 2_000, seed = "1")
   void anyValueIsTakenOrRefusedInWords(@ForAll("keys") String key, @ForAll("noise") String value) {
     Throwable error =
-        catchThrowable(
-            () -> Settings.read(key + "=" + value, new Properties(), Map.of()));
+        catchThrowable(() -> Settings.read(key + "=" + value, new Properties(), Map.of()));
 
     if (error != null) {
       assertThat(error).isInstanceOf(SettingsException.class).message().isNotBlank();

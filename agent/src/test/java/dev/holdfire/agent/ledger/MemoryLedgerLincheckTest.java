@@ -1,16 +1,16 @@
 package dev.holdfire.agent.ledger;
 
-import org.junit.jupiter.api.Tag;
-import org.jetbrains.lincheck.datastructures.BooleanGen;
 import dev.holdfire.Outcome;
 import dev.holdfire.agent.heap.Held;
 import dev.holdfire.agent.identity.Digest;
 import java.util.List;
 import java.util.UUID;
+import org.jetbrains.lincheck.datastructures.BooleanGen;
 import org.jetbrains.lincheck.datastructures.IntGen;
 import org.jetbrains.lincheck.datastructures.ModelCheckingOptions;
 import org.jetbrains.lincheck.datastructures.Operation;
 import org.jetbrains.lincheck.datastructures.Param;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** In every interleaving that Lincheck explores, the ledger acts as if one thread used it. */
@@ -48,7 +48,8 @@ public class MemoryLedgerLincheckTest {
   }
 
   @Operation
-  public boolean end(@Param(name = "call") int call, @Param(gen = BooleanGen.class) boolean isApplied) {
+  public boolean end(
+      @Param(name = "call") int call, @Param(gen = BooleanGen.class) boolean isApplied) {
     Ending ending = Ending.of(isApplied ? Outcome.APPLIED : Outcome.UNKNOWN, 0, Held.NOTHING);
     return ledger.end(calls.get(call), claims.get(call), ending, null);
   }

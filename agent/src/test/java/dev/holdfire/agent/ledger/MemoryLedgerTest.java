@@ -70,7 +70,8 @@ class MemoryLedgerTest {
   private Digest succeed(Entry entry) {
     Digest call = Digest.of(entry.id());
     assertThat(ledger.replace(call, null, entry)).isTrue();
-    assertThat(ledger.end(call, entry, Ending.of(APPLIED, clock.now(), Held.NOTHING), null)).isTrue();
+    assertThat(ledger.end(call, entry, Ending.of(APPLIED, clock.now(), Held.NOTHING), null))
+        .isTrue();
     return call;
   }
 
