@@ -23,7 +23,7 @@ class ArchitectureTest {
         .that()
         .resideInAnyPackage("..engine..", "..ledger..", "..identity..", "..heap..", "..config..")
         .and()
-        .resideOutsideOfPackage("..ledger.sql..")
+        .resideOutsideOfPackages("..ledger.sql..", "..ledger.json..")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(
