@@ -33,6 +33,7 @@
     <module>adk</module>
     <module>spring-service</module>
     <module>chaos</module>
+    <module>manual</module>
     <module>benchmarks</module>
     <module>web-app</module>
   </modules>

@@ -3,13 +3,16 @@ package dev.holdfire.benchmarks;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** An OTLP receiver on loopback that counts the bytes it gets, and keeps none. */
 final class Discarder implements AutoCloseable {
-  private final HttpServer server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+  private final HttpServer server =
+      HttpServer.create(
+          new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0), 0);
   private final AtomicLong bytes = new AtomicLong();
 
   Discarder() throws IOException {
