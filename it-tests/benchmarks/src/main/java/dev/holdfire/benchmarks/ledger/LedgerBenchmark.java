@@ -31,7 +31,7 @@ public final class LedgerBenchmark {
     LedgerBenchmark benchmark =
         new LedgerBenchmark(arguments[0], List.of(arguments).contains("smoke"));
     System.out.println(
-        "| Store | Records | Callers | Two bare commits, us | Guarded write, us | Ratio |");
+        "| Store | Records at the start | Callers | Two bare commits, us | Guarded write, us | Ratio |");
     System.out.println("|---|---:|---:|---:|---:|---:|");
     Path folder = Files.createTempDirectory("holdfire-benchmark");
     try {

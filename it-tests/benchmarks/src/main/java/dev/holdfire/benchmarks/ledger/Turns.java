@@ -21,7 +21,9 @@ import java.util.concurrent.ThreadLocalRandom;
 /** Under the agent: bare and guarded writes take turns, and the medians are printed. */
 final class Turns {
   private static final List<Integer> CALLERS = List.of(1, 8);
-  private static final int WARM_UP_ROUNDS = 15;
+  private static final int WARM_UP_ROUNDS = 5;
+  private static final int COMPILING_CALLERS = 32;
+  private static final int COMPILING_ROUNDS = 40;
   private static final int ROUNDS = 15;
   private static final int KEY_BYTES = 32;
 
@@ -44,6 +46,7 @@ final class Turns {
     Store store = Store.valueOf(arguments[0]);
     Turns turns = new Turns(Duration.parse(arguments[3]));
     try {
+      turns.warmUp();
       for (int callers : CALLERS) {
         String figures = turns.compare(store, arguments[1], callers);
         System.out.printf(
@@ -65,11 +68,21 @@ final class Turns {
     return title + key;
   }
 
+  /** A lone caller commits too seldom for the compiler, so many callers go first. */
+  private void warmUp() throws Exception {
+    for (int i = 0; i < COMPILING_ROUNDS; i++) {
+      microsPerWrite(guarded(COMPILING_CALLERS));
+    }
+  }
+
+  private static List<Write> guarded(int callers) {
+    return Collections.nCopies(
+        callers,
+        () -> createTicket(Long.toString(ThreadLocalRandom.current().nextLong()), "ticket"));
+  }
+
   private String compare(Store store, String bareUrl, int callers) throws Exception {
-    List<Write> guarded =
-        Collections.nCopies(
-            callers,
-            () -> createTicket(Long.toString(ThreadLocalRandom.current().nextLong()), "ticket"));
+    List<Write> guarded = guarded(callers);
     List<Connection> connections = new ArrayList<>();
     List<Write> bare = new ArrayList<>();
     while (bare.size() < callers) {
