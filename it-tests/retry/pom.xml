@@ -167,7 +167,7 @@
         <failsafe.oldest>3.0.0</failsafe.oldest>
         <micronaut.oldest>4.0.0</micronaut.oldest>
         <resilience4j.oldest>2.0.0</resilience4j.oldest>
-        <smallrye.oldest>6.7.0</smallrye.oldest>
+        <smallrye.oldest>6.9.3</smallrye.oldest>
         <spring.oldest>7.0.1</spring.oldest>
         <spring-retry.oldest>2.0.2</spring-retry.oldest>
         <oldest.skip>false</oldest.skip>
@@ -347,6 +347,98 @@
                   <systemPropertyVariables>
                     <it.libraries>${project.build.directory}/spring-6</it.libraries>
                     <it.all-jdks>false</it.all-jdks>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- Micronaut 5 needs JDK 25. Its tests are part of the matrix where JAVA25_HOME names one. -->
+    <profile>
+      <id>micronaut-5</id>
+      <activation>
+        <property>
+          <name>env.JAVA25_HOME</name>
+        </property>
+      </activation>
+      <properties>
+        <micronaut.next>5.0.2</micronaut.next>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>micronaut-5</id>
+                <phase>pre-integration-test</phase>
+                <goals>
+                  <goal>copy</goal>
+                </goals>
+                <configuration>
+                  <skip>${oldest.skip}</skip>
+                  <outputDirectory>${project.build.directory}/micronaut-5</outputDirectory>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>io.micronaut</groupId>
+                      <artifactId>micronaut-aop</artifactId>
+                      <version>${micronaut.next}</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>io.micronaut</groupId>
+                      <artifactId>micronaut-context</artifactId>
+                      <version>${micronaut.next}</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>io.micronaut</groupId>
+                      <artifactId>micronaut-core</artifactId>
+                      <version>${micronaut.next}</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>io.micronaut</groupId>
+                      <artifactId>micronaut-core-reactive</artifactId>
+                      <version>${micronaut.next}</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>io.micronaut</groupId>
+                      <artifactId>micronaut-inject</artifactId>
+                      <version>${micronaut.next}</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>io.micronaut</groupId>
+                      <artifactId>micronaut-retry</artifactId>
+                      <version>${micronaut.next}</version>
+                    </artifactItem>
+                  </artifactItems>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>micronaut-5</id>
+                <goals>
+                  <goal>integration-test</goal>
+                  <goal>verify</goal>
+                </goals>
+                <configuration>
+                  <skip>${oldest.skip}</skip>
+                  <jvm>${env.JAVA25_HOME}/bin/java</jvm>
+                  <includes>
+                    <include>**/MicronautIT.java</include>
+                    <include>**/KeptRetriesIT.java</include>
+                    <include>**/ReadCapIT.java</include>
+                    <include>**/StopAfterWriteIT.java</include>
+                  </includes>
+                  <failIfNoTests>true</failIfNoTests>
+                  <reportsDirectory>${project.build.directory}/failsafe-reports-micronaut-5</reportsDirectory>
+                  <summaryFile>${project.build.directory}/failsafe-reports-micronaut-5/failsafe-summary.xml</summaryFile>
+                  <systemPropertyVariables>
+                    <it.libraries>${project.build.directory}/micronaut-5</it.libraries>
                   </systemPropertyVariables>
                 </configuration>
               </execution>
