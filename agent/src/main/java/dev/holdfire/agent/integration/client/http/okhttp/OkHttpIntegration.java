@@ -2,10 +2,13 @@ package dev.holdfire.agent.integration.client.http.okhttp;
 
 import static dev.holdfire.agent.weave.Hook.When.AFTER;
 import static dev.holdfire.agent.weave.Hook.When.BEFORE;
+import static net.bytebuddy.matcher.ElementMatchers.declaresField;
 import static net.bytebuddy.matcher.ElementMatchers.isConstructor;
+import static net.bytebuddy.matcher.ElementMatchers.isDeclaredBy;
 import static net.bytebuddy.matcher.ElementMatchers.nameStartsWith;
 import static net.bytebuddy.matcher.ElementMatchers.named;
 import static net.bytebuddy.matcher.ElementMatchers.namedOneOf;
+import static net.bytebuddy.matcher.ElementMatchers.none;
 
 import dev.holdfire.agent.integration.client.http.CancelAdvice;
 import dev.holdfire.agent.weave.Hook;
@@ -41,7 +44,13 @@ public final class OkHttpIntegration implements Integration {
         new Hook.Around(CALL, named("cancel"), CancelAdvice.class),
         new Hook.Around(QUEUED, isConstructor(), QueueAdvice.class),
         new Hook.Around(QUEUED, named("run"), QueueAdvice.Run.class),
-        new Hook.Around(RETRIES, named(INTERCEPT), CallAdvice.Proceed.class),
+        // Kotlin's companion marks version 4 and later. The advice would not link in some of 3.x.
+        new Hook.Around(
+            RETRIES,
+            named(INTERCEPT).and(isDeclaredBy(declaresField(named("Companion")))),
+            CallAdvice.Proceed.class),
+        // The call's class before 4.4. This never matches, so that its users are told.
+        new Hook.Around("okhttp3.RealCall", none(), Object.class),
         new Hook.AtCall(RETRIES, named(INTERCEPT), AFTER, "recover", WireAdvice.class, "recovers"),
         new Hook.AtCall(
             RETRIES, named(INTERCEPT), AFTER, "followUpRequest", WireAdvice.class, "followsUp"),
