@@ -17,7 +17,7 @@
     <aws.version>2.20.162</aws.version>
     <grpc.version>1.58.0</grpc.version>
     <lettuce.version>6.2.7.RELEASE</lettuce.version>
-    <openai.version>3.0.0</openai.version>
+    <openai.version>2.20.1</openai.version>
     <netty.version>4.1.138.Final</netty.version>
     <it.all-jdks>false</it.all-jdks>
   </properties>

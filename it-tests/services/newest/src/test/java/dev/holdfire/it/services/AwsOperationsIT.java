@@ -1,5 +1,6 @@
 package dev.holdfire.it.services;
 
+import org.junit.jupiter.api.Tag;
 import static dev.holdfire.it.services.Tools.failedWrite;
 import static dev.holdfire.it.services.Tools.ignoringErrors;
 import static dev.holdfire.it.services.Tools.isInDoubtAfterSwallowing;
@@ -91,6 +92,7 @@ class AwsOperationsIT implements AutoCloseable {
   }
 
   @ForkedTest(settings = Tools.READ_ONLY_URLS)
+  @Tag("slow")
   void aListedUrlIsARead() {
     S3Client s3 = s3();
 

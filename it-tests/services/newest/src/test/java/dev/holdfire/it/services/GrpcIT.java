@@ -1,5 +1,6 @@
 package dev.holdfire.it.services;
 
+import org.junit.jupiter.api.Tag;
 import static dev.holdfire.it.services.GrpcPeer.CREATE;
 import static dev.holdfire.it.services.GrpcPeer.HEDGES;
 import static dev.holdfire.it.services.GrpcPeer.RETRIES;
@@ -199,6 +200,7 @@ class GrpcIT implements AutoCloseable {
   }
 
   @ForkedTest(settings = Tools.READ_ONLY_URLS)
+  @Tag("slow")
   void aListedMethodIsARead() throws IOException {
     Channel channel = start(RETRIES);
     server.always(UNAVAILABLE);

@@ -106,7 +106,8 @@ class OpenAiIT implements AutoCloseable {
     server.next(TRY_AT_ONCE);
     server.always(OK);
     ignoringErrors(() -> write(() -> client.files().create(file)));
-    assertThat(takeCount()).isEqualTo(onceInsteadOf(2));
+    // Only later versions can send an upload again.
+    assertThat(takeCount()).isBetween(1, onceInsteadOf(2));
   }
 
   @ForkedTest
@@ -245,6 +246,7 @@ class OpenAiIT implements AutoCloseable {
   }
 
   @ForkedTest(settings = Tools.READ_ONLY_URLS)
+  @Tag("slow")
   void aListedUrlIsARead() {
     assertEachIsSent(6, creating(client().baseUrl(server.url("/listed")).build()));
   }

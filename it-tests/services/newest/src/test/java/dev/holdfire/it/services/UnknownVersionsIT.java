@@ -1,5 +1,6 @@
 package dev.holdfire.it.services;
 
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.holdfire.it.harness.Jdk;
@@ -13,6 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Versions whose internals have moved, played by classes of the hooked names with no methods. */
+@Tag("slow")
 class UnknownVersionsIT {
   private static final List<String> HOOKED =
       List.of(

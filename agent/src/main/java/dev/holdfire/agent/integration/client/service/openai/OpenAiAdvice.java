@@ -1,5 +1,6 @@
 package dev.holdfire.agent.integration.client.service.openai;
 
+import dev.holdfire.agent.integration.client.http.Members;
 import static net.bytebuddy.implementation.bytecode.assign.Assigner.Typing.DYNAMIC;
 
 import com.openai.core.http.HttpRequest;
@@ -57,11 +58,17 @@ final class OpenAiAdvice {
         origin,
         "openai-java",
         request.method().name(),
-        // In early versions only the transport knows the host.
-        Objects.requireNonNullElse(request.url(), "https://api.openai.com/v1/" + path),
+        baseOf(request) + "/" + path,
         request.headers().values(IDEMPOTENCY_KEY).stream().findFirst().orElse(null),
         INFERENCE_OR_SEARCH.matcher(path).matches() ? Send.Nature.HARMLESS : Send.Nature.WRITE,
         null);
+  }
+
+  /** Not every version can give its URL, and in early ones only the transport knows the host. */
+  private static String baseOf(HttpRequest request) {
+    return Members.read(request, "baseUrl") instanceof String base
+        ? base.replaceFirst("/+$", "")
+        : "https://api.openai.com/v1";
   }
 
   private static Ending endingOf(Send send, @Nullable Object response, @Nullable Throwable error) {
