@@ -76,7 +76,10 @@ class FailsafeIT {
   void aRetryOnAResultEndsWithTheWritesResult() {
     eachForm(
         (form, shop) -> {
-          var onResult = Failsafe.with(Failsafes.policy(5).handleResultIf(any -> true).build());
+          // Not by a predicate, whose type has changed since the oldest supported version.
+          var policy = Failsafes.policy(5);
+          List.of("#1", "#2", "#3", "#4", "#5").forEach(policy::handleResult);
+          var onResult = Failsafe.with(policy.build());
 
           assertThat(form.get(onResult, shop::orderAnew)).isEqualTo(guarded() ? "#1" : "#5");
           assertThat(form.get(onResult, () -> shop.lookUp(shop.item))).isEqualTo("#5");

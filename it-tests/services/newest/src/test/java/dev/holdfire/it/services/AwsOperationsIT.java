@@ -1,6 +1,5 @@
 package dev.holdfire.it.services;
 
-import org.junit.jupiter.api.Tag;
 import static dev.holdfire.it.services.Tools.failedWrite;
 import static dev.holdfire.it.services.Tools.ignoringErrors;
 import static dev.holdfire.it.services.Tools.isInDoubtAfterSwallowing;
@@ -17,6 +16,7 @@ import java.security.GeneralSecurityException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import org.junit.jupiter.api.Tag;
 import software.amazon.awssdk.core.SdkBytes;
 import software.amazon.awssdk.core.async.AsyncRequestBody;
 import software.amazon.awssdk.core.sync.RequestBody;

@@ -1,6 +1,5 @@
 package dev.holdfire.it.services;
 
-import org.junit.jupiter.api.Tag;
 import static dev.holdfire.it.services.GrpcPeer.CREATE;
 import static dev.holdfire.it.services.GrpcPeer.HEDGES;
 import static dev.holdfire.it.services.GrpcPeer.RETRIES;
@@ -52,6 +51,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Tag;
 
 /** gRPC's retry and hedging policies, over Netty to a loopback server. */
 class GrpcIT implements AutoCloseable {

@@ -1,6 +1,5 @@
 package dev.holdfire.agent.integration.client.service.openai;
 
-import dev.holdfire.agent.integration.client.http.Members;
 import static net.bytebuddy.implementation.bytecode.assign.Assigner.Typing.DYNAMIC;
 
 import com.openai.core.http.HttpRequest;
@@ -11,6 +10,7 @@ import dev.holdfire.agent.engine.Send;
 import dev.holdfire.agent.engine.Send.Ending;
 import dev.holdfire.agent.heap.WeakIdentityMap;
 import dev.holdfire.agent.integration.Installed;
+import dev.holdfire.agent.integration.client.http.Members;
 import dev.holdfire.agent.integration.client.service.Futures;
 import dev.holdfire.agent.log.Log;
 import java.util.Objects;
