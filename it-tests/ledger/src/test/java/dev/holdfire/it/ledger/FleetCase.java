@@ -34,8 +34,12 @@ abstract class FleetCase {
   /** They take turns at the JDKs, as in a fleet that is being upgraded. */
   final Jvm jvm() {
     List<Jdk> jdks = Jdk.all();
+    return jvm(jdks.get(replicas.size() % jdks.size()));
+  }
+
+  final Jvm jvm(Jdk jdk) {
     // A killed JVM leaves SQLite's native library behind.
-    return Jvm.on(jdks.get(replicas.size() % jdks.size())).options("-Djava.io.tmpdir=" + folder);
+    return Jvm.on(jdk).options("-Djava.io.tmpdir=" + folder);
   }
 
   final Replica start(Store store) {

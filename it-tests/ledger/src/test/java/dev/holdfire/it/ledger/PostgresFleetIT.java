@@ -10,6 +10,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag(FleetCase.SLOW)
 @NeedsPostgres
 class PostgresFleetIT extends SharedLedgerCases<Store.Database> {
   private static final int KEYS = 300;
@@ -78,7 +79,6 @@ class PostgresFleetIT extends SharedLedgerCases<Store.Database> {
   }
 
   @Test
-  @Tag(SLOW)
   void aSilentNetworkEndsInAnErrorAndNoLeaseLapsesForIt() throws Exception {
     try (Relay ownersNetwork = new Relay(store);
         Relay othersNetwork = new Relay(store)) {

@@ -52,7 +52,11 @@ final class Replica {
   /** Asks again for as long as the answer contains a text, and gives the first that does not. */
   String askWhile(String command, String text) {
     String[] last = new String[1];
-    until(() -> !(last[0] = ask(command)).contains(text));
+    until(
+        () -> {
+          last[0] = ask(command);
+          return !last[0].contains(text);
+        });
     return last[0];
   }
 

@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.holdfire.it.harness.Jdk;
 import dev.holdfire.it.harness.Jvm;
+import dev.holdfire.it.harness.OnEachJdk;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -160,10 +162,10 @@ abstract class SharedLedgerCases<S extends Store> extends FleetCase {
   }
 
   /** The rows were written by the first release, and every later one has to understand them. */
-  @Test
-  void aLedgerOfFormatOneIsReadWhole() {
+  @OnEachJdk
+  void aLedgerOfFormatOneIsReadWhole(Jdk jdk) {
     store.load(Fixture.formatOne());
-    Replica replica = start(store);
+    Replica replica = start(jvm(jdk), store.location());
 
     assertThat(replica.ask("order done")).isEqualTo("Order[key=done, pid=3536]");
     assertThat(replica.ask("order lost")).contains(Fixture.LOST, "UncheckedIOException", IN_DOUBT);

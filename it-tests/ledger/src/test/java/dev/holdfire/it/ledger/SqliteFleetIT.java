@@ -103,6 +103,7 @@ class SqliteFleetIT extends SharedLedgerCases<Store.Sqlite> {
   }
 
   @Test
+  @Tag(SLOW)
   void anyPathServesAndADeletedFileIsMadeAnew() throws Exception {
     Path file = folder.resolve("new folder/it's #1?mode=memory&x=%20.db");
     Replica replica = start(jvm(), "sqlite:" + file);
