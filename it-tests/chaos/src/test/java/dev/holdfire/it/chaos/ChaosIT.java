@@ -23,9 +23,10 @@ class ChaosIT {
   private static final int LEDGERS = 3;
   private static final int SHORT = 300;
   private static final int CALLS = Integer.getInteger("chaos.calls", LEDGERS * SHORT) / LEDGERS;
-  private static final int JVMS = CALLS > SHORT ? 3 : 2;
+  private static final boolean IS_LONG = CALLS > SHORT;
+  private static final int JVMS = IS_LONG ? 3 : 2;
   private static final int CALLS_PER_KILL = 4_000;
-  private static final int KILLS = Math.max(1, CALLS / CALLS_PER_KILL);
+  private static final int KILLS = CALLS / CALLS_PER_KILL;
   private static final List<String> ROWS = new ArrayList<>();
 
   @TempDir Path folder;
@@ -43,7 +44,7 @@ class ChaosIT {
         run(
             "Without the agent",
             new Coordinator.Plan(
-                SEED, LEDGERS * CALLS, JVMS, LEDGERS * KILLS - 2, true, this::jvm));
+                SEED, LEDGERS * CALLS, IS_LONG ? JVMS : 1, LEDGERS * KILLS, true, this::jvm));
 
     assertThat(counts.duplicates()).hasSizeGreaterThan(counts.calls() / 50);
     assertThat(counts.missing()).isEmpty();
@@ -97,7 +98,8 @@ class ChaosIT {
   private Counts onSharedLedger(String name, long seed, String ledger) throws Exception {
     return run(
         name,
-        new Coordinator.Plan(seed, CALLS, JVMS, KILLS, true, () -> guarded("ledger=" + ledger)));
+        new Coordinator.Plan(
+            seed, CALLS, JVMS, Math.max(1, KILLS), true, () -> guarded("ledger=" + ledger)));
   }
 
   /** On a seed of its own, which is known to have the faults that show it. */
