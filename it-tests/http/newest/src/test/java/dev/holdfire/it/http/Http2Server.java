@@ -1,5 +1,6 @@
 package dev.holdfire.it.http;
 
+import java.io.OutputStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.holdfire.it.harness.Collector;
@@ -135,14 +136,14 @@ final class Http2Server extends Script {
       tcp.setTcpNoDelay(true);
       this.tcp = tcp;
       this.number = number;
-      socket = (SSLSocket) Tls.SOCKETS.createSocket(tcp, null, true);
+      socket = (SSLSocket) Tls.SOCKETS.createSocket(tcp, null, false);
       SSLParameters parameters = socket.getSSLParameters();
       parameters.setApplicationProtocols(new String[] {"h2"});
       socket.setSSLParameters(parameters);
     }
 
     void serve() {
-      try (tcp) {
+      try {
         DataInputStream in = new DataInputStream(socket.getInputStream());
         in.readFully(new byte[PREFACE_BYTES]);
         write(SETTINGS, 0, 0, new byte[0]);
@@ -155,6 +156,9 @@ final class Http2Server extends Script {
       } catch (IOException | Http2Exception over) {
         // The client has gone, or the server is closing.
       } finally {
+        // The JDK's client answers the end of TLS before it takes the connection out of its pool.
+        quietly(() -> tcp.getInputStream().transferTo(OutputStream.nullOutputStream()));
+        quietly(tcp);
         open.remove(this);
       }
     }
