@@ -20,5 +20,15 @@
 
   <build>
     <testSourceDirectory>../newest/src/test/java</testSourceDirectory>
+    <plugins>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <includes>
+            <include>**/Aws*IT.java</include>
+          </includes>
+        </configuration>
+      </plugin>
+    </plugins>
   </build>
 </project>

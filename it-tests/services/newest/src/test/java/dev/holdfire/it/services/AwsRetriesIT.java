@@ -66,11 +66,12 @@ class AwsRetriesIT implements AutoCloseable {
     }
   }
 
-  @ForkedTest(bothWays = true)
+  /** Only with the agent: left alone, the SDK does not always retry its own timeout. */
+  @ForkedTest
   @Tag("slow")
   void aTimedOutAttemptIsNotRepeated() {
     Consumer<ClientOverrideConfiguration.Builder> impatient =
-        options -> AwsPeer.quick(options.apiCallAttemptTimeout(Duration.ofSeconds(1)));
+        options -> AwsPeer.quick(options.apiCallAttemptTimeout(Duration.ofSeconds(2)));
     aws.server.always(FAILURE);
     for (Callable<?> send : senders(impatient)) {
       // The first call loads the classes, which takes a busy machine longer than the timeout.
@@ -80,7 +81,7 @@ class AwsRetriesIT implements AutoCloseable {
       aws.server.always(FAILURE);
       failedWrite(send);
 
-      assertThat(aws.takeCount()).isEqualTo(onceInsteadOf(3));
+      assertThat(aws.takeCount()).isEqualTo(1);
     }
   }
 

@@ -84,7 +84,11 @@ class OpenAiIT implements AutoCloseable {
   @ForkedTest(bothWays = true)
   @Tag("slow")
   void aTimedOutWriteIsNotRepeated() {
-    for (Callable<?> create : creating(client().timeout(Duration.ofSeconds(1)).build())) {
+    for (Callable<?> create : creating(client().timeout(Duration.ofSeconds(2)).build())) {
+      // The first call loads the classes, which takes a busy machine longer than the timeout.
+      server.always(OK);
+      ignoringErrors(() -> write(create));
+      takeCount();
       server.next(Reply.SILENCE);
       server.always(OK);
       ignoringErrors(() -> write(create));
