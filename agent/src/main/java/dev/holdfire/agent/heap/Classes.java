@@ -74,7 +74,12 @@ public final class Classes {
   /** The first field that has one of these names. */
   public static @Nullable Field field(Class<?> type, String... names) {
     List<String> wanted = List.of(names);
-    return fields(type).stream().filter(f -> wanted.contains(f.getName())).findFirst().orElse(null);
+    for (Field field : fields(type)) {
+      if (wanted.contains(field.getName())) {
+        return field;
+      }
+    }
+    return null;
   }
 
   public static @Nullable Object read(Field field, Object owner) {
@@ -83,6 +88,12 @@ public final class Classes {
     } catch (IllegalAccessException e) {
       throw new IllegalStateException(e);
     }
+  }
+
+  /** For a library that the agent cannot be compiled against. Null if there is no such field. */
+  public static @Nullable Object readField(Object owner, String name) {
+    Field field = field(owner.getClass(), name);
+    return field == null ? null : read(field, owner);
   }
 
   /** Whether the class, or a superclass, has a matching name. */

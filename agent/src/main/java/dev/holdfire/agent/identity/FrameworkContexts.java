@@ -2,7 +2,6 @@ package dev.holdfire.agent.identity;
 
 import dev.holdfire.agent.heap.Classes;
 import dev.holdfire.agent.identity.Shape.Alias;
-import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -110,8 +109,7 @@ public final class FrameworkContexts {
   private static @Nullable Object read(Object context, String path) {
     Object value = context;
     for (String name : path.split("\\.", -1)) {
-      Field field = value == null ? null : Classes.field(value.getClass(), name);
-      value = value == null || field == null ? null : Classes.read(field, value);
+      value = value == null ? null : Classes.readField(value, name);
     }
     return value;
   }

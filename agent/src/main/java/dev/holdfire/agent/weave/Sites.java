@@ -102,8 +102,9 @@ final class Sites {
 
   private static Map<String, Site> sites(Class<?> type, Map<String, Declaration> declarations) {
     Map<String, Site> sites = new HashMap<>();
+    // Interned, so that the constant in woven code finds its site without a comparison.
     declarations.forEach(
-        (method, declaration) -> sites.put(method, new Site(type, method, declaration)));
+        (method, declaration) -> sites.put(method.intern(), new Site(type, method, declaration)));
     return sites;
   }
 }

@@ -8,7 +8,6 @@ import dev.holdfire.agent.link.HoldfireLink;
 import dev.holdfire.agent.link.HoldfireTasks;
 import dev.holdfire.agent.weave.Hook;
 import dev.holdfire.agent.weave.Integration;
-import java.lang.reflect.Field;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -46,7 +45,9 @@ public final class ThreadPoolIntegration implements Integration {
             Submissions.takeFirst(pool, ((ThreadPoolExecutor) pool).getQueue().peek()),
         FIRST_TASK,
         (pool, worker) ->
-            Frames.resume(Submissions.takeFirst(pool, firstTask(Objects.requireNonNull(worker)))));
+            Frames.resume(
+                Submissions.takeFirst(
+                    pool, Classes.readField(Objects.requireNonNull(worker), "firstTask"))));
   }
 
   @Override
@@ -60,11 +61,6 @@ public final class ThreadPoolIntegration implements Integration {
         new Hook.InJdk(POOL, named("getTask"), GetTask.class),
         new Hook.InJdk(POOL + "$DiscardOldestPolicy", named("rejectedExecution"), Discard.class),
         new Hook.InJdk(SCHEDULED, named("delayedExecute"), Execute.class));
-  }
-
-  private static @Nullable Object firstTask(Object worker) {
-    Field field = Objects.requireNonNull(Classes.field(worker.getClass(), "firstTask"));
-    return Classes.read(field, worker);
   }
 
   static final class Execute {

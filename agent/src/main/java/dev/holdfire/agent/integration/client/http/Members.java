@@ -1,7 +1,6 @@
 package dev.holdfire.agent.integration.client.http;
 
 import dev.holdfire.agent.heap.Classes;
-import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -9,12 +8,6 @@ import org.jspecify.annotations.Nullable;
 /** Reaches the members of classes that the agent cannot be compiled against. */
 public final class Members {
   private Members() {}
-
-  /** Null also if this version has no such field. */
-  public static @Nullable Object read(Object owner, String name) {
-    Field field = Classes.field(owner.getClass(), name);
-    return field == null ? null : Classes.read(field, owner);
-  }
 
   /** Calls the method whose parameter types are the classes of the arguments. */
   public static @Nullable Object call(Object owner, String name, Object... arguments) {

@@ -154,11 +154,8 @@ final class ExecutionAdvice implements ToolExecutor {
   }
 
   private boolean isGuardedFurtherIn() {
-    Field field =
-        executor instanceof DefaultToolExecutor
-            ? Classes.field(executor.getClass(), "originalMethod")
-            : null;
-    if (field != null && Classes.read(field, executor) instanceof Method method) {
+    if (executor instanceof DefaultToolExecutor
+        && Classes.readField(executor, "originalMethod") instanceof Method method) {
       request.expectMethod(method.getName());
       return method.isAnnotationPresent(dev.langchain4j.agent.tool.Tool.class);
     }

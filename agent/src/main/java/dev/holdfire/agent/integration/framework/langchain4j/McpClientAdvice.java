@@ -16,7 +16,6 @@ import dev.langchain4j.exception.ToolArgumentsException;
 import dev.langchain4j.exception.ToolExecutionException;
 import dev.langchain4j.mcp.protocol.McpInitializeResult;
 import dev.langchain4j.service.tool.ToolExecutionResult;
-import java.lang.reflect.Field;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -134,9 +133,7 @@ final class McpClientAdvice {
   }
 
   private static @Nullable String serverName(Object client) {
-    Field field = Classes.field(client.getClass(), "initializeResult");
-    return field != null
-            && Classes.read(field, client) instanceof McpInitializeResult known
+    return Classes.readField(client, "initializeResult") instanceof McpInitializeResult known
             && known.getResult().getServerInfo() != null
         ? known.getResult().getServerInfo().getName()
         : null;

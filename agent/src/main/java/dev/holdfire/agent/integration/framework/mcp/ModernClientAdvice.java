@@ -14,7 +14,6 @@ import io.modelcontextprotocol.modern.McpSchema.InputRequiredResult;
 import io.modelcontextprotocol.modern.McpSchema.ListToolsResult;
 import io.modelcontextprotocol.modern.McpSchema.ToolAnnotations;
 import io.modelcontextprotocol.modern.client.McpResponseLostException;
-import java.lang.reflect.Field;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -121,12 +120,7 @@ final class ModernClientAdvice {
             .namedTool(
                 NamedTool.Description.ofMcpClient(
                     request.name(), null, hinted, client, CallToolResult.class, true));
-    return new LaterAttempt(tool, request.arguments(), meta(settings));
-  }
-
-  private static @Nullable Object meta(Object settings) {
-    Field field = Classes.field(settings.getClass(), "meta");
-    return field == null ? null : Classes.read(field, settings);
+    return new LaterAttempt(tool, request.arguments(), Classes.readField(settings, "meta"));
   }
 
   private static void returned(LaterAttempt attempt, @Nullable Object result) {

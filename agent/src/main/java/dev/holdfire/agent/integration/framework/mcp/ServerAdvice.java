@@ -12,7 +12,6 @@ import io.modelcontextprotocol.spec.McpSchema.CallToolRequest;
 import io.modelcontextprotocol.spec.McpSchema.CallToolResult;
 import io.modelcontextprotocol.spec.McpSchema.Content;
 import io.modelcontextprotocol.spec.McpSchema.TextContent;
-import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -77,8 +76,7 @@ final class ServerAdvice implements Serving.Results<CallToolResult> {
   private static Turn sessionOf(McpAsyncServerExchange exchange) {
     String id = exchange.sessionId();
     if (id == null) {
-      Field field = Classes.field(exchange.getClass(), "session");
-      Object session = field == null ? null : Classes.read(field, exchange);
+      Object session = Classes.readField(exchange, "session");
       return WITHOUT_ID.computeIfAbsent(
           session != null ? session : exchange, () -> Installed.engine().session(null));
     }

@@ -8,7 +8,6 @@ import dev.holdfire.agent.engine.ToolRequest;
 import dev.holdfire.agent.engine.Turn;
 import dev.holdfire.agent.heap.Classes;
 import dev.holdfire.agent.integration.Installed;
-import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.util.List;
 import java.util.Objects;
@@ -169,11 +168,8 @@ final class ManagerAdvice {
   }
 
   private static boolean isGuardedFurtherIn(ToolCallback callback, ToolRequest request) {
-    Field field =
-        callback instanceof MethodToolCallback
-            ? Classes.field(callback.getClass(), "toolMethod")
-            : null;
-    if (field != null && Classes.read(field, callback) instanceof Method method) {
+    if (callback instanceof MethodToolCallback
+        && Classes.readField(callback, "toolMethod") instanceof Method method) {
       request.expectMethod(method.getName());
       return method.isAnnotationPresent(org.springframework.ai.tool.annotation.Tool.class);
     }

@@ -2,8 +2,8 @@ package dev.holdfire.agent.integration.client.http.apache5;
 
 import dev.holdfire.agent.engine.HttpSend;
 import dev.holdfire.agent.engine.Send;
+import dev.holdfire.agent.heap.Classes;
 import dev.holdfire.agent.integration.Installed;
-import dev.holdfire.agent.integration.client.http.Members;
 import dev.holdfire.agent.integration.client.http.Sends;
 import dev.holdfire.agent.integration.client.http.WatchedStream;
 import java.io.IOException;
@@ -251,7 +251,7 @@ final class Apache5Advice {
     public void failed(Exception error) {
       boolean isRefused =
           error.getClass().getName().equals(STREAM_RESET)
-              && Objects.equals(Members.read(error, "code"), Sends.REFUSED_STREAM);
+              && Objects.equals(Classes.readField(error, "code"), Sends.REFUSED_STREAM);
       if (isRefused) {
         send.unprocessed(error);
       } else {

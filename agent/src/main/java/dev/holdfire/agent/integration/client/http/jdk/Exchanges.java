@@ -2,6 +2,7 @@ package dev.holdfire.agent.integration.client.http.jdk;
 
 import dev.holdfire.agent.engine.HttpSend;
 import dev.holdfire.agent.engine.Send;
+import dev.holdfire.agent.heap.Classes;
 import dev.holdfire.agent.integration.Installed;
 import dev.holdfire.agent.integration.client.http.Members;
 import dev.holdfire.agent.integration.client.http.Sends;
@@ -62,10 +63,10 @@ final class Exchanges {
 
   /** Not every version tells a refused stream from any other reset. */
   static @Nullable Object resets(Object hop, @Nullable Object frame) {
-    HttpSend send = Sends.of(Members.read(hop, "multi"));
+    HttpSend send = Sends.of(Classes.readField(hop, "multi"));
     if (send != null
         && frame != null
-        && Objects.equals(Members.read(frame, "errorCode"), Sends.REFUSED_STREAM)) {
+        && Objects.equals(Classes.readField(frame, "errorCode"), Sends.REFUSED_STREAM)) {
       send.unprocessed(null);
     }
     return null;

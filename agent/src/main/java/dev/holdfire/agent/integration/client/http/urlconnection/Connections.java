@@ -2,6 +2,7 @@ package dev.holdfire.agent.integration.client.http.urlconnection;
 
 import dev.holdfire.agent.engine.HttpSend;
 import dev.holdfire.agent.engine.Send;
+import dev.holdfire.agent.heap.Classes;
 import dev.holdfire.agent.integration.Installed;
 import dev.holdfire.agent.integration.client.http.Members;
 import dev.holdfire.agent.integration.client.http.Sends;
@@ -75,7 +76,7 @@ final class Connections {
   /** Returns the pooled client, closed, if a write is next and the server has ended it. */
   static @Nullable Object isDead(Object client) {
     if (!Sends.needsLiveConnection()
-        || !(Members.read(client, "serverSocket") instanceof Socket socket)
+        || !(Classes.readField(client, "serverSocket") instanceof Socket socket)
         || isQuiet(socket)) {
       return null;
     }

@@ -8,9 +8,9 @@ import dev.holdfire.agent.engine.Frame;
 import dev.holdfire.agent.engine.Frames;
 import dev.holdfire.agent.engine.Send;
 import dev.holdfire.agent.engine.Send.Ending;
+import dev.holdfire.agent.heap.Classes;
 import dev.holdfire.agent.heap.WeakIdentityMap;
 import dev.holdfire.agent.integration.Installed;
-import dev.holdfire.agent.integration.client.http.Members;
 import dev.holdfire.agent.integration.client.service.Futures;
 import dev.holdfire.agent.log.Log;
 import java.util.Objects;
@@ -66,7 +66,7 @@ final class OpenAiAdvice {
 
   /** Not every version can give its URL, and in early ones only the transport knows the host. */
   private static String baseOf(HttpRequest request) {
-    return Members.read(request, "baseUrl") instanceof String base
+    return Classes.readField(request, "baseUrl") instanceof String base
         ? base.replaceFirst("/+$", "")
         : "https://api.openai.com/v1";
   }
