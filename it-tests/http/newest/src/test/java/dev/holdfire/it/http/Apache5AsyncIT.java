@@ -82,6 +82,7 @@ class Apache5AsyncIT extends ClientCases {
     assertThat(methods()).containsExactly("GET", "POST", "GET", "POST", "POST");
   }
 
+  @SuppressWarnings("FutureReturnValueIgnored") // The callbacks carry the answers.
   private CompletableFuture<SimpleHttpResponse> readThenWrite(CloseableHttpAsyncClient client) {
     CompletableFuture<SimpleHttpResponse> written = new CompletableFuture<>();
     Then write = read -> client.execute(of(post()), (Then) written::complete);

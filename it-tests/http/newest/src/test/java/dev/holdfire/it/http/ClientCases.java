@@ -4,6 +4,7 @@ import static dev.holdfire.it.harness.Fork.guarded;
 import static dev.holdfire.it.harness.Fork.unique;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.holdfire.it.harness.Collector;
 import dev.holdfire.it.harness.Fork;
 import dev.holdfire.it.harness.ForkedTest;
 import dev.holdfire.it.harness.Reply;
@@ -303,9 +304,9 @@ abstract class ClientCases extends HttpCase {
 
   /** Two loopback addresses. At the first, the server's port is taken and nobody listens. */
   final InetAddress[] deafThenListening() throws IOException {
-    InetAddress deaf = InetAddress.getByName("127.0.0.2");
+    InetAddress deaf = InetAddress.getByAddress(new byte[] {127, 0, 0, 2});
     closing(new Socket()).bind(new InetSocketAddress(deaf, server().port()));
-    return new InetAddress[] {deaf, InetAddress.getByName("127.0.0.1")};
+    return new InetAddress[] {deaf, Collector.loopback().getAddress()};
   }
 
   final Request unheard() throws Exception {
