@@ -67,24 +67,24 @@ public final class SdkInternals {
   /** False for a tracer or provider that would swallow spans: a no-op, empty or shut down. */
   static boolean exportsSpans(Object source) {
     Object sdk = unwrap(source);
-    Object state = field(sdk, "sharedState");
+    Object state = Classes.readField(sdk, "sharedState");
     if (state == null) {
       return !isNoOp(sdk);
     }
-    Object processor = field(state, "activeSpanProcessor");
-    return field(state, "shutdownResult") == null && (processor == null || !isNoOp(processor));
+    Object processor = Classes.readField(state, "activeSpanProcessor");
+    return Classes.readField(state, "shutdownResult") == null && (processor == null || !isNoOp(processor));
   }
 
   static boolean exportsMetrics(Object provider) {
     Object sdk = unwrap(provider);
     return !isNoOp(sdk)
-        && !(field(sdk, "registeredReaders") instanceof Collection<?> readers && readers.isEmpty())
-        && !(field(sdk, "isClosed") instanceof AtomicBoolean closed && closed.get());
+        && !(Classes.readField(sdk, "registeredReaders") instanceof Collection<?> readers && readers.isEmpty())
+        && !(Classes.readField(sdk, "isClosed") instanceof AtomicBoolean closed && closed.get());
   }
 
   private static Object unwrap(Object provider) {
     boolean isWrapper = provider.getClass().getName().contains("$Obfuscated");
-    Object delegate = isWrapper ? field(provider, "delegate") : null;
+    Object delegate = isWrapper ? Classes.readField(provider, "delegate") : null;
     return delegate == null ? provider : unwrap(delegate);
   }
 
@@ -92,11 +92,6 @@ public final class SdkInternals {
     return part.getClass()
         .getName()
         .matches("io\\.opentelemetry\\..*\\.(Extended)?(Default|Noop)\\w+");
-  }
-
-  private static @Nullable Object field(Object owner, String name) {
-    Field field = Classes.field(owner.getClass(), name);
-    return field == null ? null : Classes.read(field, owner);
   }
 
   private static @Nullable Method method(@Nullable Class<?> type, String name) {
