@@ -91,6 +91,13 @@
       <version>42.7.15</version>
       <optional>true</optional>
     </dependency>
+    <!-- The driver's annotations, which the compiler reads. -->
+    <dependency>
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.55.1</version>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>com.zaxxer</groupId>
       <artifactId>HikariCP</artifactId>

@@ -72,13 +72,15 @@ public final class SdkInternals {
       return !isNoOp(sdk);
     }
     Object processor = Classes.readField(state, "activeSpanProcessor");
-    return Classes.readField(state, "shutdownResult") == null && (processor == null || !isNoOp(processor));
+    return Classes.readField(state, "shutdownResult") == null
+        && (processor == null || !isNoOp(processor));
   }
 
   static boolean exportsMetrics(Object provider) {
     Object sdk = unwrap(provider);
     return !isNoOp(sdk)
-        && !(Classes.readField(sdk, "registeredReaders") instanceof Collection<?> readers && readers.isEmpty())
+        && !(Classes.readField(sdk, "registeredReaders") instanceof Collection<?> readers
+            && readers.isEmpty())
         && !(Classes.readField(sdk, "isClosed") instanceof AtomicBoolean closed && closed.get());
   }
 
