@@ -58,6 +58,9 @@ final class Admission {
 
   /** Tells the frames around a write that it begins. False if one of them is abandoned. */
   private boolean announce() {
+    if (call.parent() == null) {
+      return true;
+    }
     List<Effects> watchers = new ArrayList<>(0);
     call.watchers = watchers;
     boolean isWanted = true;
@@ -123,7 +126,8 @@ final class Admission {
     Entry earlier = engine.journal.look(key, mayGuess());
     hasLooked = true;
     call.places = tool.isDeclaredWrite() ? engine.receipts.find(call) : List.of();
-    for (Place place : call.places) {
+    for (int i = 0; i < call.places.size(); i++) {
+      Place place = call.places.get(i);
       if (place.receipt() != null) {
         return meetReceipt(place, place.receipt());
       }
@@ -166,7 +170,9 @@ final class Admission {
   }
 
   private @Nullable Tally tally() {
-    return call.tallies.find(call.identity().digest(), engine.clock.now());
+    return call.tallies.isEmpty()
+        ? null
+        : call.tallies.find(call.identity().digest(), engine.clock.now());
   }
 
   /** An attempt that the ledger takes for new may still continue a count, or a retry. */

@@ -28,19 +28,22 @@ public final class Call extends Frame implements Guard.Entered {
 
   private final Clock clock;
   private final RecentObjects recent;
-  private volatile @Nullable Object receiver;
+
+  // Every call sets these, so they are not volatile. Another thread gets the call only after they
+  // are set, and may at worst see them a moment after they were dropped.
+  private @Nullable Object receiver;
+  private @Nullable Object[] arguments;
+  private @Nullable String callersKey;
+  private Attempt attempt;
+
   private volatile @Nullable WeakReference<Object> awaitedReceiver;
-  private volatile @Nullable Object[] arguments;
   private volatile @Nullable Held heldArguments;
-  private volatile @Nullable String callersKey;
   private volatile @Nullable Outcome reported;
   private volatile @Nullable Items items;
   private volatile @Nullable Effects nested;
   private volatile @Nullable CallSends sends;
   private @Nullable CallIdentity asDeclared;
   private volatile @Nullable CallIdentity identity;
-
-  private volatile Attempt attempt;
 
   // The rest is set by admission and settlement. The body, and so any other thread, runs between.
   private Telemetry.@Nullable Span span;
@@ -57,12 +60,13 @@ public final class Call extends Frame implements Guard.Entered {
   /** Whether it owns a running entry in the ledger. */
   boolean claimed;
 
-  volatile @Nullable Claim claim;
+  @Nullable Claim claim;
 
   /** Its part in the transaction that was open on its thread as it began. */
   volatile @Nullable Enlistment enlistment;
 
-  volatile InnerTransactions transactionsInside = InnerTransactions.NONE;
+  /** Changed under its monitor, which settlement takes. */
+  InnerTransactions transactionsInside = InnerTransactions.NONE;
 
   /** Whether a twin was refused before it had an entry, by a proxy in front of it. */
   boolean twinRefused;

@@ -2,7 +2,7 @@ package dev.holdfire.agent.engine;
 
 import dev.holdfire.agent.heap.Classes;
 import dev.holdfire.agent.identity.Digest;
-import java.util.Arrays;
+import dev.holdfire.agent.identity.Prefix;
 import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +16,11 @@ import org.jspecify.annotations.Nullable;
 record CallIdentity(Digest digest, @Nullable Digest boundArguments) {
   private static final char BY_KEY = 'k';
   private static final char BY_ARGUMENTS = 'a';
-  private static final int BEFORE_ARGUMENTS = 3;
+  private static final int MAX_CACHED_SCOPE = 200;
+  private static final Prefix BARE = new Prefix();
+  private static final @Nullable Cached[] RECENT = new Cached[512];
+
+  private record Cached(String scope, String tool, char by, Prefix prefix) {}
 
   static CallIdentity of(
       Object scope,
@@ -24,26 +28,34 @@ record CallIdentity(Digest digest, @Nullable Digest boundArguments) {
       @Nullable String key,
       @Nullable Object receiver,
       @Nullable Object[] arguments) {
-    @Nullable Object[] parts = new Object[BEFORE_ARGUMENTS + Math.max(1, arguments.length)];
-    int count = BEFORE_ARGUMENTS;
-    for (int i = 0; i < arguments.length; i++) {
-      if (tool.counts(i)) {
-        parts[count++] = arguments[i];
-      }
-    }
+    @Nullable Object[] counted = tool.counted(arguments);
     if (key != null) {
       return new CallIdentity(
-          Digest.of(scope, tool.id(), BY_KEY, key),
-          Digest.of(Arrays.copyOfRange(parts, BEFORE_ARGUMENTS, count)));
+          prefix(scope, tool, BY_KEY).followedBy(key), BARE.followedBy(counted));
     }
-    if (count == BEFORE_ARGUMENTS && receiver != null) {
-      parts[count++] = Digest.identityOf(receiver);
-    }
-    parts[0] = scope;
-    parts[1] = tool.id();
-    parts[2] = BY_ARGUMENTS;
+    Prefix prefix = prefix(scope, tool, BY_ARGUMENTS);
     return new CallIdentity(
-        Digest.of(count == parts.length ? parts : Arrays.copyOf(parts, count)), null);
+        counted.length == 0 && receiver != null
+            ? prefix.followedBy(Digest.identityOf(receiver))
+            : prefix.followedBy(counted),
+        null);
+  }
+
+  /** A race on the cache only costs a prefix. */
+  private static Prefix prefix(Object scope, Tool tool, char by) {
+    if (!(scope instanceof String tenant) || tenant.length() > MAX_CACHED_SCOPE) {
+      return new Prefix(scope, tool.id(), by);
+    }
+    int place = (31 * tenant.hashCode() + tool.id().hashCode() + by) & (RECENT.length - 1);
+    Cached known = RECENT[place];
+    if (known == null
+        || known.by != by
+        || !known.tool.equals(tool.id())
+        || !known.scope.equals(tenant)) {
+      known = new Cached(tenant, tool.id(), by, new Prefix(tenant, tool.id(), by));
+      RECENT[place] = known;
+    }
+    return known.prefix;
   }
 
   /** Null and blank are no key. The application's {@code toString} is never called. */

@@ -23,7 +23,7 @@ final class Claim {
   final Entry entry;
 
   /** What a success is to replay. */
-  volatile Held result = Held.NOTHING;
+  Held result = Held.NOTHING;
 
   private final Ledger ledger;
   private final Clock clock;

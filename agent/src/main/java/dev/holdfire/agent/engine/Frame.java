@@ -21,7 +21,10 @@ public abstract class Frame {
   final List<Run> runs;
 
   private final @Nullable Run ownRun;
-  private volatile @Nullable Frame parent;
+
+  /** Not volatile: an outdated one only has closed frames in its chain. */
+  private @Nullable Frame parent;
+
   private volatile boolean closed;
   private @Nullable Strand strand;
   private @Nullable Frame displaced;

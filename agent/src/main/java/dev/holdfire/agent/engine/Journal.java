@@ -101,7 +101,7 @@ final class Journal {
       warnUnrecorded(call, fault);
     }
     forget(call);
-    if (call.outcome == Outcome.APPLIED) {
+    if (call.outcome == Outcome.APPLIED && !call.places.isEmpty()) {
       call.places.forEach(Receipts.Place::moveOn);
     }
   }

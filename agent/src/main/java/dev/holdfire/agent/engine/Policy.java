@@ -78,8 +78,8 @@ final class Policy {
    */
   static Windows windows(Settings settings, Tool tool, boolean keyed, List<Run> runs) {
     long request = 0;
-    for (Run run : runs) {
-      request = Math.max(request, run.keep);
+    for (int i = 0; i < runs.size(); i++) {
+      request = Math.max(request, runs.get(i).keep);
     }
     long longest = Math.max(tool.dedupe(), request);
     if (keyed) {

@@ -50,7 +50,8 @@ final class Receipts {
 
   /** Whether another run has left a receipt since the places were found. */
   boolean appeared(List<Place> places) {
-    return places.stream().anyMatch(place -> ledger.get(place.slot.key()) != null);
+    return !places.isEmpty()
+        && places.stream().anyMatch(place -> ledger.get(place.slot.key()) != null);
   }
 
   /** Counts one more attempt on a receipt, if it is unchanged, and notes the run that used it. */

@@ -33,6 +33,11 @@ final class Tallies {
     return null;
   }
 
+  /** Cheap enough for every call. */
+  boolean isEmpty() {
+    return !everFailed;
+  }
+
   boolean mayHave(Tool tool, long now) {
     if (!everFailed) {
       return false;

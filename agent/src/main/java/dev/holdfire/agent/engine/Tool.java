@@ -3,9 +3,11 @@ package dev.holdfire.agent.engine;
 import dev.holdfire.agent.config.Settings;
 import dev.holdfire.agent.config.ToolOptions;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A tool's options, merged from its declaration and the settings. It names classes and holds none.
@@ -47,9 +49,19 @@ public record Tool(
     return kind != Kind.READ_ONLY;
   }
 
-  /** Whether this parameter is among the arguments that identify a call. */
-  boolean counts(int parameter) {
-    return parameter != keyParameter && (incidental.isEmpty() || !incidental.contains(parameter));
+  /** The arguments that identify a call. */
+  @Nullable Object[] counted(@Nullable Object[] arguments) {
+    if (keyParameter == NO_KEY && incidental.isEmpty()) {
+      return arguments;
+    }
+    @Nullable Object[] counted = new Object[arguments.length];
+    int count = 0;
+    for (int i = 0; i < arguments.length; i++) {
+      if (i != keyParameter && !incidental.contains(i)) {
+        counted[count++] = arguments[i];
+      }
+    }
+    return Arrays.copyOf(counted, count);
   }
 
   /** Whether an annotation, a rule or a hint says that it writes. */

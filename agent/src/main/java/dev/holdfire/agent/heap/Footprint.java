@@ -39,8 +39,8 @@ final class Footprint {
 
   private final long limit;
   private final int maxObjects;
-  private final Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
-  private final Deque<Object> toVisit = new ArrayDeque<>();
+  private final Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>(4));
+  private final Deque<Object> toVisit = new ArrayDeque<>(4);
   private long bytes;
   private @Nullable Class<?> anchor;
   private boolean anchorable = true;

@@ -37,6 +37,12 @@ public final class Held {
 
   /** For a result. Null is a value. */
   public static Held of(@Nullable Object value) {
+    if (value == null
+        || value instanceof Long
+        || value instanceof Integer
+        || value instanceof Boolean) {
+      return ofOwn(value, Long.BYTES);
+    }
     return measured(value, new Footprint(value, MAX_BYTES, Integer.MAX_VALUE));
   }
 
@@ -47,8 +53,8 @@ public final class Held {
     return measured(value, new Footprint(value, MAX_BYTES, FEW_OBJECTS));
   }
 
-  /** For a value of the agent's own classes, which needs no measuring. */
-  public static Held ofOwn(Object value, long bytes) {
+  /** For a number or a value of the agent's own classes, which needs no measuring. */
+  public static Held ofOwn(@Nullable Object value, long bytes) {
     return hold(new Box(value, null), OVERHEAD + bytes);
   }
 

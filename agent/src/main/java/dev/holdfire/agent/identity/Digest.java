@@ -17,8 +17,11 @@ public record Digest(long first, long second, long third, long fourth) {
   }
 
   public static Digest fromBytes(byte[] bytes) {
-    ByteBuffer hash = ByteBuffer.wrap(bytes);
-    return new Digest(hash.getLong(), hash.getLong(), hash.getLong(), hash.getLong());
+    return new Digest(word(bytes, 0), word(bytes, 1), word(bytes, 2), word(bytes, 3));
+  }
+
+  private static long word(byte[] bytes, int index) {
+    return (long) Encoder.LONGS.get(bytes, index * Long.BYTES);
   }
 
   public byte[] toBytes() {

@@ -9,8 +9,8 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A stack of the encodings of all open nodes, innermost last. A long encoding is replaced by its
@@ -18,16 +18,16 @@ import java.util.Arrays;
  */
 final class Encoder {
   /** A finished node has at most this many bytes. */
-  private static final int INLINE = 128;
+  static final int INLINE = 128;
 
   private static final int SHORT = 40;
-  private static final int CHUNK = 4_096;
+  static final int CHUNK = 4_096;
 
-  private static final VarHandle LONGS =
+  static final VarHandle LONGS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
-  private final MessageDigest sha = Sha256.create();
-  private byte[] bytes = new byte[256];
+  private @Nullable MessageDigest sha;
+  private byte[] bytes = new byte[INLINE];
   private int size;
 
   /** The first byte of each element, which makes an encoding readable in only one way. */
@@ -64,8 +64,30 @@ final class Encoder {
   }
 
   byte[] hashFrom(int start) {
-    sha.update(bytes, start, size - start);
-    return sha.digest();
+    if (sha == null) {
+      sha = Sha256.create();
+    }
+    return absorb(start, sha).digest();
+  }
+
+  MessageDigest absorb(int start, MessageDigest into) {
+    into.update(bytes, start, size - start);
+    return into;
+  }
+
+  /** Opens a node. */
+  void begin(long tag) {
+    mark(Mark.NODE);
+    number(tag, Long.BYTES);
+  }
+
+  /** Writes a whole node, and gives the length of its content. */
+  int leaf(Shape.Leaf leaf, Object value) {
+    int start = size;
+    begin(leaf.tag());
+    int length = content(start, leaf.content().apply(value));
+    seal(start);
+    return length;
   }
 
   void mark(Mark mark) {
@@ -86,9 +108,11 @@ final class Encoder {
   }
 
   /** Writes a leaf's content into the node that begins at {@code start}, and gives its length. */
-  int content(int start, Object content) {
+  private int content(int start, Object content) {
     if (content instanceof String text) {
       return text(start, text);
+    } else if (content instanceof Long number) {
+      return primitive(number);
     } else if (content instanceof byte[] array) {
       return buffer(start, ByteBuffer.wrap(array));
     } else if (content instanceof ByteBuffer buffer) {
@@ -101,8 +125,12 @@ final class Encoder {
     } else if (content.getClass().isArray()) {
       return array(start, content);
     }
+    return primitive(bits(content));
+  }
+
+  private int primitive(long bits) {
     number('n', 1);
-    number(bits(content), Long.BYTES);
+    number(bits, Long.BYTES);
     return Long.BYTES;
   }
 
@@ -215,27 +243,6 @@ final class Encoder {
   private void reserve(int more) {
     if (size + more > bytes.length) {
       bytes = Arrays.copyOf(bytes, Math.max(size + more, size + size / 2));
-    }
-  }
-
-  /** A holder, so that security providers load at the first call and not at start-up. */
-  private static final class Sha256 {
-    private static final MessageDigest PROTOTYPE = lookUp();
-
-    static MessageDigest create() {
-      try {
-        return (MessageDigest) PROTOTYPE.clone();
-      } catch (CloneNotSupportedException e) {
-        return lookUp();
-      }
-    }
-
-    private static MessageDigest lookUp() {
-      try {
-        return MessageDigest.getInstance("SHA-256");
-      } catch (NoSuchAlgorithmException e) {
-        throw new IllegalStateException(e);
-      }
     }
   }
 }

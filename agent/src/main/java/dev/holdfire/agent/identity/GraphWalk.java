@@ -85,10 +85,7 @@ final class GraphWalk {
       if (shaped.shape() instanceof Branch branch) {
         return open(parent, value, branch);
       }
-      Leaf leaf = (Leaf) shaped.shape();
-      begin(leaf.tag());
-      int steps = 1 + out.content(start, leaf.content().apply(value)) / BYTES_PER_STEP;
-      out.seal(start);
+      int steps = 1 + out.leaf((Leaf) shaped.shape(), value) / BYTES_PER_STEP;
       return add(parent, start, remember(value, start, steps, NO_CYCLE), NO_CYCLE);
     } catch (RuntimeException | LinkageError unreadable) {
       if (part == null || part instanceof Serial) {
@@ -100,18 +97,12 @@ final class GraphWalk {
   }
 
   private Open open(Open parent, Object value, Branch branch) {
-
     Iterator<?> parts = branch.parts().apply(value);
     Open node = new Open(parent, value, out.size(), parts, branch.layout().isOrdered());
-    begin(branch.tag());
+    out.begin(branch.tag());
     known.put(value, node);
     used += OPEN_BYTES;
     return node;
-  }
-
-  private void begin(long tag) {
-    out.mark(Mark.NODE);
-    out.number(tag, Long.BYTES);
   }
 
   private Open finish(Open node, Open parent) {

@@ -43,7 +43,7 @@ final class Shapes {
           Future.class,
           Reference.class);
 
-  private static final Shape NULL = new Leaf("null", value -> "");
+  private static final Leaf NULL = new Leaf("null", value -> "");
 
   private static final ClassValue<Shape> BY_CLASS =
       new ClassValue<>() {
@@ -56,6 +56,17 @@ final class Shapes {
           }
         }
       };
+
+  private static final ClassValue<Boolean> IS_ONE_SHOT =
+      new ClassValue<>() {
+        @Override
+        protected Boolean computeValue(Class<?> type) {
+          return isAny(ONE_SHOT, type);
+        }
+      };
+
+  private static final Shape STRING = BY_CLASS.get(String.class);
+  private static final Shape LONG = BY_CLASS.get(Long.class);
 
   private Shapes() {}
 
@@ -81,11 +92,16 @@ final class Shapes {
   }
 
   static Shape of(Class<?> type) {
-    return BY_CLASS.get(type);
+    return type == String.class ? STRING : type == Long.class ? LONG : BY_CLASS.get(type);
+  }
+
+  /** Null unless the value is a leaf as it stands. */
+  static @Nullable Leaf leafOf(@Nullable Object value) {
+    return value == null ? NULL : of(value.getClass()) instanceof Leaf leaf ? leaf : null;
   }
 
   static boolean isOneShot(Class<?> type) {
-    return isAny(ONE_SHOT, type);
+    return IS_ONE_SHOT.get(type);
   }
 
   private static Shape choose(Class<?> type) throws ReflectiveOperationException {

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ReferenceEquality") // Each change makes a new entry.
 public final class MemoryLedger implements Ledger {
-  private static final int MAX_STRIPES = 64;
+  private static final int MAX_STRIPES = 8;
   private static final int MIN_STRIPE_BYTES = 50_000;
 
   private final Clock clock;
@@ -34,7 +34,7 @@ public final class MemoryLedger implements Ledger {
     }
 
     @Nullable Entry running(Digest wanted) {
-      return wanted.equals(call) ? running : null;
+      return call != null && wanted.equals(call) ? running : null;
     }
 
     void vacate() {

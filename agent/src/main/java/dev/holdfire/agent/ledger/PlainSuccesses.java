@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  * Nearly every write ends here, so they are numbers in a ring, which cost the collector nothing.
  *
  * <p>Records are numbered from 1. Each names the one before it in its bucket, and a chain ends at a
- * number that the ring has overwritten. Not thread-safe.
+ * number that the ring has overwritten. A bucket also has a bit for each key in its chain, so that
+ * most new calls touch no record. Not thread-safe.
  */
 final class PlainSuccesses {
   private static final int KEY = 0;
@@ -24,10 +25,12 @@ final class PlainSuccesses {
   private static final int PREVIOUS = 7;
   private static final int WORDS = 8;
   private static final int ABSENT = -1;
+  private static final int KEY_BITS = 16;
+  private static final long ALL_KEYS = (1L << KEY_BITS) - 1;
 
   private final int capacity;
   private long[] records = {};
-  private long[] newestInBucket = {};
+  private long[] buckets = {};
   private long newest;
 
   PlainSuccesses(long bytes) {
@@ -58,8 +61,10 @@ final class PlainSuccesses {
     records[at + ENDED_AT] = endedAt;
     records[at + WINDOW] = success.origin().windows().settled();
     records[at + ATTEMPTS] = success.attempts();
-    records[at + PREVIOUS] = newestInBucket[bucket];
-    newestInBucket[bucket] = ++newest;
+    long previous = buckets[bucket] >>> KEY_BITS;
+    records[at + PREVIOUS] = previous;
+    long keys = isKept(previous) ? buckets[bucket] & ALL_KEYS : 0;
+    buckets[bucket] = (++newest << KEY_BITS) | keys | bit(call);
   }
 
   boolean has(Digest call) {
@@ -86,9 +91,9 @@ final class PlainSuccesses {
   }
 
   private int find(Digest call) {
-    long overwritten = Math.max(0, newest - capacity);
-    long number = newest == 0 ? 0 : newestInBucket[bucket(call)];
-    while (number > overwritten) {
+    long bucket = newest == 0 ? 0 : buckets[bucket(call)];
+    long number = (bucket & bit(call)) == 0 ? 0 : bucket >>> KEY_BITS;
+    while (isKept(number)) {
       int at = offset(number);
       if (records[at + KEY] == call.first() && records[at + KEY + 1] == call.second()) {
         return at;
@@ -100,9 +105,17 @@ final class PlainSuccesses {
 
   private void grow() {
     if (newest == 0) {
-      newestInBucket = new long[capacity];
+      buckets = new long[capacity];
     }
     records = Arrays.copyOf(records, Math.max(WORDS, 2 * records.length));
+  }
+
+  private boolean isKept(long number) {
+    return number > Math.max(0, newest - capacity);
+  }
+
+  private static long bit(Digest call) {
+    return 1L << (call.second() & (KEY_BITS - 1));
   }
 
   private int offset(long number) {

@@ -21,6 +21,10 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 /** Measures Holdfire beside the OpenTelemetry Java agent, and prints their ratios as Markdown. */
 public final class Peers {
   private static final int STARTS = 7;
+
+  /** A heap that grows would add the system's page faults to whatever allocates. */
+  private static final String[] FIXED_HEAP = {"-Xms1g", "-Xmx1g", "-XX:+AlwaysPreTouch"};
+
   private static final List<String> PEER =
       List.of("-javaagent:it-tests/benchmarks/target/opentelemetry-javaagent.jar");
 
@@ -114,6 +118,7 @@ public final class Peers {
             .parent(given)
             .include(CallBenchmark.class.getName() + "." + method + "$")
             .threads(threads)
+            .jvmArgs(FIXED_HEAP)
             .jvmArgsPrepend(jvmOptions.toArray(String[]::new))
             .shouldFailOnError(true)
             .build();

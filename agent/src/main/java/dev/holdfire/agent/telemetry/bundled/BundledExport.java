@@ -24,6 +24,7 @@ public final class BundledExport implements Tracing, Metering {
   private final Thread worker = AgentThreads.create("export", this::work);
   private final SpanQueue queue = new SpanQueue(MAX_QUEUED, () -> LockSupport.unpark(worker));
   private final ExportSettings settings = new ExportSettings(ExportSettings::ofThisJvm);
+  private final TimeOfDay timeOfDay = new TimeOfDay();
   private final AtomicBoolean isStarted = new AtomicBoolean();
   private final CountDownLatch finished = new CountDownLatch(1);
 
@@ -143,10 +144,11 @@ public final class BundledExport implements Tracing, Metering {
     if (dropped > 0) {
       Log.warn("export", () -> dropped + " spans were dropped: the collector is not keeping up.");
     }
+    long epochOffset = timeOfDay.offset();
     for (int i = 0; i < size; i++) {
       RecordedSpan span = queue.poll();
       if (span != null) {
-        sdk.emit(span);
+        sdk.emit(span, epochOffset);
       }
     }
     waitFor(sdk::flushSpans);

@@ -82,9 +82,11 @@ final class BundledSdk {
     return metering;
   }
 
-  void emit(RecordedSpan recorded) {
+  void emit(RecordedSpan recorded, long epochOffset) {
     SpanFields fields = recorded.fields();
-    SpanBuilder builder = tracer.spanBuilder(fields.name()).setStartTimestamp(recorded.start);
+    long start = epochOffset + recorded.startNanos;
+    SpanBuilder builder =
+        tracer.spanBuilder(fields.name()).setStartTimestamp(start, TimeUnit.NANOSECONDS);
     builder.setParent(
         recorded.parent == null
             ? Context.root()
@@ -106,7 +108,7 @@ final class BundledSdk {
     if (fields.hasFailed()) {
       span.setStatus(StatusCode.ERROR);
     }
-    span.end(recorded.start.plusNanos(recorded.nanos));
+    span.end(start + recorded.nanos, TimeUnit.NANOSECONDS);
   }
 
   /** Exports what was emitted since the last time, and waits for the collector. */

@@ -4,7 +4,6 @@ import dev.holdfire.agent.ledger.SpanRef;
 import dev.holdfire.agent.telemetry.signal.Attribute;
 import dev.holdfire.agent.telemetry.signal.SpanFields;
 import dev.holdfire.agent.telemetry.signal.Tracing;
-import java.time.Instant;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
@@ -13,14 +12,13 @@ final class RecordedSpan implements Tracing.OpenSpan {
   private static final int BARE_BYTES = 400;
 
   final @Nullable SpanRef parent;
-  final Instant start = Instant.now();
 
   /** Its duration and an estimate of its size, once it has ended. */
   long nanos;
 
   long bytes;
 
-  private final long startNanos = System.nanoTime();
+  final long startNanos = System.nanoTime();
   private final SpanRef ref;
   private final SpanQueue queue;
   private SpanFields fields;
