@@ -52,7 +52,9 @@ record CallIdentity(Digest digest, @Nullable Digest boundArguments) {
         || known.by != by
         || !known.tool.equals(tool.id())
         || !known.scope.equals(tenant)) {
-      known = new Cached(tenant, tool.id(), by, new Prefix(tenant, tool.id(), by));
+      // A copy, so that the cache keeps nothing of the application's.
+      String copy = String.valueOf(tenant.toCharArray());
+      known = new Cached(copy, tool.id(), by, new Prefix(copy, tool.id(), by));
       RECENT[place] = known;
     }
     return known.prefix;
