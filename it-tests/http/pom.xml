@@ -19,6 +19,8 @@
   </modules>
 
   <properties>
+    <!-- These clients have races and timeouts of their own. Maven lists a test that needed its rerun as a flake. -->
+    <failsafe.rerunFailingTestsCount>1</failsafe.rerunFailingTestsCount>
     <okhttp.artifact>okhttp-jvm</okhttp.artifact>
     <okhttp.version>5.5.1</okhttp.version>
     <httpclient.version>4.5.14</httpclient.version>

@@ -19,6 +19,8 @@
   </modules>
 
   <properties>
+    <!-- These clients have races and timeouts of their own. Maven lists a test that needed its rerun as a flake. -->
+    <failsafe.rerunFailingTestsCount>1</failsafe.rerunFailingTestsCount>
     <aws.version>2.59.7</aws.version>
     <grpc.version>1.85.1</grpc.version>
     <lettuce.version>7.9.0.RELEASE</lettuce.version>

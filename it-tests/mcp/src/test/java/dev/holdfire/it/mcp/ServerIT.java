@@ -96,7 +96,7 @@ class ServerIT {
             .forEach(n -> assertThat(caller.call(tool, lost)).doesNotContain(LOST));
         assertThat(caller.call(tool, lost)).startsWith(Caller.ERROR_RESULT).contains("limit of 3");
       }
-      assertThat(guarded.work.count(lost)).isEqualTo(3 * session);
+      assertThat(guarded.work.count(lost)).isEqualTo(3L * session);
     }
   }
 
