@@ -23,7 +23,7 @@ public final class Peers {
   private static final int STARTS = 7;
 
   /** A heap that grows would add the system's page faults to whatever allocates. */
-  private static final String[] FIXED_HEAP = {"-Xms1g", "-Xmx1g", "-XX:+AlwaysPreTouch"};
+  static final List<String> FIXED_HEAP = List.of("-Xms1g", "-Xmx1g", "-XX:+AlwaysPreTouch");
 
   private static final List<String> PEER =
       List.of("-javaagent:it-tests/benchmarks/target/opentelemetry-javaagent.jar");
@@ -118,7 +118,7 @@ public final class Peers {
             .parent(given)
             .include(CallBenchmark.class.getName() + "." + method + "$")
             .threads(threads)
-            .jvmArgs(FIXED_HEAP)
+            .jvmArgs(FIXED_HEAP.toArray(String[]::new))
             .jvmArgsPrepend(jvmOptions.toArray(String[]::new))
             .shouldFailOnError(true)
             .build();

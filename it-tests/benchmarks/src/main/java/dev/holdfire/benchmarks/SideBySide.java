@@ -24,6 +24,9 @@ import org.openjdk.jmh.runner.options.VerboseMode;
  * Runs benchmarks without and with the agent. JMH's own output goes to standard error, and a
  * Markdown table to standard output.
  *
+ * <p>A score is the fastest iteration: the differences are small, and other work on the machine
+ * only ever adds time.
+ *
  * <p>A benchmark gives the agent its settings as system properties, in
  * {@code @Fork(jvmArgsAppend)}.
  */
@@ -44,6 +47,7 @@ public final class SideBySide {
   private static Map<String, Result<?>> measure(Options given, String... jvmArguments)
       throws RunnerException {
     List<String> prepended = new ArrayList<>(List.of(jvmArguments));
+    prepended.addAll(Peers.FIXED_HEAP);
     prepended.addAll(given.getJvmArgsPrepend().orElse(List.of()));
     Options options =
         new OptionsBuilder()
@@ -70,22 +74,19 @@ public final class SideBySide {
   }
 
   private static String row(String name, Result<?> without, Result<?> with) {
-    double difference = with.getScore() - without.getScore();
+    double difference = fastest(with) - fastest(without);
     return String.format(
         Locale.ROOT,
-        "| %s | %s | %s | %+.1f (%+.1f%%) | %s |",
+        "| %s | %.1f | %.1f | %+.1f (%+.1f%%) | %s |",
         name,
-        score(without),
-        score(with),
+        fastest(without),
+        fastest(with),
         difference,
-        100 * difference / without.getScore(),
+        100 * difference / fastest(without),
         without.getScoreUnit());
   }
 
-  private static String score(Result<?> result) {
-    // JMH gives no error for fewer than three iterations.
-    return Double.isNaN(result.getScoreError())
-        ? String.format(Locale.ROOT, "%.1f", result.getScore())
-        : String.format(Locale.ROOT, "%.1f +/- %.1f", result.getScore(), result.getScoreError());
+  private static double fastest(Result<?> result) {
+    return result.getStatistics().getMin();
   }
 }
