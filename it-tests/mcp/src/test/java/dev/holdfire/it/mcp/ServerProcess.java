@@ -102,15 +102,14 @@ final class ServerProcess implements AutoCloseable {
     tomcat.setBaseDir(Files.createTempDirectory(Path.of("target"), "tomcat").toString());
     tomcat.setPort(0);
     tomcat.getConnector().setProperty("address", "127.0.0.1");
-    // The SDK's servlet may complete a response twice, which would cut off the next one to reuse
-    // it.
+    // The SDK's servlet may complete a response twice, which would cut off the next user of it.
     tomcat.getConnector().setProperty("maxKeepAliveRequests", "1");
     tomcat.getConnector().setProperty("processorCache", "0");
     Map.of(
             "sync",
-            classic.sync(),
+            new BlockingPosts(classic.sync()),
             "async",
-            classic.async(),
+            new BlockingPosts(classic.async()),
             "stateless",
             classic.stateless(),
             "modern",
