@@ -219,12 +219,11 @@ final class Settlement {
 
   /** Returns the call that the cap counts this attempt under, if it does. */
   private @Nullable Digest count(Call call, Outcome outcome, @Nullable Throwable error) {
-    Attempt attempt = call.attemptForLinks();
-    if (!attempt.runs()) {
-      if (attempt.decision() != Decision.REFUSE_AT_CAP) {
+    if (!call.attempt().runs()) {
+      if (call.attempt().decision() != Decision.REFUSE_AT_CAP) {
         return null;
       }
-      call.tallies.refused(call.identity().digest(), attempt);
+      call.tallies.refused(call.identity().digest(), call.attemptForLinks());
       return call.identity().digest();
     }
     // A write that was rolled back for some other step's failure has not failed itself.
@@ -233,7 +232,7 @@ final class Settlement {
       Digest digest = call.identity().digest();
       call.tallies.failed(
           digest,
-          attempt,
+          call.attemptForLinks(),
           call.budgetStart,
           engine.clock.now(),
           engine.recent.keep(error),

@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ReferenceEquality") // Each change makes a new entry.
 public final class MemoryLedger implements Ledger {
-  private static final int MAX_STRIPES = 8;
+  private static final int MAX_STRIPES = 32;
+  private static final int MAX_RUNNING = 8;
   private static final int MIN_STRIPE_BYTES = 50_000;
 
   private final Clock clock;
@@ -24,22 +25,30 @@ public final class MemoryLedger implements Ledger {
   private static final class Stripe {
     final PlainSuccesses successes;
 
-    /** One running call. Others that begin meanwhile go to the table. */
-    @Nullable Digest call;
+    /** Calls that begin while this many are running go to the table. */
+    final int maxRunning;
 
-    @Nullable Entry running;
+    @Nullable RunningCalls running;
 
     Stripe(long bytes) {
-      this.successes = new PlainSuccesses(bytes - MemoryTable.ENTRY_BYTES);
+      this.maxRunning = (int) Math.min(MAX_RUNNING, 1 + bytes / (10 * MemoryTable.ENTRY_BYTES));
+      this.successes = new PlainSuccesses(bytes - (long) maxRunning * MemoryTable.ENTRY_BYTES);
     }
 
-    @Nullable Entry running(Digest wanted) {
-      return call != null && wanted.equals(call) ? running : null;
+    @Nullable Entry running(Digest call) {
+      return RunningCalls.get(running, call);
     }
 
-    void vacate() {
-      call = null;
-      running = null;
+    boolean isFull() {
+      return RunningCalls.size(running) >= maxRunning;
+    }
+
+    void put(Digest call, Entry entry) {
+      running = new RunningCalls(call, entry, RunningCalls.without(running, call));
+    }
+
+    void remove(Digest call) {
+      running = RunningCalls.without(running, call);
     }
   }
 
@@ -85,12 +94,11 @@ public final class MemoryLedger implements Ledger {
         if (stripe.successes.has(call)) {
           recall(stripe, call, notices);
         }
-        boolean isNew = expected == null && next != null && next.running() && !table.has(call);
-        if (!isNew || stripe.call != null || table.isCrowded()) {
+        boolean isNew = expected == null && !table.has(call);
+        if (!isNew || next == null || !next.running() || stripe.isFull() || table.isCrowded()) {
           return table.replace(call, expected, next, notices);
         }
-        stripe.call = call;
-        stripe.running = next;
+        stripe.put(call, next);
         return true;
       }
     } finally {
@@ -115,7 +123,7 @@ public final class MemoryLedger implements Ledger {
           table.put(call, now.endedWith(ending), verdict == null, notices);
         }
         if (running != null) {
-          stripe.vacate();
+          stripe.remove(call);
         }
         return true;
       }
@@ -129,8 +137,9 @@ public final class MemoryLedger implements Ledger {
     // The stripes first: an entry leaves its stripe only once it is in the table.
     for (Stripe stripe : stripes) {
       synchronized (stripe) {
-        if (stripe.running != null && stripe.running.id().equals(id)) {
-          return stripe.call;
+        Digest call = RunningCalls.callOf(stripe.running, id);
+        if (call != null) {
+          return call;
         }
       }
     }
@@ -162,10 +171,10 @@ public final class MemoryLedger implements Ledger {
   private void replaceRunning(
       Stripe stripe, Digest call, @Nullable Entry next, List<Runnable> notices) {
     if (next != null && next.running()) {
-      stripe.running = next;
+      stripe.put(call, next);
     } else {
       table.replace(call, null, next, notices);
-      stripe.vacate();
+      stripe.remove(call);
     }
   }
 

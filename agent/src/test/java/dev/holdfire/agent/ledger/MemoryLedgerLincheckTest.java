@@ -14,16 +14,17 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** In every interleaving that Lincheck explores, the ledger acts as if one thread used it. */
-@Param(name = "call", gen = IntGen.class, conf = "0:1")
+@Param(name = "call", gen = IntGen.class, conf = "0:2")
 @Tag("slow")
 public class MemoryLedgerLincheckTest {
   private static final Origin.Windows WINDOWS = new Origin.Windows(1, 1, 0);
 
-  /** So small that it has one stripe, for which the two calls compete. */
+  /** So small that it has one stripe, with room for two of the three calls. */
   private final MemoryLedger ledger = new MemoryLedger(100_000, () -> 0);
 
-  private final List<Digest> calls = List.of(new Digest(0, 0, 0, 0), new Digest(1, 1, 0, 0));
-  private final List<Entry> claims = List.of(claimOf(0), claimOf(1));
+  private final List<Digest> calls =
+      List.of(new Digest(0, 0, 0, 0), new Digest(1, 1, 0, 0), new Digest(2, 2, 0, 0));
+  private final List<Entry> claims = List.of(claimOf(0), claimOf(1), claimOf(2));
 
   @Test
   void isLinearizable() {

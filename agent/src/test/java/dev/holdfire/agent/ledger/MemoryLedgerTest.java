@@ -37,6 +37,22 @@ class MemoryLedgerTest {
   }
 
   @Test
+  void callsThatShareAStripeStayOutOfTheTableAndEndApart() {
+    Entry first = running("tool", false);
+    Entry second = running("tool", false);
+    assertThat(ledger.replace(Digest.of(1), null, first)).isTrue();
+    assertThat(ledger.replace(Digest.of(2), null, second)).isTrue();
+    assertThat(ledger.bytes()).isZero();
+
+    assertThat(ledger.end(Digest.of(1), first, Ending.of(UNKNOWN, clock.now(), Held.NOTHING), null))
+        .isTrue();
+
+    assertThat(ledger.get(Digest.of(1)).running()).isFalse();
+    assertThat(ledger.get(Digest.of(2))).isSameAs(second);
+    assertThat(ledger.findUnsettled(second.id())).isEqualTo(Digest.of(2));
+  }
+
+  @Test
   void plainSuccessesAreShedBeforeHeldResults() {
     Digest keyed = add("tool", APPLIED, true, "result");
 
