@@ -20,7 +20,10 @@ public final class Frames {
 
   /** Makes a captured frame, or none, this thread's, and returns what {@link #restore} takes. */
   public static @Nullable Frame resume(@Nullable Frame captured) {
-    Strand here = Strand.current();
+    return resume(captured, Strand.current());
+  }
+
+  static @Nullable Frame resume(@Nullable Frame captured, Strand here) {
     if (captured == null) {
       return here.hide();
     }

@@ -49,12 +49,14 @@ public abstract class Relay {
   }
 
   public final void onNext(@Nullable Object item) {
-    Frame displaced = Frames.resume(passage.outside);
+    // One look-up of the thread, since every item comes here.
+    Strand here = Strand.current();
+    Frame displaced = Frames.resume(passage.outside, here);
     try (Telemetry.Scope unused = passage.spanGoingDown()) {
       passage.item(item);
       passItem(item);
     } finally {
-      Frames.restore(displaced);
+      here.swap(displaced);
     }
   }
 

@@ -27,9 +27,9 @@ final class SourceAdvice {
 
   /** Operators subscribe to another library's subclass directly, where no hook sees it. */
   private static boolean needsWrapping(Object inner) {
-    return Frames.mayCapture()
+    return !inner.getClass().getPackageName().equals("reactor.core.publisher")
         && !(inner instanceof ReactorType.Relayed)
-        && !inner.getClass().getName().startsWith("reactor.core.");
+        && Frames.mayCapture();
   }
 
   private static Object following(ReactorType type, Object source) {
