@@ -61,9 +61,7 @@ abstract class ClientCases extends HttpCase {
         Object outcome = after(fault, () -> Tools.write(() -> send(request(method))));
 
         boolean repeats = !guarded() && resendsAfter(method).contains(fault);
-        assertThat(server().count())
-            .as("%s, %s: %s", method, fault, outcome)
-            .isEqualTo(repeats ? 2 : 1);
+        assertThat(wasResent()).as("%s, %s: %s", method, fault, outcome).isEqualTo(repeats);
         if (repeats) {
           assertThat(outcome).isEqualTo(200);
         } else if (fault.reply instanceof Reply.Answer answer) {
@@ -288,11 +286,17 @@ abstract class ClientCases extends HttpCase {
   private void assertKeepsRetries(String method, Callable<?> call) throws Exception {
     for (Fault fault : List.of(Fault.LOST, Fault.STATUS_503)) {
       Object outcome = after(fault, call);
-      // An async client may notice one broken connection twice, and retry for each.
-      assertThat(Math.min(2, server().count()))
+      assertThat(wasResent())
           .as("%s, %s: %s", method, fault, outcome)
-          .isEqualTo(resendsAfter(method).contains(fault) ? 2 : 1);
+          .isEqualTo(resendsAfter(method).contains(fault));
     }
+  }
+
+  /** Not how often: an async client may notice one broken connection twice, and retry for each. */
+  private boolean wasResent() {
+    int received = server().count();
+    assertThat(received).isPositive();
+    return received > 1;
   }
 
   /** For a client that resolves every name to {@link #deafThenListening}. */
