@@ -119,7 +119,8 @@ class Apache5AsyncIT extends ClientCases {
     }
   }
 
-  private static final class Eager implements HttpRequestRetryStrategy {
+  /** The default strategy retries a reset only if the client did not take it for a close. */
+  static final class Eager implements HttpRequestRetryStrategy {
     @Override
     public boolean retryRequest(
         HttpRequest request, IOException error, int count, HttpContext context) {

@@ -1,5 +1,6 @@
 package dev.holdfire.it.http;
 
+import java.util.EnumSet;
 import java.util.Set;
 import org.apache.hc.client5.http.impl.async.CloseableHttpAsyncClient;
 import org.apache.hc.client5.http.impl.async.HttpAsyncClients;
@@ -15,7 +16,7 @@ class WebClientOverApacheIT extends WebClientIT {
   ClientHttpConnector connector() {
     CloseableHttpAsyncClient client =
         HttpAsyncClients.custom()
-            .setRetryStrategy(Apache5IT.PROMPT)
+            .setRetryStrategy(new Apache5AsyncIT.Eager())
             .setIOReactorConfig(Apache5AsyncIT.ONE_THREAD)
             .build();
     closing(() -> client.close(CloseMode.IMMEDIATE));
@@ -24,7 +25,7 @@ class WebClientOverApacheIT extends WebClientIT {
 
   @Override
   Set<Fault> resendsAfter(String method) {
-    return method.startsWith("P") ? Set.of() : Set.of(Fault.STATUS_503, Fault.RESET);
+    return method.startsWith("P") ? Set.of() : EnumSet.allOf(Fault.class);
   }
 
   @Override
