@@ -11,7 +11,7 @@ import io.opentelemetry.sdk.autoconfigure.AutoConfiguredOpenTelemetrySdk;
 import io.opentelemetry.sdk.trace.ReadWriteSpan;
 import io.opentelemetry.sdk.trace.ReadableSpan;
 import io.opentelemetry.sdk.trace.SpanProcessor;
-import io.opentelemetry.sdk.trace.export.SimpleSpanProcessor;
+import io.opentelemetry.sdk.trace.export.BatchSpanProcessor;
 import io.opentelemetry.sdk.trace.samplers.Sampler;
 import java.io.IOException;
 import java.net.HttpURLConnection;
@@ -79,7 +79,7 @@ final class Shop {
   }
 
   private static void keepOnlyTheTracer() {
-    SpanProcessor processor = SimpleSpanProcessor.create(Sdks.exporter());
+    SpanProcessor processor = BatchSpanProcessor.builder(Sdks.exporter()).build();
     Tracer tracer = Sdks.tracingWith("shop", processor).build().get("shop");
     System.gc();
     new Tools(tracer).serve();
