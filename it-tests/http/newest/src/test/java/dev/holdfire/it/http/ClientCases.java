@@ -19,12 +19,16 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Pattern;
 
 /** What holds for every client, whether or not it sends anything again by itself. */
 abstract class ClientCases extends HttpCase {
   private static final List<Fault> QUICK_FAULTS =
       List.of(Fault.LOST, Fault.RESET, Fault.STATUS_408, Fault.STATUS_503);
   private static final Reply THROTTLED = Reply.status(429).header("Retry-After", "0");
+
+  private static final Pattern APACHE_TRIPPED =
+      Pattern.compile("Connection already assigned|Endpoint not acquired");
 
   private Client client;
 
@@ -58,9 +62,10 @@ abstract class ClientCases extends HttpCase {
   void aWriteGoesOutOnce() throws Exception {
     for (String method : writingMethods()) {
       for (Fault fault : QUICK_FAULTS) {
-        Object outcome = after(fault, () -> Tools.write(() -> send(request(method))));
-
         boolean repeats = !guarded() && resendsAfter(method).contains(fault);
+        Callable<?> write = () -> Tools.write(() -> send(request(method)));
+        Object outcome = repeats ? afterRetrying(fault, write) : after(fault, write);
+
         assertThat(wasResent()).as("%s, %s: %s", method, fault, outcome).isEqualTo(repeats);
         if (repeats) {
           assertThat(outcome).isEqualTo(200);
@@ -253,6 +258,18 @@ abstract class ClientCases extends HttpCase {
     return outcomeOf(call);
   }
 
+  /**
+   * Never for a guarded write, whose first try must count. Old Apache async clients trip over their
+   * own retry of a broken connection a few times in a hundred, also without the agent.
+   */
+  private Object afterRetrying(Fault fault, Callable<?> call) throws Exception {
+    Object outcome = after(fault, call);
+    for (int i = 0; i < 5 && APACHE_TRIPPED.matcher(String.valueOf(outcome)).find(); i++) {
+      outcome = after(fault, call);
+    }
+    return outcome;
+  }
+
   final void assertThrottlingIsRetried() throws Exception {
     server().next(THROTTLED);
 
@@ -285,7 +302,7 @@ abstract class ClientCases extends HttpCase {
 
   private void assertKeepsRetries(String method, Callable<?> call) throws Exception {
     for (Fault fault : List.of(Fault.LOST, Fault.STATUS_503)) {
-      Object outcome = after(fault, call);
+      Object outcome = afterRetrying(fault, call);
       assertThat(wasResent())
           .as("%s, %s: %s", method, fault, outcome)
           .isEqualTo(resendsAfter(method).contains(fault));
