@@ -72,7 +72,7 @@ final class Admission {
         watchers.add(effects);
       } else if (frame instanceof RetryAttempt attempt) {
         if (attempt.admit(call, enteredAt)) {
-          watchers.add(attempt.effects);
+          watchers.add(attempt.history().effects);
         } else if (tool.isDeclaredWrite()) {
           if (tool.enforced()) {
             return false;

@@ -38,7 +38,7 @@ final class DerivedKeys {
         issued
             .computeIfAbsent(attempt.loop, loop -> new HashMap<>())
             .computeIfAbsent(target, unused -> new ArrayList<>());
-    int position = attempt.sends.nextPosition(target);
+    int position = attempt.history().sends.nextPosition(target);
     if (position == ordinals.size()) {
       ordinals.add(nextIn(retries.subList(1, retries.size()), target));
     }

@@ -95,9 +95,9 @@ final class EagerWork extends Pending<LazyCall> {
         outer.nested().begin(call);
         watchers.add(outer.nested());
       } else if (frame instanceof RetryAttempt attempt
-          && !watchers.contains(attempt.effects)
+          && !watchers.contains(attempt.history().effects)
           && attempt.admit(call, guard.now())) {
-        watchers.add(attempt.effects);
+        watchers.add(attempt.history().effects);
       }
     }
     call.watchers = watchers;

@@ -1,5 +1,7 @@
 package dev.holdfire.agent.engine;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract class Frame {
   private static final String DEFAULT_SCOPE = "";
+  private static final VarHandle CLOSED =
+      Handles.of(MethodHandles.lookup(), "closed", boolean.class);
 
   final String scope;
 
@@ -97,6 +101,10 @@ public abstract class Frame {
     closed = true;
   }
 
+  final void markClosedWithoutFence() {
+    CLOSED.setRelease(this, true);
+  }
+
   final void endRun() {
     if (ownRun != null) {
       ownRun.end();
@@ -122,8 +130,8 @@ public abstract class Frame {
 
   /** Gives the thread its earlier frame back. Does nothing a second time or on another thread. */
   final void leave() {
-    Strand here = Strand.current();
-    if (strand == here) {
+    Strand here = strand;
+    if (here != null && here == Strand.current()) {
       here.swap(displaced);
       strand = null;
       displaced = null;

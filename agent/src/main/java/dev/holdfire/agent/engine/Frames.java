@@ -34,6 +34,21 @@ public final class Frames {
     Strand.current().swap(displaced);
   }
 
+  /** As {@link #resume}, and usually spares {@link #endTask} its look-up of the thread. */
+  public static Object beginTask(@Nullable Frame captured) {
+    Strand here = Strand.current();
+    Frame displaced = resume(captured, here);
+    return displaced == null ? here : displaced;
+  }
+
+  public static void endTask(@Nullable Object begun) {
+    if (begun instanceof Strand here) {
+      here.swap(null);
+    } else {
+      restore((Frame) begun);
+    }
+  }
+
   /** Does the work under a captured frame, or under none. */
   public static <T extends @Nullable Object> T call(@Nullable Frame captured, Supplier<T> work) {
     Frame displaced = resume(captured);

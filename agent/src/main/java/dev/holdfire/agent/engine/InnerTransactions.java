@@ -16,7 +16,7 @@ record InnerTransactions(boolean anyUndone, boolean anyMayStand, Fate failedComm
         frame != null;
         frame = frame.parent()) {
       if (frame instanceof RetryAttempt attempt) {
-        attempt.effects.transactionEnded(fate);
+        attempt.history().effects.transactionEnded(fate);
       } else if (frame instanceof Call call && call.tool.isDeclaredWrite()) {
         synchronized (call) {
           call.transactionsInside = call.transactionsInside.and(fate, !isBlameTaken);

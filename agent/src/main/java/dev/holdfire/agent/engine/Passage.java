@@ -9,8 +9,24 @@ import org.jspecify.annotations.Nullable;
 public class Passage {
   final @Nullable Frame inside;
   final @Nullable Frame outside;
+  final Reach reach;
+
+  /** How much of a subscription it takes part in. Each step up costs every item some time. */
+  protected enum Reach {
+    /** Only completion, failure and cancellation. All else comes in the right frames anyway. */
+    END,
+    /** Also the frames of every other signal. */
+    FRAMES,
+    /** Also {@link #item}, and the span around each. */
+    ITEMS
+  }
 
   public Passage(@Nullable Frame inside, @Nullable Frame outside) {
+    this(inside, outside, Reach.FRAMES);
+  }
+
+  protected Passage(@Nullable Frame inside, @Nullable Frame outside, Reach reach) {
+    this.reach = reach;
     this.inside = inside;
     this.outside = outside;
   }

@@ -20,7 +20,7 @@ final class PendingFutures {
 
   void add(Call call) {
     all.add(call);
-    RetryAttempt.around(call).forEach(attempt -> attempt.awaited.add(call));
+    RetryAttempt.around(call).forEach(attempt -> attempt.history().awaited.add(call));
     // In observe mode a twin runs too, and the entry is not its to settle.
     if (call.claimed || !call.isRecorded()) {
       latest.put(Key.of(call), call);
@@ -30,7 +30,7 @@ final class PendingFutures {
   void remove(Call call) {
     if (call.pending != null) {
       latest.remove(Key.of(call), call);
-      RetryAttempt.around(call).forEach(attempt -> attempt.awaited.remove(call));
+      RetryAttempt.around(call).forEach(attempt -> attempt.history().awaited.remove(call));
       all.remove(call);
       call.pending = null;
     }

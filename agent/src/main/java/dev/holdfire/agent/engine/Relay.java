@@ -1,5 +1,6 @@
 package dev.holdfire.agent.engine;
 
+import dev.holdfire.agent.engine.Passage.Reach;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,17 +14,26 @@ public abstract class Relay {
 
   private Passage passage = UNOPENED;
 
+  /**
+   * The thread that is subscribing or requesting, since a source often answers at once. Only set
+   * during that call, because pools erase their threads' locals between tasks.
+   */
+  private @Nullable Strand asking;
+
   /** Subscribes to the source. */
   public final void open(Passage through, Object source) {
     passage = through;
-    Frame displaced = Frames.resume(through.inside);
+    Strand here = Strand.current();
+    Frame displaced = Frames.resume(through.inside, here);
+    asking = here;
     try (Telemetry.Scope unused = through.spanGoingUp()) {
       subscribeTo(source);
     } catch (Throwable thrown) {
       through.threw(thrown);
       throw thrown;
     } finally {
-      Frames.restore(displaced);
+      asking = null;
+      here.swap(displaced);
     }
   }
 
@@ -40,76 +50,116 @@ public abstract class Relay {
   }
 
   protected final void receiveSubscription() {
-    Frame displaced = Frames.resume(passage.outside);
+    if (passage.reach == Reach.END) {
+      passSubscription(true);
+      return;
+    }
+    Strand here = here();
+    Frame displaced = Frames.resume(passage.outside, here);
     try {
       passSubscription(passage.watchesRequests());
-    } finally {
-      Frames.restore(displaced);
-    }
-  }
-
-  public final void onNext(@Nullable Object item) {
-    // One look-up of the thread, since every item comes here.
-    Strand here = Strand.current();
-    Frame displaced = Frames.resume(passage.outside, here);
-    try (Telemetry.Scope unused = passage.spanGoingDown()) {
-      passage.item(item);
-      passItem(item);
     } finally {
       here.swap(displaced);
     }
   }
 
+  public final void onNext(@Nullable Object item) {
+    if (passage.reach == Reach.END) {
+      passItem(item);
+      return;
+    }
+    Strand here = here();
+    Frame displaced = Frames.resume(passage.outside, here);
+    try {
+      if (passage.reach == Reach.ITEMS) {
+        passWatchedItem(item);
+      } else {
+        passItem(item);
+      }
+    } finally {
+      here.swap(displaced);
+    }
+  }
+
+  private void passWatchedItem(@Nullable Object item) {
+    try (Telemetry.Scope unused = passage.spanGoingDown()) {
+      passage.item(item);
+      passItem(item);
+    }
+  }
+
   /** For types whose one item is also their last signal. */
   protected final void receiveOnlyItem(@Nullable Object item) {
-    Frame displaced = Frames.resume(passage.outside);
+    Strand here = here();
+    Frame displaced = Frames.resume(passage.outside, here);
     try (Telemetry.Scope unused = passage.spanGoingDown()) {
       passage.item(item);
       if (passage.completed()) {
         passItem(item);
       }
     } finally {
-      Frames.restore(displaced);
+      here.swap(displaced);
     }
   }
 
   public final void onComplete() {
-    Frame displaced = Frames.resume(passage.outside);
+    Strand here = here();
+    Frame displaced = Frames.resume(passage.outside, here);
     try (Telemetry.Scope unused = passage.spanGoingDown()) {
       if (passage.completed()) {
         passCompletion();
       }
     } finally {
-      Frames.restore(displaced);
+      here.swap(displaced);
     }
   }
 
   public final void onError(Throwable error) {
-    Frame displaced = Frames.resume(passage.outside);
+    Strand here = here();
+    Frame displaced = Frames.resume(passage.outside, here);
     try (Telemetry.Scope unused = passage.spanGoingDown()) {
       passage.failed(error, () -> passError(error));
     } finally {
-      Frames.restore(displaced);
+      here.swap(displaced);
     }
   }
 
   public final void request(long count) {
-    Frame displaced = Frames.resume(passage.inside);
+    if (passage.reach == Reach.END) {
+      passRequest(count);
+      return;
+    }
+    Strand known = asking;
+    boolean isNested = known != null && known.isCurrent();
+    Strand here = known != null && isNested ? known : Strand.current();
+    Frame displaced = Frames.resume(passage.inside, here);
+    if (!isNested) {
+      asking = here;
+    }
     try (Telemetry.Scope unused = passage.spanGoingUp()) {
       passRequest(count);
     } finally {
-      Frames.restore(displaced);
+      if (!isNested) {
+        asking = null;
+      }
+      here.swap(displaced);
     }
   }
 
   public final void cancel() {
-    Frame displaced = Frames.resume(passage.inside);
+    Strand here = here();
+    Frame displaced = Frames.resume(passage.inside, here);
     try {
       passCancel();
     } finally {
-      Frames.restore(displaced);
+      here.swap(displaced);
       passage.cancelled();
     }
+  }
+
+  private Strand here() {
+    Strand known = asking;
+    return known != null && known.isCurrent() ? known : Strand.current();
   }
 
   protected abstract void subscribeTo(Object source);

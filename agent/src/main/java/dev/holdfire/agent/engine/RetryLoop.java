@@ -3,9 +3,12 @@ package dev.holdfire.agent.engine;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.holdfire.agent.config.Settings;
+import dev.holdfire.agent.engine.AttemptHistory.Success;
 import dev.holdfire.agent.identity.Digest;
 import dev.holdfire.agent.ledger.Clock;
 import dev.holdfire.agent.log.Log;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.time.Duration;
 import java.util.Iterator;
 import java.util.List;
@@ -19,16 +22,18 @@ import org.jspecify.annotations.Nullable;
  * Between attempts the thread is outside the retry, so listeners and fallbacks stand on their own.
  */
 public final class RetryLoop {
+  private static final VarHandle ATTEMPT =
+      Handles.of(MethodHandles.lookup(), "attempt", RetryAttempt.class);
+  private static final VarHandle ENDED = Handles.of(MethodHandles.lookup(), "ended", boolean.class);
+
   private final Engine engine;
   final String source;
   private final @Nullable Frame parent = Frames.capture();
-  private volatile Tallies tallies;
+  private final @Nullable Tallies outerTallies = Tallies.around(parent);
+  private volatile @Nullable Tallies ownTallies;
   private final @Nullable UUID request;
-  private final Map<UUID, RetryAttempt.Success> toContinue = new Newest<>();
+  private @Nullable Map<UUID, Success> toContinue;
   private volatile @Nullable RetryAttempt attempt;
-  private volatile @Nullable Throwable failure;
-  private volatile boolean attemptIsOver;
-  private volatile boolean stopReported;
   private volatile boolean ended;
 
   /** The latest stop that observe mode only reported: the attempts after it would not have run. */
@@ -37,7 +42,6 @@ public final class RetryLoop {
   RetryLoop(Engine engine, String source) {
     this.engine = engine;
     this.source = source;
-    this.tallies = Tallies.sharedBy(parent);
     boolean replays = engine.settings.afterWrite() == Settings.AfterWrite.REPLAY;
     this.request = replays ? InvocationIds.next(engine.clock.now()) : null;
   }
@@ -50,11 +54,14 @@ public final class RetryLoop {
 
   /** For a stateful retry, whose attempts are separate executions: they share one cap. */
   public void continueFrom(RetryLoop earlier) {
-    if (Tallies.around(parent) == null) {
-      tallies = earlier.tallies;
+    if (outerTallies == null) {
+      ownTallies = earlier.tallies();
     }
     unheeded = earlier.unheeded;
-    carryOver(earlier.attempt);
+    AttemptHistory last = earlier.lastHistory();
+    if (last != null) {
+      carryOver(last);
+    }
   }
 
   /** The application's code runs next, on this thread. */
@@ -70,13 +77,14 @@ public final class RetryLoop {
    * attempt can begin elsewhere before the code that began this one has returned.
    */
   public RetryAttempt nextAttempt() {
-    carryOver(attempt);
+    AttemptHistory last = lastHistory();
+    if (last != null) {
+      last.failure = null;
+      carryOver(last);
+    }
     RetryAttempt next =
         new RetryAttempt(this, parent, request == null ? null : new Run(request, window()));
-    failure = null;
-    attemptIsOver = false;
-    stopReported = false;
-    attempt = next;
+    ATTEMPT.setRelease(this, next);
     return next;
   }
 
@@ -114,15 +122,17 @@ public final class RetryLoop {
       return;
     }
     last.leave();
-    failure = Errors.unwrap(error);
-    attemptIsOver = true;
+    AttemptHistory history = last.history();
+    Throwable failure = Errors.unwrap(error);
+    history.failure = failure;
+    history.isOver = true;
     try {
-      last.catchUp();
+      history.awaited.forEach(Call::catchUp);
       if (error != null) {
         if (Errors.gaveUpWaiting(error)) {
           last.abandon(engine.clock.now(), window());
         }
-        engine.explanations.attach(failure, last.effects.records());
+        engine.explanations.attach(failure, history.effects.records());
       }
     } catch (RuntimeException fault) {
       Log.fault("The end of a retry's attempt could not be noted", fault);
@@ -137,15 +147,16 @@ public final class RetryLoop {
   /** For a library that schedules the next attempt, and cannot be asked when it is due. */
   public boolean mayRetryAfter(Duration backOff) {
     RetryAttempt last = attempt;
-    if (last == null || !attemptIsOver) {
+    AttemptHistory history = last == null ? null : last.historyIfAny();
+    if (last == null || history == null || !history.isOver) {
       return true;
     }
     long now = engine.clock.now();
-    List<Throwable> chain = Errors.chain(failure);
+    List<Throwable> chain = Errors.chain(history.failure);
     Stop stop = Stops.forCalls(last, chain, now, Clock.after(now, NANOSECONDS.convert(backOff)));
     // No write can begin between this look at the writes and the abandoning of the attempt.
-    synchronized (last.effects) {
-      Attempt write = last.effects.unsafeToRepeat(request != null);
+    synchronized (history.effects) {
+      Attempt write = history.effects.unsafeToRepeat(request != null);
       if (write != null && (stop == null || write.tool().enforced())) {
         stop = new Stop(write, Stop.Reason.WRITE_BEGAN);
       }
@@ -154,8 +165,8 @@ public final class RetryLoop {
         return true;
       }
     }
-    if (!stopReported) {
-      stopReported = true;
+    if (!history.stopReported) {
+      history.stopReported = true;
       Call outer = Frame.nearest(Call.class, parent);
       engine.telemetry.stopped(stop, source, outer == null ? null : outer.span());
     }
@@ -167,8 +178,7 @@ public final class RetryLoop {
 
   /** The library makes no more attempts. */
   public void end() {
-    ended = true;
-    failure = null;
+    ENDED.setRelease(this, true);
     RetryAttempt last = attempt;
     if (last != null) {
       last.leave();
@@ -181,13 +191,17 @@ public final class RetryLoop {
   }
 
   Tallies tallies() {
-    return tallies;
+    Tallies known = outerTallies != null ? outerTallies : ownTallies;
+    return known != null ? known : beginTallies();
   }
 
   /** Takes the idempotent success of an earlier attempt that this call repeats. */
   synchronized @Nullable Attempt takeEarlierSuccess(Digest call) {
-    for (Iterator<RetryAttempt.Success> all = toContinue.values().iterator(); all.hasNext(); ) {
-      RetryAttempt.Success success = all.next();
+    if (toContinue == null) {
+      return null;
+    }
+    for (Iterator<Success> all = toContinue.values().iterator(); all.hasNext(); ) {
+      Success success = all.next();
       if (success.call().equals(call)) {
         all.remove();
         return success.attempt();
@@ -196,10 +210,25 @@ public final class RetryLoop {
     return null;
   }
 
-  private synchronized void carryOver(@Nullable RetryAttempt last) {
-    if (last != null) {
-      toContinue.putAll(last.idempotentSuccesses());
+  private @Nullable AttemptHistory lastHistory() {
+    RetryAttempt last = attempt;
+    return last == null ? null : last.historyIfAny();
+  }
+
+  private synchronized Tallies beginTallies() {
+    Tallies known = ownTallies;
+    if (known == null) {
+      known = new Tallies();
+      ownTallies = known;
     }
+    return known;
+  }
+
+  private synchronized void carryOver(AttemptHistory last) {
+    if (toContinue == null) {
+      toContinue = new Newest<>();
+    }
+    toContinue.putAll(last.idempotentSuccesses());
   }
 
   private long window() {

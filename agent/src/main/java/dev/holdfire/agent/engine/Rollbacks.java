@@ -45,8 +45,8 @@ final class Rollbacks {
   /** Whether a retry inside this write may run its attempt again, as a rollback has undone it. */
   static boolean undid(RetryAttempt attempt, Call write) {
     return write.tool.transactional()
-        && attempt.effects.transactionsInside().allUndone()
-        && !attempt.effects.changedSomething();
+        && attempt.history().effects.transactionsInside().allUndone()
+        && !attempt.history().effects.changedSomething();
   }
 
   /**

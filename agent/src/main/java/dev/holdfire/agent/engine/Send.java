@@ -359,7 +359,7 @@ public final class Send extends Frame {
   }
 
   private void announce() {
-    origin.retries.forEach(attempt -> attempt.sends.created(this));
+    origin.retries.forEach(attempt -> attempt.history().sends.created(this));
     awaitAnswer();
   }
 

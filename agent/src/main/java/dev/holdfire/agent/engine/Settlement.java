@@ -314,12 +314,12 @@ final class Settlement {
             && decision.isRun()
             && !call.hasKey();
     for (RetryAttempt retry : retries) {
-      retry.failures.callEnded(call.tool, failure);
+      retry.history().failures.callEnded(call.tool, failure);
       if (!attempt.runs() && error != null) {
-        retry.hasRefused = true;
+        retry.history().hasRefused = true;
       }
       if (needsItsIdAgain) {
-        retry.succeeded(call.identity().digest(), attempt);
+        retry.history().succeeded(call.identity().digest(), attempt);
       }
     }
   }

@@ -15,7 +15,7 @@ final class Stops {
    * @param due when the next attempt would begin
    */
   static @Nullable Stop forCalls(RetryAttempt attempt, List<Throwable> chain, long now, long due) {
-    List<Failure> culprits = attempt.failures.behind(chain);
+    List<Failure> culprits = attempt.history().failures.behind(chain);
     Tallies tallies = attempt.loop.tallies();
     for (Failure failure : culprits) {
       if (failure.hopeless()) {
@@ -40,7 +40,7 @@ final class Stops {
   /** Whatever is not known to have sent nothing may have been the write itself. */
   private static @Nullable Stop insideWrite(
       Call write, RetryAttempt attempt, List<Throwable> chain) {
-    Failures failures = attempt.failures;
+    Failures failures = attempt.history().failures;
     Throwable error = chain.isEmpty() ? null : chain.get(0);
     if (Errors.isVersionConflict(error)) {
       return new Stop(write.attemptForLinks(), Stop.Reason.WOULD_FAIL_AGAIN);
@@ -52,9 +52,11 @@ final class Stops {
                 || Errors.meansNotApplied(write.tool, error)
                 || Rollbacks.undid(attempt, write)
                 || Errors.failedBeforeSending(error);
-    boolean isSafe = !attempt.sends.forbidRetry() && (sentNothing || attempt.sends.explain(chain));
+    boolean isSafe =
+        !attempt.history().sends.forbidRetry()
+            && (sentNothing || attempt.history().sends.explain(chain));
     if (write.tool.kind() == Tool.Kind.UNCLASSIFIED) {
-      isSafe |= !attempt.sends.aWriteWasLost() && !Errors.isLoss(error);
+      isSafe |= !attempt.history().sends.aWriteWasLost() && !Errors.isLoss(error);
     }
     return isSafe ? null : new Stop(write.attemptForLinks(), Stop.Reason.INSIDE_WRITE);
   }

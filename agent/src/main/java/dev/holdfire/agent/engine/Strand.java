@@ -16,6 +16,7 @@ final class Strand {
 
   boolean isReadingTenant;
 
+  private @Nullable Thread owner;
   private @Nullable Frame top;
   private @Nullable Frame borrowed;
   private @Nullable String startedFor;
@@ -35,7 +36,13 @@ final class Strand {
 
   private static Strand adopt() {
     Strand prepared = PREPARED.remove(Thread.currentThread());
-    return prepared != null ? prepared : new Strand();
+    Strand strand = prepared != null ? prepared : new Strand();
+    strand.owner = Thread.currentThread();
+    return strand;
+  }
+
+  boolean isCurrent() {
+    return owner == Thread.currentThread();
   }
 
   @Nullable Frame frame() {

@@ -26,7 +26,7 @@ final class SubscribedCall extends Passage {
 
   SubscribedCall(
       Guard guard, Call call, @Nullable Frame outside, boolean isSingle, boolean storesList) {
-    super(call, outside);
+    super(call, outside, Reach.ITEMS);
     this.guard = guard;
     this.call = call;
     this.isSingle = isSingle;

@@ -44,11 +44,11 @@ final class ForkJoinTasks {
 
   /** A stage may be tried several times before it runs. */
   static @Nullable Frame peek(Object task) {
-    return CAPTURED.of(task).get(task);
+    return CAPTURED.get(task, task);
   }
 
   static @Nullable Frame take(Object task) {
-    return CAPTURED.of(task).remove(task);
+    return CAPTURED.remove(task, task);
   }
 
   private static void capture(Object task) {

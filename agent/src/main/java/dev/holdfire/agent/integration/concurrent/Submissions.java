@@ -26,7 +26,7 @@ final class Submissions {
   private Submissions() {}
 
   static void add(ThreadPoolExecutor pool, Object task) {
-    if (!Frames.mayCapture() && BY_POOL.of(task).get(pool) == null) {
+    if (!Frames.mayCapture() && BY_POOL.get(task, pool) == null) {
       return;
     }
     if (task instanceof RunnableScheduledFuture<?> timed && timed.isPeriodic()) {
@@ -34,7 +34,7 @@ final class Submissions {
     }
     Frame frame = Frames.capture();
     if (!runsOnce(task)) {
-      Waiting waiting = frame == null ? BY_POOL.of(task).get(pool) : beginNoting(pool, task);
+      Waiting waiting = frame == null ? BY_POOL.get(task, pool) : beginNoting(pool, task);
       if (waiting != null) {
         waiting.add(task, frame);
       }
@@ -56,8 +56,8 @@ final class Submissions {
     if (task == null) {
       return null;
     }
-    Frame ofFuture = FUTURES.of(task).remove(task);
-    Waiting waiting = ofFuture == null ? BY_POOL.of(task).get(pool) : null;
+    Frame ofFuture = FUTURES.remove(task, task);
+    Waiting waiting = ofFuture == null ? BY_POOL.get(task, pool) : null;
     return waiting == null ? ofFuture : waiting.take(task, pick);
   }
 
@@ -69,7 +69,7 @@ final class Submissions {
     }
     Waiting earlier = new Waiting();
     for (Object queued : pool.getQueue().toArray()) {
-      if (BY_POOL.of(queued) == byPool && !runsOnce(queued)) {
+      if (ByTaskClass.shareMap(queued, task) && !runsOnce(queued)) {
         earlier.add(queued, null);
       }
     }

@@ -1,6 +1,5 @@
 package dev.holdfire.agent.integration.concurrent;
 
-import dev.holdfire.agent.engine.Frame;
 import dev.holdfire.agent.engine.Frames;
 import dev.holdfire.agent.link.HoldfireTasks;
 import dev.holdfire.agent.log.Log;
@@ -44,12 +43,12 @@ public final class Tasks extends HoldfireTasks {
 
   @Override
   public @Nullable Object forkJoinRuns(Object task) {
-    return Frames.resume(ForkJoinTasks.takeForRun(task));
+    return Frames.beginTask(ForkJoinTasks.takeForRun(task));
   }
 
   @Override
   public @Nullable Object stageFires(Object stage) {
-    return Frames.resume(ForkJoinTasks.peek(stage));
+    return Frames.beginTask(ForkJoinTasks.peek(stage));
   }
 
   @Override
@@ -70,12 +69,12 @@ public final class Tasks extends HoldfireTasks {
 
   @Override
   public @Nullable Object poolRuns(Object pool, @Nullable Object task) {
-    return Frames.resume(Submissions.takeFirst(pool, task));
+    return Frames.beginTask(Submissions.takeFirst(pool, task));
   }
 
   @Override
   public void restore(@Nullable Object displaced) {
-    Frames.restore((Frame) displaced);
+    Frames.endTask(displaced);
   }
 
   private static void report(Throwable fault) {

@@ -114,7 +114,8 @@ public final class Retrying {
     private volatile boolean hasFailed;
 
     Attempt() {
-      super(loop.nextAttempt(), loop.surroundings());
+      super(
+          loop.nextAttempt(), loop.surroundings(), failuresInARow > 0 ? Reach.ITEMS : Reach.FRAMES);
     }
 
     @Override
@@ -176,7 +177,7 @@ public final class Retrying {
     private final AtomicBoolean hasEnded = new AtomicBoolean();
 
     Exit() {
-      super(loop.surroundings(), loop.surroundings());
+      super(loop.surroundings(), loop.surroundings(), Reach.END);
     }
 
     @Override

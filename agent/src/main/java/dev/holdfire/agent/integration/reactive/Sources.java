@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells which of a library's operators need {@link Following}. One that is not known does. */
 public final class Sources extends ClassValue<Sources.Kind> {
+  private final KnownClasses knownDirect;
   private final String ownPackage;
   private final Pattern direct;
   private final Pattern shared;
@@ -18,7 +19,8 @@ public final class Sources extends ClassValue<Sources.Kind> {
   }
 
   /** The patterns match the simple names of classes under the package. */
-  public Sources(String ownPackage, String direct, String shared) {
+  public Sources(Class<?> advice, String ownPackage, String direct, String shared) {
+    this.knownDirect = new KnownClasses(advice);
     this.ownPackage = ownPackage;
     this.direct = Pattern.compile(direct);
     this.shared = Pattern.compile(shared);
@@ -26,11 +28,14 @@ public final class Sources extends ClassValue<Sources.Kind> {
 
   /** Null if the subscriber needs no relay. */
   public @Nullable Passage follow(Object source, Object subscriber) {
-    if (!Following.mayBeNeeded()) {
+    if (knownDirect.hasClassOf(source) || !Following.mayBeNeeded()) {
       return null;
     }
     return switch (get(source.getClass())) {
-      case DIRECT -> null;
+      case DIRECT -> {
+        knownDirect.addClassOf(source);
+        yield null;
+      }
       case SHARED -> Following.ofSharedSource(subscriber);
       case OTHER -> Following.ofSource(subscriber);
     };

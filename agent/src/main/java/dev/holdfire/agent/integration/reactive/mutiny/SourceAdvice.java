@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class SourceAdvice {
   private static final Sources SOURCES =
       new Sources(
+          SourceAdvice.class,
           "io.smallrye.mutiny.",
           "UniCreateFrom(Known[A-Za-z]+|(Item|Failure)Supplier)|UniOnItem(Transform|Consume)|UniRetryAtMost"
               + "|Multi(Map|SelectWhere|Retry|RetryWhen)Op|(Empty|Failed)Multi",

@@ -5,6 +5,8 @@ import org.jspecify.annotations.Nullable;
 import reactor.core.CorePublisher;
 import reactor.core.CoreSubscriber;
 import reactor.core.Scannable;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
 import reactor.util.context.Context;
 
 /** The relay for {@code Mono} and {@code Flux}. */
@@ -26,7 +28,12 @@ final class ReactorRelay extends StreamsRelay implements CoreSubscriber<Object>,
 
   @Override
   protected void subscribeTo(Object publisher) {
-    if (publisher instanceof CorePublisher<?> own) {
+    // Tests for a class come first, being much the faster.
+    if (publisher instanceof Mono<?> mono) {
+      mono.subscribe(this);
+    } else if (publisher instanceof Flux<?> flux) {
+      flux.subscribe(this);
+    } else if (publisher instanceof CorePublisher<?> own) {
       own.subscribe(this);
     } else {
       super.subscribeTo(publisher);

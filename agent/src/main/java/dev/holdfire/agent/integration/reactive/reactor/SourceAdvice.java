@@ -6,6 +6,7 @@ import dev.holdfire.agent.engine.Frame;
 import dev.holdfire.agent.engine.Frames;
 import dev.holdfire.agent.engine.Passage;
 import dev.holdfire.agent.integration.reactive.Following;
+import dev.holdfire.agent.integration.reactive.KnownClasses;
 import java.util.concurrent.Callable;
 import net.bytebuddy.asm.Advice;
 import net.bytebuddy.asm.Advice.AssignReturned.ToArguments;
@@ -18,6 +19,9 @@ import reactor.core.publisher.Mono;
 
 /** Applies {@link Following} to Reactor's sources. Advice that returns null changes nothing. */
 final class SourceAdvice {
+  private static final KnownClasses HOOKED = new KnownClasses(SourceAdvice.class);
+  private static final KnownClasses DIRECT = new KnownClasses(SourceAdvice.class);
+
   private SourceAdvice() {}
 
   @SuppressWarnings("unchecked")
@@ -27,9 +31,26 @@ final class SourceAdvice {
 
   /** Operators subscribe to another library's subclass directly, where no hook sees it. */
   private static boolean needsWrapping(Object inner) {
-    return !inner.getClass().getPackageName().equals("reactor.core.publisher")
-        && !(inner instanceof ReactorType.Relayed)
-        && Frames.mayCapture();
+    if (HOOKED.hasClassOf(inner)) {
+      return false;
+    }
+    if (inner.getClass().getPackageName().equals("reactor.core.publisher")
+        || inner instanceof ReactorType.Relayed) {
+      HOOKED.addClassOf(inner);
+      return false;
+    }
+    return Frames.mayCapture();
+  }
+
+  private static boolean needsFollowing(Object source) {
+    if (DIRECT.hasClassOf(source) || !Frames.mayCapture()) {
+      return false;
+    }
+    if (source instanceof Callable || source instanceof ReactorType.Relayed) {
+      DIRECT.addClassOf(source);
+      return false;
+    }
+    return true;
   }
 
   private static Object following(ReactorType type, Object source) {
@@ -53,11 +74,7 @@ final class SourceAdvice {
     static @Nullable Object enter(
         @Advice.Argument(0) Publisher<?> source,
         @Advice.Argument(1) CoreSubscriber<Object> subscriber) {
-      return !Frames.mayCapture()
-              || source instanceof Callable
-              || source instanceof ReactorType.Relayed
-          ? null
-          : relay(subscriber, Following.ofSource(subscriber));
+      return needsFollowing(source) ? relay(subscriber, Following.ofSource(subscriber)) : null;
     }
   }
 

@@ -25,7 +25,10 @@ final class RetryAdvice {
   private RetryAdvice() {}
 
   private static boolean isRetryingAlready(Object source) {
-    return source instanceof RxValues.Streaming own && Retrying.isSource(own.onSubscribe());
+    return source instanceof RxValues.RelayedFlowable flowable
+        ? Retrying.isSource(flowable.onSubscribe)
+        : source instanceof RxValues.RelayedObservable observable
+            && Retrying.isSource(observable.onSubscribe);
   }
 
   private static void subscribe(

@@ -17,11 +17,6 @@ import org.reactivestreams.Subscriber;
 final class RxValues {
   private RxValues() {}
 
-  /** The two types that retry operators subscribe to. */
-  interface Streaming {
-    Consumer<Relay> onSubscribe();
-  }
-
   static Object create(RxType type, Consumer<Relay> onSubscribe) {
     return switch (type) {
       case FLOWABLE -> new RelayedFlowable(onSubscribe);
@@ -50,16 +45,11 @@ final class RxValues {
     };
   }
 
-  private static final class RelayedFlowable extends Flowable<Object> implements Streaming {
-    private final Consumer<Relay> onSubscribe;
+  static final class RelayedFlowable extends Flowable<Object> {
+    final Consumer<Relay> onSubscribe;
 
     RelayedFlowable(Consumer<Relay> onSubscribe) {
       this.onSubscribe = onSubscribe;
-    }
-
-    @Override
-    public Consumer<Relay> onSubscribe() {
-      return onSubscribe;
     }
 
     @Override
@@ -68,16 +58,11 @@ final class RxValues {
     }
   }
 
-  private static final class RelayedObservable extends Observable<Object> implements Streaming {
-    private final Consumer<Relay> onSubscribe;
+  static final class RelayedObservable extends Observable<Object> {
+    final Consumer<Relay> onSubscribe;
 
     RelayedObservable(Consumer<Relay> onSubscribe) {
       this.onSubscribe = onSubscribe;
-    }
-
-    @Override
-    public Consumer<Relay> onSubscribe() {
-      return onSubscribe;
     }
 
     @Override

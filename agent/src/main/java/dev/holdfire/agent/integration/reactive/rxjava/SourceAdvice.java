@@ -23,6 +23,7 @@ import org.reactivestreams.Subscriber;
 final class SourceAdvice {
   private static final Sources SOURCES =
       new Sources(
+          SourceAdvice.class,
           "io.reactivex.rxjava3.internal.",
           "[A-Z][a-z]+(Map|Filter|Hide|Take|Skip|Scan|Distinct|DoOn[A-Za-z]+|DoFinally|Peek|Just|Empty|Error"
               + "|FromCallable|FromSupplier|FromAction|Retry[A-Za-z]+"
