@@ -122,6 +122,11 @@ final class Errors {
   }
 
   private static boolean causedBy(Predicate<String> className, @Nullable Throwable error) {
-    return chain(error).stream().anyMatch(link -> Classes.descendsFrom(link.getClass(), className));
+    for (Throwable link : chain(error)) {
+      if (Classes.descendsFrom(link.getClass(), className)) {
+        return true;
+      }
+    }
+    return false;
   }
 }

@@ -42,6 +42,9 @@ final class Failures {
    * call counts too; one that failed earlier, and was handled, does not.
    */
   synchronized List<Failure> behind(List<Throwable> chain) {
+    if (failures.isEmpty()) {
+      return List.of();
+    }
     return failures.stream()
         .filter(failure -> isIn(chain, failure) || (isLast(failure) && !failure.hopeless))
         .toList();

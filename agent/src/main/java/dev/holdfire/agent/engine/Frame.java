@@ -1,5 +1,6 @@
 package dev.holdfire.agent.engine;
 
+import dev.holdfire.agent.heap.Handles;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.List;

@@ -34,11 +34,30 @@ public final class Frames {
     Strand.current().swap(displaced);
   }
 
-  /** As {@link #resume}, and usually spares {@link #endTask} its look-up of the thread. */
-  public static Object beginTask(@Nullable Frame captured) {
+  /**
+   * As {@link #resume}. With no frame on either side it returns the thread's state, which spares
+   * {@link #endTask} its look-up.
+   */
+  public static @Nullable Object beginTask(@Nullable Frame captured) {
     Strand here = Strand.current();
     Frame displaced = resume(captured, here);
-    return displaced == null ? here : displaced;
+    return captured == null && displaced == null ? here : displaced;
+  }
+
+  /** True only if the task had captured nothing. */
+  public static boolean beganWithoutFrames(@Nullable Object begun) {
+    return begun instanceof Strand;
+  }
+
+  /** Drops a worker's frames for good. What it returns, for {@link #nextTask}, keeps none alive. */
+  public static Object idle() {
+    Strand here = Strand.current();
+    here.hide();
+    return here;
+  }
+
+  public static void nextTask(@Nullable Frame captured, Object idle) {
+    resume(captured, (Strand) idle);
   }
 
   public static void endTask(@Nullable Object begun) {

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.holdfire.agent.config.Settings;
 import dev.holdfire.agent.engine.AttemptHistory.Success;
+import dev.holdfire.agent.heap.Handles;
 import dev.holdfire.agent.identity.Digest;
 import dev.holdfire.agent.ledger.Clock;
 import dev.holdfire.agent.log.Log;

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
  * The way into the agent for hooks that run for every task of the JVM. Unlike handlers that are
  * found by name, these calls can be inlined. None of them throws.
  *
- * <p>Those that return a value have given the thread a task's frames, and return what {@link
+ * <p>Those that may return null have given the thread a task's frames, and return what {@link
  * #restore} takes.
  */
 @SuppressWarnings({"NullAway.Init", "NonFinalStaticField"}) // Set once, before any class is woven.
@@ -23,13 +23,19 @@ public abstract class HoldfireTasks {
 
   public abstract @Nullable Object stageFires(Object stage);
 
-  /** The stage has run its function, and is never tried again. */
-  public abstract void stageSpent(Object stage);
+  /** In place of {@link #restore}. A stage that is spent has run, and is never tried again. */
+  public abstract void stageFired(Object stage, boolean isSpent, @Nullable Object displaced);
 
   public abstract void poolSubmitted(Object pool, @Nullable Object task);
 
-  /** A thread pool's worker goes on to this task, or to none. */
-  public abstract @Nullable Object poolRuns(Object pool, @Nullable Object task);
+  /** A new worker belongs to no task. */
+  public abstract @Nullable Object poolAddsWorker();
+
+  /** A worker has left its task's frames. Returns what {@link #poolRuns} takes. */
+  public abstract Object poolIdles();
+
+  /** The worker goes on to this task, or ends. */
+  public abstract void poolRuns(Object pool, @Nullable Object task, Object idle);
 
   public abstract void restore(@Nullable Object displaced);
 }

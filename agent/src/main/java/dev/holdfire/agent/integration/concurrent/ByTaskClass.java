@@ -1,45 +1,39 @@
 package dev.holdfire.agent.integration.concurrent;
 
-import dev.holdfire.agent.heap.WeakIdentityMap;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Maps that are picked by a task's class. A map that is absent or empty answers without hashing its
- * key, which for a new object costs more than all else in a hook. So tasks that carry frames slow
- * few others.
- */
-final class ByTaskClass<K, V> {
-  private static final int MAPS = 256;
+/** Stores that are picked by a task's class, so that tasks which carry frames slow few others. */
+final class ByTaskClass<S> {
+  private static final int STORES = 256;
 
-  private final AtomicReferenceArray<@Nullable WeakIdentityMap<K, V>> maps =
-      new AtomicReferenceArray<>(MAPS);
+  private final AtomicReferenceArray<@Nullable S> stores = new AtomicReferenceArray<>(STORES);
+  private final Supplier<S> create;
 
-  static boolean shareMap(Object task, Object other) {
+  ByTaskClass(Supplier<S> create) {
+    this.create = create;
+  }
+
+  static boolean shareStore(Object task, Object other) {
     return place(task) == place(other);
   }
 
-  @Nullable V get(Object task, K key) {
-    WeakIdentityMap<K, V> map = maps.get(place(task));
-    return map == null ? null : map.get(key);
+  /** Null if nothing was ever added to it. */
+  @Nullable S find(Object task) {
+    return stores.get(place(task));
   }
 
-  @Nullable V remove(Object task, K key) {
-    WeakIdentityMap<K, V> map = maps.get(place(task));
-    return map == null ? null : map.remove(key);
-  }
-
-  /** For adding to it. */
-  WeakIdentityMap<K, V> of(Object task) {
+  S forAdding(Object task) {
     int place = place(task);
-    if (maps.get(place) == null) {
-      maps.compareAndSet(place, null, new WeakIdentityMap<>());
+    if (stores.get(place) == null) {
+      stores.compareAndSet(place, null, create.get());
     }
-    return Objects.requireNonNull(maps.get(place));
+    return Objects.requireNonNull(stores.get(place));
   }
 
   private static int place(Object task) {
-    return System.identityHashCode(task.getClass()) & (MAPS - 1);
+    return System.identityHashCode(task.getClass()) & (STORES - 1);
   }
 }

@@ -61,10 +61,7 @@ public final class CompletableFutureIntegration implements Integration {
         @Advice.This Object stage,
         @Advice.FieldValue("dep") @Nullable Object dependent,
         @Advice.Enter @Nullable Object displaced) {
-      if (dependent == null) {
-        HoldfireTasks.agent.stageSpent(stage);
-      }
-      HoldfireTasks.agent.restore(displaced);
+      HoldfireTasks.agent.stageFired(stage, dependent == null, displaced);
     }
   }
 }

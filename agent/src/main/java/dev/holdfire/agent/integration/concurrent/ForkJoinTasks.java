@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class ForkJoinTasks {
   private static final String ADAPTERS = "java.util.concurrent.ForkJoinTask$";
-  private static final ByTaskClass<Object, Frame> CAPTURED = new ByTaskClass<>();
+  private static final TaskFrames CAPTURED = new TaskFrames();
 
   private ForkJoinTasks() {}
 
@@ -44,17 +44,17 @@ final class ForkJoinTasks {
 
   /** A stage may be tried several times before it runs. */
   static @Nullable Frame peek(Object task) {
-    return CAPTURED.get(task, task);
+    return CAPTURED.peek(task);
   }
 
   static @Nullable Frame take(Object task) {
-    return CAPTURED.remove(task, task);
+    return CAPTURED.take(task);
   }
 
   private static void capture(Object task) {
     Frame frame = Frames.capture();
     if (frame != null) {
-      CAPTURED.of(task).put(task, frame);
+      CAPTURED.put(task, frame);
     }
   }
 

@@ -7,6 +7,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture.AsynchronousCompletionTask;
+import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.RunnableScheduledFuture;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -20,13 +21,14 @@ import org.jspecify.annotations.Nullable;
  * class of such tasks notes their submissions without one too. Other tasks pay for nothing.
  */
 final class Submissions {
-  private static final ByTaskClass<Object, Frame> FUTURES = new ByTaskClass<>();
-  private static final ByTaskClass<Object, Waiting> BY_POOL = new ByTaskClass<>();
+  private static final TaskFrames FUTURES = new TaskFrames();
+  private static final ByTaskClass<WeakIdentityMap<Object, Waiting>> BY_POOL =
+      new ByTaskClass<>(WeakIdentityMap::new);
 
   private Submissions() {}
 
   static void add(ThreadPoolExecutor pool, Object task) {
-    if (!Frames.mayCapture() && BY_POOL.get(task, pool) == null) {
+    if (hasOwnFrames(task) || (!Frames.mayCapture() && noted(pool, task) == null)) {
       return;
     }
     if (task instanceof RunnableScheduledFuture<?> timed && timed.isPeriodic()) {
@@ -34,12 +36,12 @@ final class Submissions {
     }
     Frame frame = Frames.capture();
     if (!runsOnce(task)) {
-      Waiting waiting = frame == null ? BY_POOL.get(task, pool) : beginNoting(pool, task);
+      Waiting waiting = frame == null ? noted(pool, task) : beginNoting(pool, task);
       if (waiting != null) {
         waiting.add(task, frame);
       }
     } else if (frame != null) {
-      FUTURES.of(task).put(task, frame);
+      FUTURES.put(task, frame);
     }
   }
 
@@ -53,27 +55,39 @@ final class Submissions {
 
   private static @Nullable Frame take(
       Object pool, @Nullable Object task, Function<Deque<Optional<Frame>>, Optional<Frame>> pick) {
-    if (task == null) {
+    if (task == null || hasOwnFrames(task)) {
       return null;
     }
-    Frame ofFuture = FUTURES.remove(task, task);
-    Waiting waiting = ofFuture == null ? BY_POOL.get(task, pool) : null;
+    Frame ofFuture = FUTURES.take(task);
+    Waiting waiting = ofFuture == null ? noted(pool, task) : null;
     return waiting == null ? ofFuture : waiting.take(task, pick);
   }
 
+  private static @Nullable Waiting noted(Object pool, Object task) {
+    WeakIdentityMap<Object, Waiting> byPool = BY_POOL.find(task);
+    return byPool == null ? null : byPool.get(pool);
+  }
+
   private static Waiting beginNoting(ThreadPoolExecutor pool, Object task) {
-    WeakIdentityMap<Object, Waiting> byPool = BY_POOL.of(task);
+    WeakIdentityMap<Object, Waiting> byPool = BY_POOL.forAdding(task);
     Waiting known = byPool.get(pool);
     if (known != null) {
       return known;
     }
     Waiting earlier = new Waiting();
     for (Object queued : pool.getQueue().toArray()) {
-      if (ByTaskClass.shareMap(queued, task) && !runsOnce(queued)) {
+      if (ByTaskClass.shareStore(queued, task) && !runsOnce(queued)) {
         earlier.add(queued, null);
       }
     }
     return byPool.computeIfAbsent(pool, () -> earlier);
+  }
+
+  /** A future's stage. The tests for a class spare other tasks the slower one for an interface. */
+  private static boolean hasOwnFrames(Object task) {
+    return task instanceof ForkJoinTask
+        && task instanceof AsynchronousCompletionTask
+        && task.getClass().getClassLoader() == null;
   }
 
   private static boolean runsOnce(Object task) {

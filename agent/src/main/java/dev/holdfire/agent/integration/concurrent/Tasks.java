@@ -14,7 +14,7 @@ public final class Tasks extends HoldfireTasks {
   public static void install() {
     Tasks tasks = new Tasks();
     tasks.restore(tasks.forkJoinRuns(tasks));
-    tasks.restore(tasks.poolRuns(tasks, null));
+    tasks.poolRuns(tasks, null, tasks.poolIdles());
     Frames.capture();
     agent = tasks;
   }
@@ -52,8 +52,11 @@ public final class Tasks extends HoldfireTasks {
   }
 
   @Override
-  public void stageSpent(Object stage) {
-    ForkJoinTasks.take(stage);
+  public void stageFired(Object stage, boolean isSpent, @Nullable Object displaced) {
+    if (isSpent && !Frames.beganWithoutFrames(displaced)) {
+      ForkJoinTasks.take(stage);
+    }
+    Frames.endTask(displaced);
   }
 
   @Override
@@ -68,8 +71,18 @@ public final class Tasks extends HoldfireTasks {
   }
 
   @Override
-  public @Nullable Object poolRuns(Object pool, @Nullable Object task) {
-    return Frames.beginTask(Submissions.takeFirst(pool, task));
+  public @Nullable Object poolAddsWorker() {
+    return Frames.beginTask(null);
+  }
+
+  @Override
+  public Object poolIdles() {
+    return Frames.idle();
+  }
+
+  @Override
+  public void poolRuns(Object pool, @Nullable Object task, Object idle) {
+    Frames.nextTask(Submissions.takeFirst(pool, task), idle);
   }
 
   @Override

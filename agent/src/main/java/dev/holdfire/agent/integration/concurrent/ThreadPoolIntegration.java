@@ -109,8 +109,8 @@ public final class ThreadPoolIntegration implements Integration {
     private AddWorker() {}
 
     @Advice.OnMethodEnter
-    static @Nullable Object enter(@Advice.This Object pool) {
-      return HoldfireTasks.agent.poolRuns(pool, null);
+    static @Nullable Object enter() {
+      return HoldfireTasks.agent.poolAddsWorker();
     }
 
     @Advice.OnMethodExit(onThrowable = Throwable.class)
@@ -133,13 +133,14 @@ public final class ThreadPoolIntegration implements Integration {
     private GetTask() {}
 
     @Advice.OnMethodEnter
-    static void enter(@Advice.This Object pool) {
-      HoldfireTasks.agent.poolRuns(pool, null);
+    static Object enter() {
+      return HoldfireTasks.agent.poolIdles();
     }
 
     @Advice.OnMethodExit
-    static void exit(@Advice.This Object pool, @Advice.Return @Nullable Object task) {
-      HoldfireTasks.agent.poolRuns(pool, task);
+    static void exit(
+        @Advice.This Object pool, @Advice.Return @Nullable Object task, @Advice.Enter Object idle) {
+      HoldfireTasks.agent.poolRuns(pool, task, idle);
     }
   }
 }

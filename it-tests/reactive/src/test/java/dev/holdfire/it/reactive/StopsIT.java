@@ -66,6 +66,25 @@ class StopsIT {
   }
 
   @ForkedTest
+  void alsoWhenAnItemHasResetTheCountOfErrorsInARow() {
+    Desk desk = Desk.down();
+    AtomicInteger attempts = new AtomicInteger();
+    Flux<String> source =
+        Flux.defer(
+            () ->
+                attempts.incrementAndGet() == 1
+                    ? Flux.error(new IOException("Busy"))
+                    : Flux.just("item").concatWith(Mono.fromSupplier(desk::write)));
+    List<Object> heard = new ArrayList<>();
+    Retry retry = Retry.max(1).transientErrors(true).doBeforeRetry(heard::add);
+
+    assertThatThrownBy(source.retryWhen(retry)::blockLast).isInstanceOf(UncheckedIOException.class);
+
+    assertThat(heard).hasSize(1);
+    assertThat(desk.count()).isEqualTo(1);
+  }
+
+  @ForkedTest
   void aFallbackMayWriteAfterATimeout() {
     Desk desk = new Desk();
     Mono<String> timingOut = Mono.<String>never().timeout(Duration.ofMillis(1)).retry(1);

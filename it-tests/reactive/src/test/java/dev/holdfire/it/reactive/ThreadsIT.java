@@ -81,6 +81,20 @@ class ThreadsIT implements AutoCloseable {
   }
 
   @ForkedTest
+  void norIsOneOnAnotherThreadWhileTheSourceIsStillBeingSubscribedTo() {
+    Desk desk = new Desk();
+    Desk flaky = Desk.losing(1);
+    Flux<String> items =
+        Flux.create(
+            sink -> {
+              loop.call(() -> sink.next("first").toString());
+              sink.next(flaky.read()).complete();
+            });
+    assertThat(items.retry(1).map(desk::write).collectList().block())
+        .containsExactly("#1", "#2", "#3");
+  }
+
+  @ForkedTest
   void oneSubscribersScopeDoesNotReachAnotherThroughACache() {
     Sinks.One<Integer> sink = Sinks.one();
     Mono<Integer> token = sink.asMono().cache();

@@ -15,11 +15,13 @@ import dev.holdfire.RepeatBlockedException;
 import dev.holdfire.it.harness.ForkedTest;
 import dev.holdfire.it.retry.Library;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.function.Supplier;
 
 /** A scope, and the current invocation, follow work to other threads. */
@@ -96,6 +98,35 @@ class ScopeAcrossThreadsIT {
     closed.countDown();
 
     assertThat(Library.resultOf(tenant)).isEqualTo(Tenants.ACME);
+    pool.shutdown();
+  }
+
+  @ForkedTest
+  void manyStagesAndFuturesThatWaitTogetherEachKeepTheirScope() throws Exception {
+    Tenants tenants = new Tenants();
+    ExecutorService pool = Executors.newSingleThreadExecutor();
+    CountDownLatch queued = new CountDownLatch(1);
+    pool.execute(() -> await(queued));
+    CompletableFuture<String> shared = new CompletableFuture<>();
+    Supplier<List<Future<String>>> submit =
+        () ->
+            List.of(
+                shared.thenApplyAsync(unused -> tenants.current(), pool),
+                pool.submit(tenants::current));
+    List<Future<String>> ofAcme = new ArrayList<>();
+    List<Future<String>> ofNobody = new ArrayList<>();
+    for (int i = 0; i < 50; i++) {
+      ofAcme.addAll(within(Tenants.ACME, submit));
+      ofNobody.addAll(submit.get());
+    }
+
+    within(Tenants.GLOBEX, () -> shared.complete("done"));
+    queued.countDown();
+
+    for (int i = 0; i < ofAcme.size(); i++) {
+      assertThat(ofAcme.get(i).get()).isEqualTo(Tenants.ACME);
+      assertThat(ofNobody.get(i).get()).isEqualTo(Tenants.NONE);
+    }
     pool.shutdown();
   }
 

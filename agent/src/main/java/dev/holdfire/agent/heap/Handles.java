@@ -1,13 +1,13 @@
-package dev.holdfire.agent.engine;
+package dev.holdfire.agent.heap;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 
-/** For volatile fields that are written so often that a store's fence would show. */
-final class Handles {
+/** For volatile fields that need an atomic update, or a store without a fence. */
+public final class Handles {
   private Handles() {}
 
-  static VarHandle of(MethodHandles.Lookup owner, String field, Class<?> type) {
+  public static VarHandle of(MethodHandles.Lookup owner, String field, Class<?> type) {
     try {
       return owner.findVarHandle(owner.lookupClass(), field, type);
     } catch (ReflectiveOperationException missing) {
