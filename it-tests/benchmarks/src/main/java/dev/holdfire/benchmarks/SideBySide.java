@@ -14,6 +14,7 @@ import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.format.OutputFormatFactory;
+import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
 import org.openjdk.jmh.runner.options.CommandLineOptionException;
 import org.openjdk.jmh.runner.options.CommandLineOptions;
 import org.openjdk.jmh.runner.options.Options;
@@ -25,7 +26,7 @@ import org.openjdk.jmh.runner.options.VerboseMode;
  * Markdown table to standard output.
  *
  * <p>A score is the fastest iteration: the differences are small, and other work on the machine
- * only ever adds time.
+ * only ever adds time. With {@code -f} the two sides take turns, so that a busy spell meets both.
  *
  * <p>A benchmark gives the agent its settings as system properties, in
  * {@code @Fork(jvmArgsAppend)}.
@@ -36,34 +37,42 @@ public final class SideBySide {
   /** Takes the agent's jar, then JMH's command line. */
   public static void main(String[] args) throws CommandLineOptionException, RunnerException {
     Options given = new CommandLineOptions(Arrays.copyOfRange(args, 1, args.length));
-    Map<String, Result<?>> without = measure(given);
-    Map<String, Result<?>> with = measure(given, "-javaagent:" + args[0]);
+    Map<String, Result<?>> without = new LinkedHashMap<>();
+    Map<String, Result<?>> with = new LinkedHashMap<>();
+    for (int round = 0; round < given.getForkCount().orElse(1); round++) {
+      measure(without, given);
+      measure(with, given, "-javaagent:" + args[0]);
+    }
 
     System.out.println("| Benchmark | Without | With | Difference | Unit |");
     System.out.println("|---|---:|---:|---:|---|");
     without.forEach((name, plain) -> System.out.println(row(name, plain, with.get(name))));
   }
 
-  private static Map<String, Result<?>> measure(Options given, String... jvmArguments)
+  private static void measure(Map<String, Result<?>> best, Options given, String... jvmArguments)
       throws RunnerException {
     List<String> prepended = new ArrayList<>(List.of(jvmArguments));
     prepended.addAll(Peers.FIXED_HEAP);
     prepended.addAll(given.getJvmArgsPrepend().orElse(List.of()));
-    Options options =
+    ChainedOptionsBuilder options =
         new OptionsBuilder()
             .parent(given)
             .jvmArgsPrepend(prepended.toArray(String[]::new))
-            .shouldFailOnError(true)
-            .build();
+            .shouldFailOnError(true);
+    if (given.getForkCount().hasValue()) {
+      options.forks(1);
+    }
     VerboseMode verbosity = given.verbosity().orElse(VerboseMode.NORMAL);
     Runner runner =
-        new Runner(options, OutputFormatFactory.createFormatInstance(System.err, verbosity));
+        new Runner(
+            options.build(), OutputFormatFactory.createFormatInstance(System.err, verbosity));
 
-    Map<String, Result<?>> results = new LinkedHashMap<>();
     for (RunResult run : runner.run()) {
-      results.put(name(run.getParams()), run.getPrimaryResult());
+      best.merge(
+          name(run.getParams()),
+          run.getPrimaryResult(),
+          (known, latest) -> fastest(latest) < fastest(known) ? latest : known);
     }
-    return results;
   }
 
   private static String name(BenchmarkParams run) {
