@@ -87,7 +87,8 @@ class ThreadsIT implements AutoCloseable {
     Flux<String> items =
         Flux.create(
             sink -> {
-              loop.call(() -> sink.next("first").toString());
+              // This hand-over takes the attempt along, so the other thread must leave it.
+              CompletableFuture.runAsync(() -> sink.next("first")).join();
               sink.next(flaky.read()).complete();
             });
     assertThat(items.retry(1).map(desk::write).collectList().block())
