@@ -129,9 +129,8 @@ public abstract class Relay {
       passRequest(count);
       return;
     }
-    Strand known = asking;
-    boolean isNested = known != null && known.isCurrent();
-    Strand here = known != null && isNested ? known : Strand.current();
+    Strand here = here();
+    boolean isNested = asking == here;
     Frame displaced = Frames.resume(passage.inside, here);
     if (!isNested) {
       asking = here;

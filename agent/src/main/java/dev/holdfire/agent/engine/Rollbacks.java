@@ -44,9 +44,10 @@ final class Rollbacks {
 
   /** Whether a retry inside this write may run its attempt again, as a rollback has undone it. */
   static boolean undid(RetryAttempt attempt, Call write) {
+    Effects effects = attempt.history().effects;
     return write.tool.transactional()
-        && attempt.history().effects.transactionsInside().allUndone()
-        && !attempt.history().effects.changedSomething();
+        && effects.transactionsInside().allUndone()
+        && !effects.changedSomething();
   }
 
   /**

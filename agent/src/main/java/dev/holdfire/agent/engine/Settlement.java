@@ -314,12 +314,13 @@ final class Settlement {
             && decision.isRun()
             && !call.hasKey();
     for (RetryAttempt retry : retries) {
-      retry.history().failures.callEnded(call.tool, failure);
+      AttemptHistory history = retry.history();
+      history.failures.callEnded(call.tool, failure);
       if (!attempt.runs() && error != null) {
-        retry.history().hasRefused = true;
+        history.hasRefused = true;
       }
       if (needsItsIdAgain) {
-        retry.history().succeeded(call.identity().digest(), attempt);
+        history.succeeded(call.identity().digest(), attempt);
       }
     }
   }

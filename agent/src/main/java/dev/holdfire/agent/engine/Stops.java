@@ -40,7 +40,9 @@ final class Stops {
   /** Whatever is not known to have sent nothing may have been the write itself. */
   private static @Nullable Stop insideWrite(
       Call write, RetryAttempt attempt, List<Throwable> chain) {
-    Failures failures = attempt.history().failures;
+    AttemptHistory history = attempt.history();
+    Failures failures = history.failures;
+    AttemptSends sends = history.sends;
     Throwable error = chain.isEmpty() ? null : chain.get(0);
     if (Errors.isVersionConflict(error)) {
       return new Stop(write.attemptForLinks(), Stop.Reason.WOULD_FAIL_AGAIN);
@@ -52,11 +54,9 @@ final class Stops {
                 || Errors.meansNotApplied(write.tool, error)
                 || Rollbacks.undid(attempt, write)
                 || Errors.failedBeforeSending(error);
-    boolean isSafe =
-        !attempt.history().sends.forbidRetry()
-            && (sentNothing || attempt.history().sends.explain(chain));
+    boolean isSafe = !sends.forbidRetry() && (sentNothing || sends.explain(chain));
     if (write.tool.kind() == Tool.Kind.UNCLASSIFIED) {
-      isSafe |= !attempt.history().sends.aWriteWasLost() && !Errors.isLoss(error);
+      isSafe |= !sends.aWriteWasLost() && !Errors.isLoss(error);
     }
     return isSafe ? null : new Stop(write.attemptForLinks(), Stop.Reason.INSIDE_WRITE);
   }
