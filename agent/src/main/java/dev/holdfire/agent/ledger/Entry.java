@@ -50,6 +50,15 @@ public record Entry(
     return Clock.after(ending.at(), outcome().isInDoubt() ? windows.inDoubt() : windows.settled());
   }
 
+  /** Whether an identical call would be refused or replayed now, as opposed to run. */
+  public boolean holdsRepeats(long now) {
+    if (running || ending == null || outcome().isInDoubt()) {
+      return true;
+    }
+    return outcome() == Outcome.APPLIED
+        && (twinRefused || now - ending.at() < origin.windows().replay());
+  }
+
   public Entry withOneMoreAttempt(boolean isTwin) {
     int counted = attempts == Integer.MAX_VALUE ? attempts : attempts + 1;
     return new Entry(origin, counted, running, twinRefused || isTwin, ending, fence);
@@ -80,7 +89,9 @@ public record Entry(
   /** This success as one request remembers it. */
   public Entry asReceipt(Slot slot, @Nullable Ending success) {
     Origin.Windows windows = new Origin.Windows(slot.keep(), slot.keep(), slot.keep());
-    Origin kept = new Origin(id(), origin.tool(), null, origin.firstSpan(), windows, List.of(slot));
+    Origin kept =
+        new Origin(id(), origin.tool(), null, origin.firstSpan(), windows, List.of(slot))
+            .madeBy(origin.user(), null);
     return new Entry(kept, attempts, false, false, success);
   }
 }

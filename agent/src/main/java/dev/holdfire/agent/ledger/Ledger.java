@@ -45,6 +45,15 @@ public interface Ledger {
   /** The call that an invocation belongs to, while that invocation is running or in doubt. */
   @Nullable Digest findUnsettled(UUID id);
 
+  /**
+   * The key of a user's entry that was set aside from this call and {@linkplain Entry#holdsRepeats
+   * holds its repeats}, one that is running or in doubt for preference. A call with no user meets
+   * it. Null if there is none.
+   */
+  default @Nullable Digest findSetAside(Digest sharedCall) {
+    return null;
+  }
+
   /** A result in the form in which this ledger replays it, or {@link Held#NOTHING}. */
   default Held keep(@Nullable Object result) {
     // The first caller uses a stream up.

@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
  * @param boundArguments what the caller's key is bound to; null without a key
  * @param slots its places in the requests that it belongs to
  * @param arguments as JSON, where they are to be stored
+ * @param user the fingerprint of the signed-in user who made the call, or {@link #NO_USER}
+ * @param sharedCall the key that the call has without its user, if another user's entry was there
+ *     and this one was set aside under a key of its own
  */
 public record Origin(
     UUID id,
@@ -19,7 +22,10 @@ public record Origin(
     @Nullable SpanRef firstSpan,
     Windows windows,
     List<Slot> slots,
-    @Nullable String arguments) {
+    @Nullable String arguments,
+    long user,
+    @Nullable Digest sharedCall) {
+  public static final long NO_USER = 0;
 
   public Origin(
       UUID id,
@@ -28,11 +34,16 @@ public record Origin(
       @Nullable SpanRef firstSpan,
       Windows windows,
       List<Slot> slots) {
-    this(id, tool, boundArguments, firstSpan, windows, slots, null);
+    this(id, tool, boundArguments, firstSpan, windows, slots, null, NO_USER, null);
   }
 
   public Origin withArguments(@Nullable String json) {
-    return new Origin(id, tool, boundArguments, firstSpan, windows, slots, json);
+    return new Origin(id, tool, boundArguments, firstSpan, windows, slots, json, user, sharedCall);
+  }
+
+  public Origin madeBy(long signedIn, @Nullable Digest setAsideFrom) {
+    return new Origin(
+        id, tool, boundArguments, firstSpan, windows, slots, arguments, signedIn, setAsideFrom);
   }
 
   /**

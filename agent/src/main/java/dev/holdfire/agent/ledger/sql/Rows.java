@@ -143,7 +143,9 @@ final class Rows {
             nanos(number(row, "settled_window")),
             nanos(number(row, "replay_window"))),
         slots == null ? List.of() : JsonColumns.slots(slots),
-        row.getString("arguments"));
+        row.getString("arguments"),
+        Origin.NO_USER,
+        null);
   }
 
   private @Nullable Ending ending(ResultSet row) throws SQLException {
