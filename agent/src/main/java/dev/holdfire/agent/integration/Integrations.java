@@ -12,7 +12,7 @@ import dev.holdfire.agent.integration.host.HostIntegrations;
 import dev.holdfire.agent.integration.otel.OtelIntegrations;
 import dev.holdfire.agent.integration.reactive.ReactiveIntegrations;
 import dev.holdfire.agent.integration.retry.RetryIntegrations;
-import dev.holdfire.agent.weave.Integration;
+import dev.holdfire.agent.weave.hook.Integration;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,6 +1,8 @@
 package dev.holdfire.agent.weave;
 
 import dev.holdfire.agent.log.Log;
+import dev.holdfire.agent.weave.rewrite.ToolWeaver;
+import dev.holdfire.agent.weave.site.Sites;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
 import java.util.ArrayList;

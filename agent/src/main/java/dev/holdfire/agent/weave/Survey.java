@@ -1,6 +1,15 @@
 package dev.holdfire.agent.weave;
 
 import dev.holdfire.agent.config.Settings;
+import dev.holdfire.agent.weave.find.AnnotationStandIns;
+import dev.holdfire.agent.weave.find.Candidates;
+import dev.holdfire.agent.weave.find.ClassFiles;
+import dev.holdfire.agent.weave.find.FoundTool;
+import dev.holdfire.agent.weave.find.LoaderIndex;
+import dev.holdfire.agent.weave.find.Outline;
+import dev.holdfire.agent.weave.find.ToolFinder;
+import dev.holdfire.agent.weave.hook.Integration;
+import dev.holdfire.agent.weave.rewrite.HookWeaver;
 import java.util.List;
 import net.bytebuddy.description.type.TypeDescription;
 import net.bytebuddy.dynamic.ClassFileLocator;
@@ -50,7 +59,7 @@ public final class Survey {
   public Fit fit(Integration integration, byte[] bytes) {
     String name = nameOf(bytes);
     try {
-      TypeDescription type = Bytecode.pool(name, bytes, locator).describe(name).resolve();
+      TypeDescription type = ClassFiles.pool(name, bytes, locator).describe(name).resolve();
       if (!integration.appliesTo(type)) {
         return Fit.NOT_ITS_VERSION;
       }

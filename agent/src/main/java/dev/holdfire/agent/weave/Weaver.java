@@ -5,6 +5,12 @@ import dev.holdfire.agent.engine.Guard;
 import dev.holdfire.agent.heap.Classes;
 import dev.holdfire.agent.link.HoldfireLink;
 import dev.holdfire.agent.log.Log;
+import dev.holdfire.agent.weave.find.ClassFiles;
+import dev.holdfire.agent.weave.hook.Integration;
+import dev.holdfire.agent.weave.rewrite.HookWeaver;
+import dev.holdfire.agent.weave.rewrite.ToolWeaver;
+import dev.holdfire.agent.weave.site.AdviceLoader;
+import dev.holdfire.agent.weave.site.Sites;
 import java.io.IOException;
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
@@ -123,7 +129,7 @@ public final class Weaver implements ClassFileTransformer {
 
   private void logHooks(@Nullable ClassLoader loader, String name, byte[] bytes) {
     TypeDescription type =
-        Bytecode.pool(name, bytes, ClassFileLocator.ForClassLoader.of(loader))
+        ClassFiles.pool(name, bytes, ClassFileLocator.ForClassLoader.of(loader))
             .describe(name)
             .resolve();
     for (Integration library : libraries) {

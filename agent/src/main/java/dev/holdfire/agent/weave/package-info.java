@@ -1,4 +1,4 @@
-/** Finding tools and hooks in class files, and weaving calls to the engine into them. */
+/** The ways into weaving: for a running JVM, and for a survey of class files. */
 @NullMarked
 package dev.holdfire.agent.weave;
 

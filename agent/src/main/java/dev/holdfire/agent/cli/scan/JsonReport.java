@@ -4,7 +4,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
-import dev.holdfire.agent.weave.FoundTool;
+import dev.holdfire.agent.weave.find.FoundTool;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.List;

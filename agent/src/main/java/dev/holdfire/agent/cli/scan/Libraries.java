@@ -6,9 +6,9 @@ import static dev.holdfire.agent.cli.scan.Library.Role.RETRY;
 
 import dev.holdfire.agent.cli.scan.Library.Role;
 import dev.holdfire.agent.integration.Integrations;
-import dev.holdfire.agent.weave.Hook;
-import dev.holdfire.agent.weave.Integration;
 import dev.holdfire.agent.weave.Survey;
+import dev.holdfire.agent.weave.hook.Hook;
+import dev.holdfire.agent.weave.hook.Integration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;

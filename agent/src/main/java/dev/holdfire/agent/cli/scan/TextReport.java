@@ -1,7 +1,7 @@
 package dev.holdfire.agent.cli.scan;
 
 import dev.holdfire.agent.log.Log;
-import dev.holdfire.agent.weave.FoundTool;
+import dev.holdfire.agent.weave.find.FoundTool;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;

@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.toUnmodifiableSet;
 import static net.bytebuddy.matcher.ElementMatchers.namedOneOf;
 
 import dev.holdfire.agent.link.HoldfireTasks;
-import dev.holdfire.agent.weave.Hook;
-import dev.holdfire.agent.weave.Integration;
+import dev.holdfire.agent.weave.hook.Hook;
+import dev.holdfire.agent.weave.hook.Integration;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;

@@ -9,7 +9,7 @@ import dev.holdfire.agent.integration.framework.langchain4j.LangChain4jIntegrati
 import dev.holdfire.agent.integration.framework.langchain4j.McpClientIntegration;
 import dev.holdfire.agent.integration.framework.mcp.McpSdkIntegration;
 import dev.holdfire.agent.integration.framework.springai.SpringAiIntegration;
-import dev.holdfire.agent.weave.Integration;
+import dev.holdfire.agent.weave.hook.Integration;
 import java.util.List;
 
 /** Agent frameworks and MCP. */

@@ -2,8 +2,8 @@ package dev.holdfire.agent.integration.framework;
 
 import static net.bytebuddy.matcher.ElementMatchers.namedOneOf;
 
-import dev.holdfire.agent.weave.Hook;
-import dev.holdfire.agent.weave.Integration;
+import dev.holdfire.agent.weave.hook.Hook;
+import dev.holdfire.agent.weave.hook.Integration;
 import java.util.List;
 
 /** Model inference changes nothing, so inside a write it keeps its retries, though it is a POST. */

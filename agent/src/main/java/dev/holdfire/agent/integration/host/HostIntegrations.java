@@ -7,7 +7,7 @@ import dev.holdfire.agent.integration.host.tenant.PrincipalIntegration;
 import dev.holdfire.agent.integration.host.transaction.PostgresCommitIntegration;
 import dev.holdfire.agent.integration.host.transaction.SpringTransactionIntegration;
 import dev.holdfire.agent.integration.host.transaction.UnfollowedIntegration;
-import dev.holdfire.agent.weave.Integration;
+import dev.holdfire.agent.weave.hook.Integration;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -3,8 +3,8 @@ package dev.holdfire.agent.integration.otel;
 import static net.bytebuddy.matcher.ElementMatchers.named;
 
 import dev.holdfire.agent.telemetry.joined.Sightings;
-import dev.holdfire.agent.weave.Hook;
-import dev.holdfire.agent.weave.Integration;
+import dev.holdfire.agent.weave.hook.Hook;
+import dev.holdfire.agent.weave.hook.Integration;
 import java.util.List;
 import net.bytebuddy.asm.Advice;
 

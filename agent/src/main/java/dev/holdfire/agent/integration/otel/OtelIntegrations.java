@@ -1,7 +1,7 @@
 package dev.holdfire.agent.integration.otel;
 
 import dev.holdfire.agent.config.Settings;
-import dev.holdfire.agent.weave.Integration;
+import dev.holdfire.agent.weave.hook.Integration;
 import java.util.List;
 
 /** The application's own telemetry, which Holdfire joins. */

@@ -3,7 +3,7 @@ package dev.holdfire.agent.integration.reactive;
 import dev.holdfire.agent.engine.Assembly;
 import dev.holdfire.agent.engine.Frame;
 import dev.holdfire.agent.engine.Frames;
-import dev.holdfire.agent.weave.Hook;
+import dev.holdfire.agent.weave.hook.Hook;
 import net.bytebuddy.asm.Advice;
 import net.bytebuddy.description.method.MethodDescription;
 import net.bytebuddy.matcher.ElementMatcher;

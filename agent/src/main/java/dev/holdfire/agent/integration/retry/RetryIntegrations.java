@@ -9,7 +9,7 @@ import dev.holdfire.agent.integration.retry.resilience4j.Resilience4jIntegration
 import dev.holdfire.agent.integration.retry.smallrye.SmallRyeIntegration;
 import dev.holdfire.agent.integration.retry.spring.SpringRetryIntegration;
 import dev.holdfire.agent.integration.retry.springcore.SpringCoreIntegration;
-import dev.holdfire.agent.weave.Integration;
+import dev.holdfire.agent.weave.hook.Integration;
 import java.util.List;
 
 /** Retry libraries around a tool. */

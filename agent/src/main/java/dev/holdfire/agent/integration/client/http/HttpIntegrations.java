@@ -8,7 +8,7 @@ import dev.holdfire.agent.integration.client.http.jdk.JdkClientIntegration;
 import dev.holdfire.agent.integration.client.http.netty.ReactorNettyIntegration;
 import dev.holdfire.agent.integration.client.http.okhttp.OkHttpIntegration;
 import dev.holdfire.agent.integration.client.http.urlconnection.UrlConnectionIntegration;
-import dev.holdfire.agent.weave.Integration;
+import dev.holdfire.agent.weave.hook.Integration;
 import java.util.List;
 
 /** HTTP clients inside a tool. */

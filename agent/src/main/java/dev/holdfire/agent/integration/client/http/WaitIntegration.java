@@ -4,8 +4,8 @@ import static net.bytebuddy.matcher.ElementMatchers.isConstructor;
 
 import dev.holdfire.agent.engine.Send;
 import dev.holdfire.agent.link.HoldfireLink;
-import dev.holdfire.agent.weave.Hook;
-import dev.holdfire.agent.weave.Integration;
+import dev.holdfire.agent.weave.hook.Hook;
+import dev.holdfire.agent.weave.hook.Integration;
 import java.util.List;
 import java.util.Map;
 import net.bytebuddy.asm.Advice;

@@ -6,7 +6,7 @@ import dev.holdfire.agent.integration.client.service.aws.AwsIntegration;
 import dev.holdfire.agent.integration.client.service.grpc.GrpcIntegration;
 import dev.holdfire.agent.integration.client.service.lettuce.LettuceIntegration;
 import dev.holdfire.agent.integration.client.service.openai.OpenAiIntegration;
-import dev.holdfire.agent.weave.Integration;
+import dev.holdfire.agent.weave.hook.Integration;
 import java.util.List;
 
 /** Service SDKs inside a tool. */

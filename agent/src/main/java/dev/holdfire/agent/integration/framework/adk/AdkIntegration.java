@@ -4,8 +4,8 @@ import static net.bytebuddy.matcher.ElementMatchers.nameStartsWith;
 import static net.bytebuddy.matcher.ElementMatchers.named;
 import static net.bytebuddy.matcher.ElementMatchers.takesArguments;
 
-import dev.holdfire.agent.weave.Hook;
-import dev.holdfire.agent.weave.Integration;
+import dev.holdfire.agent.weave.hook.Hook;
+import dev.holdfire.agent.weave.hook.Integration;
 import java.util.List;
 
 /** Function and MCP tools. An MCP tool's own retry is RxJava's, and its calls are the MCP SDK's. */

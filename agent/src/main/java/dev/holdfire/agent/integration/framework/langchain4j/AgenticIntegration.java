@@ -2,8 +2,8 @@ package dev.holdfire.agent.integration.framework.langchain4j;
 
 import static net.bytebuddy.matcher.ElementMatchers.named;
 
-import dev.holdfire.agent.weave.Hook;
-import dev.holdfire.agent.weave.Integration;
+import dev.holdfire.agent.weave.hook.Hook;
+import dev.holdfire.agent.weave.hook.Integration;
 import java.util.List;
 import net.bytebuddy.matcher.ElementMatchers;
 

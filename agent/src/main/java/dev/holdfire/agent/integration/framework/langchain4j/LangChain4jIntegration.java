@@ -3,8 +3,8 @@ package dev.holdfire.agent.integration.framework.langchain4j;
 import static net.bytebuddy.matcher.ElementMatchers.isConstructor;
 import static net.bytebuddy.matcher.ElementMatchers.named;
 
-import dev.holdfire.agent.weave.Hook;
-import dev.holdfire.agent.weave.Integration;
+import dev.holdfire.agent.weave.hook.Hook;
+import dev.holdfire.agent.weave.hook.Integration;
 import java.util.List;
 
 /** AiServices, blocking and streaming. Every form reports its responses through the same events. */

@@ -4,8 +4,8 @@ import static net.bytebuddy.matcher.ElementMatchers.nameStartsWith;
 import static net.bytebuddy.matcher.ElementMatchers.named;
 import static net.bytebuddy.matcher.ElementMatchers.namedOneOf;
 
-import dev.holdfire.agent.weave.Hook;
-import dev.holdfire.agent.weave.Integration;
+import dev.holdfire.agent.weave.hook.Hook;
+import dev.holdfire.agent.weave.hook.Integration;
 import java.util.List;
 
 /** The blocking clients and servers are thin layers over the reactive ones, which are hooked. */

@@ -2,8 +2,8 @@ package dev.holdfire.agent.integration.host.tenant;
 
 import static net.bytebuddy.matcher.ElementMatchers.namedOneOf;
 
-import dev.holdfire.agent.weave.Hook;
-import dev.holdfire.agent.weave.Integration;
+import dev.holdfire.agent.weave.hook.Hook;
+import dev.holdfire.agent.weave.hook.Integration;
 import java.util.List;
 
 /** SLF4J's {@code MDC} and Log4j's {@code ThreadContext}, either of which may feed the other. */

@@ -1,6 +1,6 @@
 package dev.holdfire.agent.integration.reactive.mutiny;
 
-import static dev.holdfire.agent.weave.Hook.When.BEFORE;
+import static dev.holdfire.agent.weave.hook.Hook.When.BEFORE;
 import static net.bytebuddy.matcher.ElementMatchers.isConstructor;
 import static net.bytebuddy.matcher.ElementMatchers.isMethod;
 import static net.bytebuddy.matcher.ElementMatchers.isStatic;
@@ -9,9 +9,9 @@ import static net.bytebuddy.matcher.ElementMatchers.takesArgument;
 import static net.bytebuddy.matcher.ElementMatchers.takesArguments;
 
 import dev.holdfire.agent.integration.reactive.ReactiveHooks;
-import dev.holdfire.agent.weave.Hook;
-import dev.holdfire.agent.weave.Integration;
-import dev.holdfire.agent.weave.LazyTypes;
+import dev.holdfire.agent.weave.hook.Hook;
+import dev.holdfire.agent.weave.hook.Integration;
+import dev.holdfire.agent.weave.hook.LazyTypes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletionStage;

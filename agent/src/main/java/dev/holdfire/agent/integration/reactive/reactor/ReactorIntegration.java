@@ -1,7 +1,7 @@
 package dev.holdfire.agent.integration.reactive.reactor;
 
-import static dev.holdfire.agent.weave.Hook.When.AFTER;
-import static dev.holdfire.agent.weave.Hook.When.BEFORE;
+import static dev.holdfire.agent.weave.hook.Hook.When.AFTER;
+import static dev.holdfire.agent.weave.hook.Hook.When.BEFORE;
 import static net.bytebuddy.matcher.ElementMatchers.isConstructor;
 import static net.bytebuddy.matcher.ElementMatchers.isStatic;
 import static net.bytebuddy.matcher.ElementMatchers.named;
@@ -9,9 +9,9 @@ import static net.bytebuddy.matcher.ElementMatchers.namedOneOf;
 import static net.bytebuddy.matcher.ElementMatchers.takesArgument;
 
 import dev.holdfire.agent.integration.reactive.ReactiveHooks;
-import dev.holdfire.agent.weave.Hook;
-import dev.holdfire.agent.weave.Integration;
-import dev.holdfire.agent.weave.LazyTypes;
+import dev.holdfire.agent.weave.hook.Hook;
+import dev.holdfire.agent.weave.hook.Integration;
+import dev.holdfire.agent.weave.hook.LazyTypes;
 import java.util.ArrayList;
 import java.util.List;
 import net.bytebuddy.description.method.MethodDescription;

@@ -1,12 +1,12 @@
 package dev.holdfire.agent.integration.reactive.resilience4j;
 
-import static dev.holdfire.agent.weave.Hook.When.BEFORE;
-import static dev.holdfire.agent.weave.Hook.When.INSTEAD;
+import static dev.holdfire.agent.weave.hook.Hook.When.BEFORE;
+import static dev.holdfire.agent.weave.hook.Hook.When.INSTEAD;
 import static net.bytebuddy.matcher.ElementMatchers.isMethod;
 import static net.bytebuddy.matcher.ElementMatchers.named;
 
-import dev.holdfire.agent.weave.Hook;
-import dev.holdfire.agent.weave.Integration;
+import dev.holdfire.agent.weave.hook.Hook;
+import dev.holdfire.agent.weave.hook.Integration;
 import java.util.List;
 
 /**

@@ -1,15 +1,15 @@
 package dev.holdfire.agent.integration.reactive.rxjava;
 
-import static dev.holdfire.agent.weave.Hook.When.AFTER;
+import static dev.holdfire.agent.weave.hook.Hook.When.AFTER;
 import static net.bytebuddy.matcher.ElementMatchers.isConstructor;
 import static net.bytebuddy.matcher.ElementMatchers.nameStartsWith;
 import static net.bytebuddy.matcher.ElementMatchers.named;
 import static net.bytebuddy.matcher.ElementMatchers.takesArgument;
 
 import dev.holdfire.agent.integration.reactive.ReactiveHooks;
-import dev.holdfire.agent.weave.Hook;
-import dev.holdfire.agent.weave.Integration;
-import dev.holdfire.agent.weave.LazyTypes;
+import dev.holdfire.agent.weave.hook.Hook;
+import dev.holdfire.agent.weave.hook.Integration;
+import dev.holdfire.agent.weave.hook.LazyTypes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -3,5 +3,5 @@
 @NullMarked
 package dev.holdfire.agent.integration.reactive.streams;
 
-import dev.holdfire.agent.weave.BesideLibrary;
+import dev.holdfire.agent.weave.hook.BesideLibrary;
 import org.jspecify.annotations.NullMarked;

@@ -1,13 +1,13 @@
 package dev.holdfire.agent.integration.retry.micronaut;
 
-import static dev.holdfire.agent.weave.Hook.When.AFTER;
-import static dev.holdfire.agent.weave.Hook.When.BEFORE;
+import static dev.holdfire.agent.weave.hook.Hook.When.AFTER;
+import static dev.holdfire.agent.weave.hook.Hook.When.BEFORE;
 import static net.bytebuddy.matcher.ElementMatchers.isMethod;
 import static net.bytebuddy.matcher.ElementMatchers.named;
 import static net.bytebuddy.matcher.ElementMatchers.namedOneOf;
 
-import dev.holdfire.agent.weave.Hook;
-import dev.holdfire.agent.weave.Integration;
+import dev.holdfire.agent.weave.hook.Hook;
+import dev.holdfire.agent.weave.hook.Integration;
 import java.util.List;
 
 /** The retry state of every version, and the runner that holds the loops since version 5. */

@@ -1,11 +1,11 @@
 package dev.holdfire.agent.integration.retry.springcore;
 
-import static dev.holdfire.agent.weave.Hook.When.AFTER;
-import static dev.holdfire.agent.weave.Hook.When.INSTEAD;
+import static dev.holdfire.agent.weave.hook.Hook.When.AFTER;
+import static dev.holdfire.agent.weave.hook.Hook.When.INSTEAD;
 import static net.bytebuddy.matcher.ElementMatchers.named;
 
-import dev.holdfire.agent.weave.Hook;
-import dev.holdfire.agent.weave.Integration;
+import dev.holdfire.agent.weave.hook.Hook;
+import dev.holdfire.agent.weave.hook.Integration;
 import java.util.List;
 
 /**

@@ -1,7 +1,7 @@
 package dev.holdfire.agent.integration.client.http.apache5;
 
-import static dev.holdfire.agent.weave.Hook.When.AFTER;
-import static dev.holdfire.agent.weave.Hook.When.INSTEAD;
+import static dev.holdfire.agent.weave.hook.Hook.When.AFTER;
+import static dev.holdfire.agent.weave.hook.Hook.When.INSTEAD;
 import static net.bytebuddy.matcher.ElementMatchers.any;
 import static net.bytebuddy.matcher.ElementMatchers.named;
 import static net.bytebuddy.matcher.ElementMatchers.namedOneOf;
@@ -10,8 +10,8 @@ import static net.bytebuddy.matcher.ElementMatchers.takesArguments;
 import dev.holdfire.agent.integration.client.http.CallbackAdvice;
 import dev.holdfire.agent.integration.client.http.CancelAdvice;
 import dev.holdfire.agent.integration.client.http.UnframedAdvice;
-import dev.holdfire.agent.weave.Hook;
-import dev.holdfire.agent.weave.Integration;
+import dev.holdfire.agent.weave.hook.Hook;
+import dev.holdfire.agent.weave.hook.Integration;
 import java.util.List;
 
 /**

@@ -9,8 +9,8 @@ import static net.bytebuddy.matcher.ElementMatchers.takesArguments;
 
 import dev.holdfire.agent.integration.client.http.Sends;
 import dev.holdfire.agent.link.HoldfireLink;
-import dev.holdfire.agent.weave.Hook;
-import dev.holdfire.agent.weave.Integration;
+import dev.holdfire.agent.weave.hook.Hook;
+import dev.holdfire.agent.weave.hook.Integration;
 import java.util.List;
 import java.util.Map;
 import net.bytebuddy.asm.Advice;

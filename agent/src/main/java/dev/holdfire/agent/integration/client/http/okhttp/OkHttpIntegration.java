@@ -1,18 +1,17 @@
 package dev.holdfire.agent.integration.client.http.okhttp;
 
-import static dev.holdfire.agent.weave.Hook.When.AFTER;
-import static dev.holdfire.agent.weave.Hook.When.BEFORE;
+import static dev.holdfire.agent.weave.hook.Hook.When.AFTER;
+import static dev.holdfire.agent.weave.hook.Hook.When.BEFORE;
 import static net.bytebuddy.matcher.ElementMatchers.declaresField;
 import static net.bytebuddy.matcher.ElementMatchers.isConstructor;
 import static net.bytebuddy.matcher.ElementMatchers.isDeclaredBy;
 import static net.bytebuddy.matcher.ElementMatchers.nameStartsWith;
 import static net.bytebuddy.matcher.ElementMatchers.named;
 import static net.bytebuddy.matcher.ElementMatchers.namedOneOf;
-import static net.bytebuddy.matcher.ElementMatchers.none;
 
 import dev.holdfire.agent.integration.client.http.CancelAdvice;
-import dev.holdfire.agent.weave.Hook;
-import dev.holdfire.agent.weave.Integration;
+import dev.holdfire.agent.weave.hook.Hook;
+import dev.holdfire.agent.weave.hook.Integration;
 import java.util.List;
 
 /**
@@ -49,8 +48,7 @@ public final class OkHttpIntegration implements Integration {
             RETRIES,
             named(INTERCEPT).and(isDeclaredBy(declaresField(named("Companion")))),
             CallAdvice.Proceed.class),
-        // The call's class before 4.4. This never matches, so that its users are told.
-        new Hook.Around("okhttp3.RealCall", none(), Object.class),
+        new Hook.Unsupported("okhttp3.RealCall", "this version is older than 4.4"),
         new Hook.AtCall(RETRIES, named(INTERCEPT), AFTER, "recover", WireAdvice.class, "recovers"),
         new Hook.AtCall(
             RETRIES, named(INTERCEPT), AFTER, "followUpRequest", WireAdvice.class, "followsUp"),

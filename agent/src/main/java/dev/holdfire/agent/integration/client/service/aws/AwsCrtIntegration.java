@@ -1,12 +1,10 @@
 package dev.holdfire.agent.integration.client.service.aws;
 
-import static net.bytebuddy.matcher.ElementMatchers.none;
-
-import dev.holdfire.agent.weave.Hook;
-import dev.holdfire.agent.weave.Integration;
+import dev.holdfire.agent.weave.hook.Hook;
+import dev.holdfire.agent.weave.hook.Integration;
 import java.util.List;
 
-/** This client retries in native code. Its hook never matches, so its users are told. */
+/** No hook can reach the retries of this client, so its users are only told. */
 public final class AwsCrtIntegration implements Integration {
   @Override
   public String library() {
@@ -15,6 +13,8 @@ public final class AwsCrtIntegration implements Integration {
 
   @Override
   public List<Hook> hooks() {
-    return List.of(new Hook.Around("software.amazon.awssdk.crt.s3.S3Client", none(), Object.class));
+    return List.of(
+        new Hook.Unsupported(
+            "software.amazon.awssdk.crt.s3.S3Client", "it retries in native code"));
   }
 }

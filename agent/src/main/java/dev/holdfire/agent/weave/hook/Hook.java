@@ -1,0 +1,74 @@
+package dev.holdfire.agent.weave.hook;
+
+import java.util.function.BiFunction;
+import net.bytebuddy.description.method.MethodDescription;
+import net.bytebuddy.matcher.ElementMatcher;
+import net.bytebuddy.matcher.ElementMatchers;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A place in a library where advice runs.
+ *
+ * <p>Advice in a library is linked by invokedynamic, to a copy of its outermost class that can see
+ * the library. It is ordinary Java, but its signatures may use only the JDK's and the library's
+ * types. What it throws reaches the library.
+ */
+public sealed interface Hook {
+  /** The binary name of the class. */
+  String type();
+
+  ElementMatcher<? super MethodDescription> methods();
+
+  /**
+   * Byte Buddy advice with {@code inline = false}, around whole methods. It may use {@code
+   * AssignReturned}.
+   */
+  record Around(String type, ElementMatcher<? super MethodDescription> methods, Class<?> advice)
+      implements Hook {}
+
+  /**
+   * A static method that runs where the methods call another, which needs no name of its own and
+   * adds no stack frame. It is either {@code void m(Object self)} or a filter, {@code T m(T value,
+   * Object self)}, of the call's last argument (before) or of its result (after).
+   */
+  record AtCall(
+      String type,
+      ElementMatcher<? super MethodDescription> methods,
+      When when,
+      String called,
+      Class<?> advice,
+      String adviceMethod)
+      implements Hook {}
+
+  /**
+   * Inlined Byte Buddy advice in a class of the JDK, which cannot see the agent. The advice calls
+   * its {@link Integration#handlers} by name, through {@code HoldfireLink.agent.handle}.
+   */
+  record InJdk(String type, ElementMatcher<? super MethodDescription> methods, Class<?> advice)
+      implements Hook {}
+
+  /**
+   * A class whose presence shows a library, or a version of one, that Holdfire cannot protect. When
+   * the class loads, the log says so.
+   *
+   * @param reason ends the sentence "The library is not protected: "
+   */
+  record Unsupported(String type, String reason) implements Hook {
+    @Override
+    public ElementMatcher<? super MethodDescription> methods() {
+      return ElementMatchers.none();
+    }
+  }
+
+  enum When {
+    BEFORE,
+    AFTER,
+    /**
+     * For a public instance method {@code R called(A...)} of {@code T}: {@code R m(T target, A...,
+     * Object self)}.
+     */
+    INSTEAD
+  }
+
+  interface Handler extends BiFunction<Object, @Nullable Object, @Nullable Object> {}
+}

@@ -1,0 +1,88 @@
+package dev.holdfire.agent.weave.site;
+
+import dev.holdfire.agent.engine.LazyType;
+import dev.holdfire.agent.heap.Classes;
+import dev.holdfire.agent.log.Log;
+import dev.holdfire.agent.weave.hook.LazyTypes;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the adapter of a lazy type, which is loaded beside its library. */
+final class LazyAdapters {
+  /** Subclasses that callers know by name, and that a wrapper would hide. */
+  private static final Pattern HAS_METHODS_OF_ITS_OWN =
+      Pattern.compile(".*(Connectable|Grouped|Parallel|Subject|Processor|Submission)\\w*");
+
+  private static final ClassValue<Optional<Adapted>> BY_CLASS =
+      new ClassValue<>() {
+        @Override
+        protected Optional<Adapted> computeValue(Class<?> type) {
+          return LazyTypes.supported().stream()
+              .filter(support -> Classes.supertype(type, support.type()) != null)
+              .findFirst()
+              .flatMap(support -> adapt(support, type.getClassLoader()));
+        }
+      };
+
+  private record Adapted(String name, LazyType type) {}
+
+  private LazyAdapters() {}
+
+  /** For a plain publisher, a library's own is preferred, which passes its context along. */
+  static @Nullable LazyType declared(Class<?> type, @Nullable ClassLoader tool) {
+    if (!LazyTypes.isSupported(type.getName())) {
+      return null;
+    }
+    if (type.getSimpleName().equals("Publisher")) {
+      for (LazyTypes.Support support : LazyTypes.supported()) {
+        LazyType stream = streamOf(support.type(), type, tool);
+        if (stream != null) {
+          return stream;
+        }
+      }
+    }
+    return of(type);
+  }
+
+  /** A value keeps its library's type, also where the declared one is a mere interface. */
+  static LazyType narrowed(LazyType declared, Object value, Class<?> returnType) {
+    Adapted own = BY_CLASS.get(value.getClass()).orElse(null);
+    return own == null || own.name.equals(returnType.getName()) ? declared : own.type;
+  }
+
+  static @Nullable LazyType ofUndeclared(Object value) {
+    LazyType type = Classes.isJdk(value.getClass()) ? null : of(value.getClass());
+    return type == null
+            || Classes.descendsFrom(value.getClass(), HAS_METHODS_OF_ITS_OWN.asMatchPredicate())
+        ? null
+        : type;
+  }
+
+  private static Optional<Adapted> adapt(LazyTypes.Support support, @Nullable ClassLoader loader) {
+    Class<?> adapters = support.adapters();
+    try {
+      Class<?> beside = loader == null ? adapters : AdviceLoader.load(loader, adapters.getName());
+      LazyType adapter = (LazyType) beside.getField(support.constant()).get(null);
+      return Optional.of(new Adapted(support.type(), adapter));
+    } catch (ReflectiveOperationException | LinkageError fault) {
+      Log.warnOnce("Tools that return a " + support.type() + " are not protected: " + fault);
+      return Optional.empty();
+    }
+  }
+
+  private static @Nullable LazyType of(Class<?> type) {
+    return BY_CLASS.get(type).map(Adapted::type).orElse(null);
+  }
+
+  private static @Nullable LazyType streamOf(
+      String candidate, Class<?> declared, @Nullable ClassLoader tool) {
+    try {
+      Class<?> type = Class.forName(candidate, false, tool);
+      LazyType lazy = declared.isAssignableFrom(type) ? of(type) : null;
+      return lazy == null || lazy.isSingle() ? null : lazy;
+    } catch (ClassNotFoundException | LinkageError absent) {
+      return null;
+    }
+  }
+}
