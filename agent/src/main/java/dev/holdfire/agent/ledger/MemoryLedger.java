@@ -95,7 +95,7 @@ public final class MemoryLedger implements Ledger {
           recall(stripe, call, notices);
         }
         boolean isNew = expected == null && !table.has(call);
-        if (!isNew || next == null || !next.running() || stripe.isFull() || table.isCrowded()) {
+        if (!isNew || next == null || !fitsStripe(next) || stripe.isFull() || table.isCrowded()) {
           return table.replace(call, expected, next, notices);
         }
         stripe.put(call, next);
@@ -147,6 +147,11 @@ public final class MemoryLedger implements Ledger {
   }
 
   @Override
+  public @Nullable Digest findSetAside(Digest sharedCall) {
+    return table.findSetAside(sharedCall);
+  }
+
+  @Override
   public long countInDoubt() {
     return table.countInDoubt();
   }
@@ -170,7 +175,7 @@ public final class MemoryLedger implements Ledger {
 
   private void replaceRunning(
       Stripe stripe, Digest call, @Nullable Entry next, List<Runnable> notices) {
-    if (next != null && next.running()) {
+    if (next != null && fitsStripe(next)) {
       stripe.put(call, next);
     } else {
       table.replace(call, null, next, notices);
@@ -185,6 +190,11 @@ public final class MemoryLedger implements Ledger {
       table.replace(call, null, success, notices);
     }
     return table.get(call);
+  }
+
+  /** Only the table can find an entry by the call that it was set aside from. */
+  private static boolean fitsStripe(Entry entry) {
+    return entry.running() && entry.origin().sharedCall() == null;
   }
 
   private Stripe stripeOf(Digest call) {

@@ -44,6 +44,7 @@ final class MemoryTable {
   private final Map<UUID, Row> unsettled = new HashMap<>();
   private final Map<String, Long> doubtBytesByTool = new HashMap<>();
   private final Expiries expiries = new Expiries();
+  private final SetAside setAside = new SetAside();
   private long bytes;
   private long doubtBytes;
   private long nextPrune = Clock.NEVER;
@@ -105,6 +106,15 @@ final class MemoryTable {
     return row == null ? null : row.call;
   }
 
+  @Nullable Digest findSetAside(Digest sharedCall) {
+    if (!setAside.has(sharedCall)) {
+      return null;
+    }
+    synchronized (this) {
+      return setAside.find(sharedCall, clock.now());
+    }
+  }
+
   synchronized long bytes() {
     return bytes;
   }
@@ -113,6 +123,9 @@ final class MemoryTable {
     // One step, so that running out of stack or heap below cannot lose an entry in doubt.
     Row row = next == null ? null : new Row(call, next);
     Row old = row == null ? rows.get(call) : rows.put(call, row);
+    if (next != null) {
+      setAside.add(call, next, clock.now());
+    }
     if (old != null && isNew) {
       expire(old, notices);
     } else if (old != null) {
@@ -212,6 +225,9 @@ final class MemoryTable {
   private void remove(Row row, @Nullable Entry successor) {
     rows.remove(row.call, row);
     tier(row.tier).remove(row);
+    if (!row.entry.equals(successor)) {
+      setAside.remove(row.call, row.entry);
+    }
     unsettled.remove(row.entry.id(), row);
     charge(row, -row.bytes);
     releaseHeld(row, successor);

@@ -23,7 +23,8 @@ final class PlainSuccesses {
   private static final int WINDOW = 5;
   private static final int ATTEMPTS = 6;
   private static final int PREVIOUS = 7;
-  private static final int WORDS = 8;
+  private static final int USER = 8;
+  private static final int WORDS = 9;
   private static final int ABSENT = -1;
   private static final int KEY_BITS = 16;
   private static final long ALL_KEYS = (1L << KEY_BITS) - 1;
@@ -61,6 +62,7 @@ final class PlainSuccesses {
     records[at + ENDED_AT] = endedAt;
     records[at + WINDOW] = success.origin().windows().settled();
     records[at + ATTEMPTS] = success.attempts();
+    records[at + USER] = success.origin().user();
     long previous = buckets[bucket] >>> KEY_BITS;
     records[at + PREVIOUS] = previous;
     long keys = isKept(previous) ? buckets[bucket] & ALL_KEYS : 0;
@@ -81,7 +83,8 @@ final class PlainSuccesses {
     long window = records[at + WINDOW];
     Entry success =
         new Entry(
-            new Origin(id, "", null, null, new Origin.Windows(window, window, 0), List.of()),
+            new Origin(id, "", null, null, new Origin.Windows(window, window, 0), List.of())
+                .madeBy(records[at + USER], null),
             (int) records[at + ATTEMPTS],
             false,
             false,

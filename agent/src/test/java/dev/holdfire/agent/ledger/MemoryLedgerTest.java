@@ -143,6 +143,44 @@ class MemoryLedgerTest {
     assertThat(ledger.get(call).running()).isTrue();
   }
 
+  @Test
+  void aPlainSuccessAndAReceiptKeepTheirUser() {
+    Origin plain = running("tool", false).origin();
+    Origin.Slot slot = new Origin.Slot(Digest.of("slot"), 1, WINDOW.toNanos());
+    Origin inRequest =
+        new Origin(UUID.randomUUID(), "tool", null, null, plain.windows(), List.of(slot));
+
+    Digest call = succeed(new Entry(plain.madeBy(7, null), 1, true, false, null));
+    succeed(new Entry(inRequest.madeBy(8, null), 1, true, false, null));
+
+    assertThat(ledger.get(call).origin().user()).isEqualTo(7);
+    assertThat(ledger.get(slot.key()).origin().user()).isEqualTo(8);
+  }
+
+  @Test
+  void anEntryThatWasSetAsideIsFoundWhileItHoldsRepeatsAndOneInDoubtComesFirst() {
+    Digest shared = Digest.of("shared");
+    Digest plain = succeed(setAside(shared, 1, false));
+    assertThat(ledger.get(plain).origin().sharedCall()).isEqualTo(shared);
+    assertThat(ledger.findSetAside(shared)).isNull();
+
+    Digest replayed = succeed(setAside(shared, 2, true));
+    Entry running = setAside(shared, 3, false);
+    ledger.replace(Digest.of(3), null, running);
+    assertThat(ledger.findSetAside(shared)).isEqualTo(Digest.of(3));
+    assertThat(ledger.findSetAside(Digest.of("other"))).isNull();
+
+    ledger.replace(Digest.of(3), running, null);
+    assertThat(ledger.findSetAside(shared)).isEqualTo(replayed);
+
+    clock.advance(WINDOW);
+    assertThat(ledger.findSetAside(shared)).isNull();
+  }
+
+  private static Entry setAside(Digest shared, long user, boolean replayed) {
+    return new Entry(running("tool", replayed).origin().madeBy(user, shared), 1, true, false, null);
+  }
+
   private void repeat(Runnable write) {
     for (int i = 0; i < MORE_THAN_FIT; i++) {
       write.run();
