@@ -4,11 +4,21 @@ import java.util.Locale;
 
 /** Where a call's scope comes from, when the application opens none. */
 public record ScopeFrom(Source source, String key) {
+  public static final ScopeFrom PRINCIPAL = new ScopeFrom(Source.PRINCIPAL, "");
+
   public enum Source {
+    /** Calls have no scope, and signed-in users are told apart. */
+    UNSET,
+    /** All calls are one caller's, whoever is signed in. */
     NONE,
     PRINCIPAL,
     MDC,
     TOOL_CONTEXT
+  }
+
+  /** Whether it names a place to read a scope from. */
+  public boolean givesScope() {
+    return source != Source.UNSET && source != Source.NONE;
   }
 
   static ScopeFrom parse(String text) {
@@ -16,12 +26,14 @@ public record ScopeFrom(Source source, String key) {
     String key = parts.length == 2 ? parts[1].strip() : "";
     String source = parts[0].strip().toLowerCase(Locale.ROOT) + (key.isEmpty() ? "" : ":");
     return switch (source) {
-      case "" -> new ScopeFrom(Source.NONE, key);
-      case "principal" -> new ScopeFrom(Source.PRINCIPAL, key);
+      case "" -> new ScopeFrom(Source.UNSET, key);
+      case "none" -> new ScopeFrom(Source.NONE, key);
+      case "principal" -> PRINCIPAL;
       case "mdc:" -> new ScopeFrom(Source.MDC, key);
       case "tool-context:" -> new ScopeFrom(Source.TOOL_CONTEXT, key);
       default ->
-          throw new IllegalArgumentException("use principal, mdc:<key> or tool-context:<key>");
+          throw new IllegalArgumentException(
+              "use principal, mdc:<key>, tool-context:<key> or none");
     };
   }
 }

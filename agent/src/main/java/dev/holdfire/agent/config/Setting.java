@@ -42,6 +42,8 @@ record Setting<T>(String key, String defaultText, Function<String, T> parser) {
   static final Setting<UrlPatterns> READ_ONLY_URLS =
       new Setting<>("read-only-urls", "", UrlPatterns::parse);
   static final Setting<ScopeFrom> SCOPE_FROM = new Setting<>("scope-from", "", ScopeFrom::parse);
+  static final Setting<Integer> REPEAT_LIMIT =
+      new Setting<>("repeat-limit", "21", Setting::repeats);
   static final Setting<Boolean> MESSAGE_REQUESTS =
       new Setting<>("message-requests", "true", oneOf(true, false));
   static final Setting<Boolean> DEBUG = new Setting<>("debug", "false", oneOf(true, false));
@@ -65,6 +67,7 @@ record Setting<T>(String key, String defaultText, Function<String, T> parser) {
           ON_DOUBT,
           READ_ONLY_URLS,
           SCOPE_FROM,
+          REPEAT_LIMIT,
           MESSAGE_REQUESTS,
           DEBUG,
           CONFIG);
@@ -99,6 +102,13 @@ record Setting<T>(String key, String defaultText, Function<String, T> parser) {
   private static int count(String text) {
     if (!text.matches("0*[1-9]\\d{0,8}")) {
       throw new IllegalArgumentException("use a whole number from 1 to 999999999");
+    }
+    return Integer.parseInt(text);
+  }
+
+  private static int repeats(String text) {
+    if (!text.matches("0*([2-9]|[1-9]\\d{1,8})")) {
+      throw new IllegalArgumentException("use a whole number from 2 to 999999999");
     }
     return Integer.parseInt(text);
   }

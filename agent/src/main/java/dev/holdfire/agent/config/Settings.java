@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The settings in force. They do not change while the JVM runs. */
@@ -23,6 +24,7 @@ public record Settings(
     OnDoubt onDoubt,
     UrlPatterns readOnlyUrls,
     ScopeFrom scopeFrom,
+    int repeatLimit,
     boolean messageRequests,
     boolean debug,
     ToolRules tools) {
@@ -77,6 +79,7 @@ public record Settings(
         given.get(Setting.ON_DOUBT),
         given.get(Setting.READ_ONLY_URLS),
         given.get(Setting.SCOPE_FROM),
+        given.get(Setting.REPEAT_LIMIT),
         given.get(Setting.MESSAGE_REQUESTS),
         given.get(Setting.DEBUG),
         given.toolRules());
@@ -96,6 +99,11 @@ public record Settings(
             "The tool " + toolName, tools.rulesForTool(toolName), r -> r, Rule::isNarrowerThan)
         .map(Rule::kind)
         .orElse(null);
+  }
+
+  /** Every value of {@code scope-from} that is in force, for all tools or for one. */
+  public List<ScopeFrom> scopeSources() {
+    return Stream.concat(Stream.of(scopeFrom), tools.scopeSources()).distinct().toList();
   }
 
   /** The window for a call that is settled: {@code forever} is for unkeyed calls in doubt alone. */

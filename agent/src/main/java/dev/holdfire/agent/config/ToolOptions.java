@@ -21,10 +21,13 @@ public record ToolOptions(
     @Nullable String probe,
     @Nullable Integer maxAttempts,
     @Nullable Duration budget,
+    @Nullable ScopeFrom scopeFrom,
+    @Nullable Integer repeatLimit,
     @Nullable String key,
     List<String> incidental) {
 
   public static final ToolOptions NONE =
       new ToolOptions(
-          null, null, null, null, null, Set.of(), null, null, null, null, null, List.of());
+          null, null, null, null, null, Set.of(), null, null, null, null, null, null, null,
+          List.of());
 }

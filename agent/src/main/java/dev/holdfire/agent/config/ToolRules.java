@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What the settings say of single tools, and which of that has met a tool so far. */
@@ -116,8 +117,15 @@ public final class ToolRules {
         value(found, ToolSetting.PROBE),
         value(found, Setting.MAX_ATTEMPTS),
         value(found, Setting.BUDGET),
+        value(found, Setting.SCOPE_FROM),
+        value(found, Setting.REPEAT_LIMIT),
         value(found, ToolSetting.KEY),
         requireNonNullElse(value(found, ToolSetting.INCIDENTAL), List.of()));
+  }
+
+  Stream<ScopeFrom> scopeSources() {
+    return settings.stream()
+        .flatMap(setting -> Stream.ofNullable(value(List.of(setting), Setting.SCOPE_FROM)));
   }
 
   /** Whether some tool has this mode for itself. */

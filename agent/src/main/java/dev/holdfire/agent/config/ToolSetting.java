@@ -35,6 +35,8 @@ record ToolSetting(String tool, Setting<?> option, Assignment assignment) {
           PROBE,
           Setting.MAX_ATTEMPTS,
           Setting.BUDGET,
+          Setting.SCOPE_FROM,
+          Setting.REPEAT_LIMIT,
           KEY,
           INCIDENTAL);
 

@@ -76,14 +76,14 @@ public final class Tenants {
   }
 
   static void warnIfMissing(ScopeFrom from, Call call) {
-    if (from.source() == ScopeFrom.Source.NONE || !call.scope.isEmpty()) {
+    if (!from.givesScope() || !call.scope.isEmpty()) {
       return;
     }
     String value =
         switch (from.source()) {
           case MDC -> "MDC value for " + from.key();
           case TOOL_CONTEXT -> "tool-context value for " + from.key();
-          case PRINCIPAL, NONE -> "principal";
+          case PRINCIPAL, NONE, UNSET -> "principal";
         };
     Log.warnOnce(
         "A call to "

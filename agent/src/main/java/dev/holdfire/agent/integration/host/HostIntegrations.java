@@ -28,7 +28,7 @@ public final class HostIntegrations {
     switch (settings.scopeFrom().source()) {
       case PRINCIPAL -> all.add(new PrincipalIntegration());
       case MDC -> all.add(new MdcIntegration());
-      case NONE, TOOL_CONTEXT -> {}
+      case UNSET, NONE, TOOL_CONTEXT -> {}
     }
     return all;
   }
