@@ -46,6 +46,7 @@ record Setting<T>(String key, String defaultText, Function<String, T> parser) {
       new Setting<>("repeat-limit", "21", Setting::repeats);
   static final Setting<Boolean> MESSAGE_REQUESTS =
       new Setting<>("message-requests", "true", oneOf(true, false));
+  static final Setting<List<String>> META_KEYS = new Setting<>("meta-keys", "", Setting::items);
   static final Setting<Boolean> DEBUG = new Setting<>("debug", "false", oneOf(true, false));
   static final Setting<String> CONFIG = new Setting<>("config", "", text -> text);
 
@@ -69,6 +70,7 @@ record Setting<T>(String key, String defaultText, Function<String, T> parser) {
           SCOPE_FROM,
           REPEAT_LIMIT,
           MESSAGE_REQUESTS,
+          META_KEYS,
           DEBUG,
           CONFIG);
 

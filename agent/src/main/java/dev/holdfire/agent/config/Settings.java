@@ -26,6 +26,7 @@ public record Settings(
     ScopeFrom scopeFrom,
     int repeatLimit,
     boolean messageRequests,
+    List<String> metaKeys,
     boolean debug,
     ToolRules tools) {
 
@@ -81,6 +82,7 @@ public record Settings(
         given.get(Setting.SCOPE_FROM),
         given.get(Setting.REPEAT_LIMIT),
         given.get(Setting.MESSAGE_REQUESTS),
+        given.get(Setting.META_KEYS),
         given.get(Setting.DEBUG),
         given.toolRules());
   }

@@ -23,11 +23,12 @@ public record ToolOptions(
     @Nullable Duration budget,
     @Nullable ScopeFrom scopeFrom,
     @Nullable Integer repeatLimit,
+    @Nullable List<String> metaKeys,
     @Nullable String key,
     List<String> incidental) {
 
   public static final ToolOptions NONE =
       new ToolOptions(
-          null, null, null, null, null, Set.of(), null, null, null, null, null, null, null,
+          null, null, null, null, null, Set.of(), null, null, null, null, null, null, null, null,
           List.of());
 }

@@ -7,12 +7,14 @@ import dev.holdfire.agent.config.ToolOptions;
 import dev.holdfire.agent.heap.WeakIdentityMap;
 import dev.holdfire.agent.identity.FrameworkContexts;
 import dev.holdfire.agent.identity.Json;
+import dev.holdfire.agent.identity.McpMeta;
 import dev.holdfire.agent.ledger.LedgerException;
 import dev.holdfire.agent.log.Log;
 import java.lang.reflect.Type;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -61,12 +63,13 @@ public final class NamedTool implements ToolMethod {
           name, "callback", Tool.Kind.UNCLASSIFIED, handler, null, resultType, returnsFuture);
     }
 
+    /** A handler in this JVM. The origin tells its server from the others here. */
     public static Description ofMcpServer(
-        String name, Tool.Kind hinted, Object handler, Class<?> resultType) {
-      return new Description(name, "mcp server", hinted, handler, null, resultType, true);
+        String name, String origin, Tool.Kind hinted, Object handler, Class<?> resultType) {
+      return new Description(name, origin, hinted, handler, null, resultType, true);
     }
 
-    /** Clients of servers with one name call the same tools. */
+    /** Clients of one server call the same tools. */
     public static Description ofMcpClient(
         String name,
         @Nullable String server,
@@ -101,14 +104,24 @@ public final class NamedTool implements ToolMethod {
   }
 
   /** The kind that MCP's hints give. Null is a hint that is absent. */
-  public static Tool.Kind kindOfHints(@Nullable Object readOnly, @Nullable Object idempotent) {
+  public static Tool.Kind kindOfHints(
+      @Nullable Object readOnly, @Nullable Object idempotent, @Nullable Object destructive) {
     if (Boolean.TRUE.equals(readOnly)) {
       return Tool.Kind.READ_ONLY;
     }
     if (Boolean.TRUE.equals(idempotent)) {
       return Tool.Kind.IDEMPOTENT;
     }
-    return Boolean.FALSE.equals(readOnly) ? Tool.Kind.MUTATING : Tool.Kind.UNCLASSIFIED;
+    boolean saysItWrites =
+        Boolean.FALSE.equals(readOnly)
+            || Boolean.FALSE.equals(idempotent)
+            || destructive instanceof Boolean;
+    return saysItWrites ? Tool.Kind.MUTATING : Tool.Kind.UNCLASSIFIED;
+  }
+
+  /** Marks a map as MCP's {@code _meta}, for the context of {@link #enter}. */
+  public static Object meta(@Nullable Map<?, ?> entries) {
+    return new McpMeta(entries);
   }
 
   static String looseName(String name) {
@@ -174,7 +187,9 @@ public final class NamedTool implements ToolMethod {
       key = members.remove(options.key());
       options.incidental().forEach(members::remove);
     }
-    return new @Nullable Object[] {key, value, FrameworkContexts.whatCounts(context)};
+    List<String> metaKeys =
+        Objects.requireNonNullElse(options.metaKeys(), engine.settings.metaKeys());
+    return new @Nullable Object[] {key, value, FrameworkContexts.whatCounts(context, metaKeys)};
   }
 
   /** Before {@link #exit}: the result is an error, such as MCP's {@code isError}. */

@@ -1,6 +1,7 @@
 package dev.holdfire.agent.engine;
 
 import dev.holdfire.Outcome;
+import dev.holdfire.agent.heap.Classes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -22,11 +23,18 @@ public final class ToolRequest extends Frame {
   private final Attempt.Asker asker;
   private final Map<UUID, String> losses = new Newest<>();
   private final List<Undo> applied = new ArrayList<>(1);
-  private volatile List<String> methodNames = List.of();
+  private volatile @Nullable ExpectedMethod expected;
   private @Nullable RuntimeException refusal;
   private LoopGuard.@Nullable Step step;
   private @Nullable ToolMethod method;
   private volatile @Nullable RuntimeException limit;
+
+  private record ExpectedMethod(Class<?> receiver, String name) {
+    boolean is(Tool tool) {
+      String[] parts = tool.signature().split("[#(]", 3);
+      return parts[1].equals(name) && Classes.supertype(receiver, parts[0]) != null;
+    }
+  }
 
   ToolRequest(
       Turn.Response response,
@@ -67,9 +75,13 @@ public final class ToolRequest extends Frame {
     return requests;
   }
 
-  /** Names the Java method that the framework calls, where that has another name than the tool. */
-  public void expectMethod(String... names) {
-    methodNames = List.of(names);
+  /**
+   * Names the Java method that the framework calls, which may have another name than the tool.
+   *
+   * @param receiver the class of the object that it is called on
+   */
+  public void expectMethod(Class<?> receiver, String name) {
+    expected = new ExpectedMethod(receiver, name);
   }
 
   public @Nullable Frame resume() {
@@ -144,10 +156,10 @@ public final class ToolRequest extends Frame {
   /** Names match loosely, as {@code create_ticket} and {@code createTicket} do. */
   boolean isFor(ToolMethod entered) {
     Tool tool = entered.tool();
-
+    ExpectedMethod called = expected;
     return entered instanceof NamedTool
         || NamedTool.looseName(tool.name()).equals(NamedTool.looseName(toolName))
-        || methodNames.stream().anyMatch(name -> tool.signature().contains("#" + name + "("));
+        || (called != null && called.is(tool));
   }
 
   /** The tool under the name that the model knows, with the rules and options for that name. */

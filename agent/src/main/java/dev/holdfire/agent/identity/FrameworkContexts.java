@@ -23,6 +23,9 @@ public final class FrameworkContexts {
   /** The field that holds a model's arguments, all of which count. */
   private static final String JSON = "arguments";
 
+  /** The field that holds MCP's {@code _meta}. */
+  private static final String META = "meta";
+
   /** The paths of the fields that count, by class or interface. */
   private static final Map<String, List<String>> COUNTED =
       Map.ofEntries(
@@ -36,12 +39,11 @@ public final class FrameworkContexts {
           counting(MCP + "server.McpAsyncServerExchange", "transportContext"),
           counting(MCP + "common.McpTransportContext", "metadata"),
           counting(MCP + "modern.server.McpRequestContext", "transportContext"),
-          counting(MCP + "spec.McpSchema$CallToolRequest", "name", JSON, "meta"),
-          counting(
-              MCP + "modern.McpSchema$CallToolRequest", "name", JSON, "inputResponses", "meta"),
-          counting("org.springframework.ai.mcp.annotation.McpMeta", "meta"),
+          counting(MCP + "spec.McpSchema$CallToolRequest", "name", JSON, META),
+          counting(MCP + "modern.McpSchema$CallToolRequest", "name", JSON, "inputResponses", META),
+          counting("org.springframework.ai.mcp.annotation.McpMeta", META),
           counting("org.springframework.ai.mcp.annotation.context.McpRequestContextTypes"),
-          counting("org.springaicommunity.mcp.annotation.McpMeta", "meta"),
+          counting("org.springaicommunity.mcp.annotation.McpMeta", META),
           counting("org.springaicommunity.mcp.context.McpRequestContextTypes"));
 
   private static final Pattern FRAMEWORKS_KEYS =
@@ -59,16 +61,25 @@ public final class FrameworkContexts {
     for (Map.Entry<String, List<String>> known : COUNTED.entrySet()) {
       if (Classes.supertype(type, known.getKey()) != null) {
         List<String> paths = known.getValue();
-        return paths.isEmpty() ? LEFT_OUT : new Alias(context -> counted(paths, context));
+        return paths.isEmpty()
+            ? LEFT_OUT
+            : new Alias(context -> counted(paths, context, List.of()));
       }
     }
     return null;
   }
 
-  /** No context and an empty one say the same. */
-  public static Object whatCounts(@Nullable Object context) {
+  /**
+   * The part of a context that identifies a call. No context and an empty one say the same.
+   *
+   * @param metaKeys the only keys of an {@link McpMeta} that count, unless it is empty
+   */
+  public static Object whatCounts(@Nullable Object context, List<String> metaKeys) {
     if (context instanceof List<?> several) {
-      return several.stream().map(FrameworkContexts::whatCounts).toList();
+      return several.stream().map(each -> whatCounts(each, metaKeys)).toList();
+    }
+    if (context instanceof McpMeta meta) {
+      return meta.counted(metaKeys);
     }
     return context instanceof Map<?, ?> map
         ? plainValues(map)
@@ -76,7 +87,7 @@ public final class FrameworkContexts {
   }
 
   /** The entries of a context's map that the application chose, and that are data. */
-  private static Map<Object, Object> plainValues(Map<?, ?> context) {
+  static Map<Object, Object> plainValues(Map<?, ?> context) {
     Map<Object, Object> plain = new HashMap<>();
     context.forEach(
         (key, value) -> {
@@ -90,12 +101,15 @@ public final class FrameworkContexts {
     return plain;
   }
 
-  private static List<@Nullable Object> counted(List<String> paths, Object context) {
+  private static List<@Nullable Object> counted(
+      List<String> paths, Object context, List<String> metaKeys) {
     List<@Nullable Object> values = new ArrayList<>();
     for (String path : paths) {
       Object value = read(context, path);
       if (path.equals(JSON)) {
         values.add(Json.valueOf(value));
+      } else if (path.equals(META) && value instanceof Map<?, ?> meta) {
+        values.add(new McpMeta(meta).counted(metaKeys));
       } else {
         values.add(
             value instanceof Map<?, ?> map

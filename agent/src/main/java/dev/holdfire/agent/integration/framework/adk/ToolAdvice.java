@@ -6,9 +6,11 @@ import com.google.adk.tools.ToolContext;
 import dev.holdfire.agent.engine.Frame;
 import dev.holdfire.agent.engine.NamedTool;
 import dev.holdfire.agent.engine.ToolRequest;
+import dev.holdfire.agent.heap.Classes;
 import dev.holdfire.agent.heap.WeakIdentityMap;
 import dev.holdfire.agent.integration.Installed;
 import dev.holdfire.agent.integration.framework.LaterAttempt;
+import dev.holdfire.agent.integration.framework.Receivers;
 import dev.holdfire.agent.integration.reactive.rxjava.RxType;
 import io.reactivex.rxjava3.core.Single;
 import java.lang.reflect.InvocationTargetException;
@@ -102,7 +104,11 @@ final class ToolAdvice {
   private Single<Map<String, Object>> attempt(
       ToolRequest request, BaseTool tool, Map<String, Object> arguments, ToolContext context) {
     Method method = tool instanceof FunctionTool function ? function.func() : null;
-    request.expectMethod(method == null ? "runAsync" : method.getName());
+    if (method == null) {
+      request.expectMethod(tool.getClass(), "runAsync");
+    } else {
+      Receivers.expect(request, Classes.readField(tool, "instance"), method);
+    }
     boolean takesContext =
         method == null || Arrays.asList(method.getParameterTypes()).contains(ToolContext.class);
     NamedTool named =

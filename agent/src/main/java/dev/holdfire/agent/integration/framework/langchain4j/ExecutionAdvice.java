@@ -8,6 +8,7 @@ import dev.holdfire.agent.engine.NamedTool;
 import dev.holdfire.agent.engine.ToolRequest;
 import dev.holdfire.agent.heap.Classes;
 import dev.holdfire.agent.integration.Installed;
+import dev.holdfire.agent.integration.framework.Receivers;
 import dev.langchain4j.agent.tool.ToolExecutionRequest;
 import dev.langchain4j.data.message.Content;
 import dev.langchain4j.data.message.TextContent;
@@ -156,7 +157,7 @@ final class ExecutionAdvice implements ToolExecutor {
   private boolean isGuardedFurtherIn() {
     if (executor instanceof DefaultToolExecutor
         && Classes.readField(executor, "originalMethod") instanceof Method method) {
-      request.expectMethod(method.getName());
+      Receivers.expect(request, Classes.readField(executor, "object"), method);
       return method.isAnnotationPresent(dev.langchain4j.agent.tool.Tool.class);
     }
     return executor.getClass().getName().equals("dev.langchain4j.mcp.McpToolExecutor");

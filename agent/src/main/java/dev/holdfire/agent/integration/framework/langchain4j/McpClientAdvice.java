@@ -54,7 +54,10 @@ final class McpClientAdvice {
         Map<String, Object> hints = listed.metadata();
         kinds.put(
             listed.name(),
-            NamedTool.kindOfHints(hints.get("readOnlyHint"), hints.get("idempotentHint")));
+            NamedTool.kindOfHints(
+                hints.get("readOnlyHint"),
+                hints.get("idempotentHint"),
+                hints.get("destructiveHint")));
       }
       HINTS.put(client, kinds);
     }

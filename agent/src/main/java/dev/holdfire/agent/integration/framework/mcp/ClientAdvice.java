@@ -46,7 +46,8 @@ final class ClientAdvice {
     ToolAnnotations hints = tool.annotations();
     return hints == null
         ? Tool.Kind.UNCLASSIFIED
-        : NamedTool.kindOfHints(hints.readOnlyHint(), hints.idempotentHint());
+        : NamedTool.kindOfHints(
+            hints.readOnlyHint(), hints.idempotentHint(), hints.destructiveHint());
   }
 
   /** A client that connects on demand does so first: that names the server, and is no attempt. */
@@ -77,7 +78,8 @@ final class ClientAdvice {
             .namedTool(
                 NamedTool.Description.ofMcpClient(
                     request.name(), server, hinted, client, CallToolResult.class, true));
-    LaterAttempt attempt = new LaterAttempt(tool, request.arguments(), request.meta());
+    LaterAttempt attempt =
+        new LaterAttempt(tool, request.arguments(), NamedTool.meta(request.meta()));
     return Monos.run(
         attempt,
         call,

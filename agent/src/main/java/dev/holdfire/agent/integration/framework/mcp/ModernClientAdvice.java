@@ -14,6 +14,7 @@ import io.modelcontextprotocol.modern.McpSchema.InputRequiredResult;
 import io.modelcontextprotocol.modern.McpSchema.ListToolsResult;
 import io.modelcontextprotocol.modern.McpSchema.ToolAnnotations;
 import io.modelcontextprotocol.modern.client.McpResponseLostException;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -109,7 +110,8 @@ final class ModernClientAdvice {
     ToolAnnotations hints = tool.annotations();
     return hints == null
         ? Tool.Kind.UNCLASSIFIED
-        : NamedTool.kindOfHints(hints.readOnlyHint(), hints.idempotentHint());
+        : NamedTool.kindOfHints(
+            hints.readOnlyHint(), hints.idempotentHint(), hints.destructiveHint());
   }
 
   private static LaterAttempt begin(
@@ -120,7 +122,8 @@ final class ModernClientAdvice {
             .namedTool(
                 NamedTool.Description.ofMcpClient(
                     request.name(), null, hinted, client, CallToolResult.class, true));
-    return new LaterAttempt(tool, request.arguments(), Classes.readField(settings, "meta"));
+    return new LaterAttempt(
+        tool, request.arguments(), NamedTool.meta((Map<?, ?>) Classes.readField(settings, "meta")));
   }
 
   private static void returned(LaterAttempt attempt, @Nullable Object result) {

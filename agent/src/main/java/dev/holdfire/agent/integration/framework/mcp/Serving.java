@@ -7,7 +7,7 @@ import dev.holdfire.agent.engine.ToolRequest;
 import dev.holdfire.agent.engine.Turn;
 import dev.holdfire.agent.integration.Installed;
 import dev.holdfire.agent.integration.framework.LaterAttempt;
-import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
@@ -54,9 +54,10 @@ final class Serving<R> {
           Installed.engine()
               .namedTool(
                   NamedTool.Description.ofMcpServer(
-                      asked.tool, asked.hinted, asked.handler, results.type()));
+                      asked.tool, "mcp server", asked.hinted, asked.handler, results.type()));
       this.attempt =
-          new LaterAttempt(tool, asked.arguments, Arrays.asList(asked.meta, asked.context));
+          new LaterAttempt(
+              tool, asked.arguments, List.of(NamedTool.meta(asked.meta), asked.context));
     } finally {
       request.restore(displaced);
     }

@@ -8,11 +8,15 @@ import dev.holdfire.agent.engine.ToolRequest;
 import dev.holdfire.agent.engine.Turn;
 import dev.holdfire.agent.heap.Classes;
 import dev.holdfire.agent.integration.Installed;
+import dev.holdfire.agent.integration.framework.Receivers;
+import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import net.bytebuddy.asm.Advice;
 import org.jspecify.annotations.Nullable;
 import org.springframework.ai.chat.messages.AssistantMessage;
@@ -136,10 +140,8 @@ final class ManagerAdvice {
         || ToolRequest.directlyAround(Frames.capture()) != running.request) {
       return function.apply(input, context);
     }
-    // The builder adapts a function that takes no context with a lambda of its own.
-    boolean takesContext =
-        !function.getClass().getName().startsWith(FunctionToolCallback.class.getName());
-    running.request.expectMethod("apply", "accept", "get");
+    boolean takesContext = !isAdapter(function);
+    expectFunction(running.request, function);
     NamedTool tool =
         Installed.engine()
             .namedTool(
@@ -148,6 +150,23 @@ final class ManagerAdvice {
         tool.namesArguments() ? running.json : new Object[] {input},
         takesContext ? context : null,
         () -> function.apply(input, context));
+  }
+
+  /** The builder adapts each function that takes no context with lambdas of its own. */
+  private static boolean isAdapter(Object function) {
+    return function.getClass().getName().startsWith(FunctionToolCallback.class.getName());
+  }
+
+  private static void expectFunction(ToolRequest request, Object adapted) {
+    Object function = adapted;
+    Class<?> type = BiFunction.class;
+    while (isAdapter(function)) {
+      Field captured = Classes.fields(function.getClass()).get(0);
+      type = captured.getType();
+      function = Objects.requireNonNull(Classes.read(captured, function));
+    }
+    String method = type == Supplier.class ? "get" : type == Consumer.class ? "accept" : "apply";
+    request.expectMethod(function.getClass(), method);
   }
 
   private Running begin(ToolCallback callback, String json, ToolContext context) {
@@ -170,7 +189,7 @@ final class ManagerAdvice {
   private static boolean isGuardedFurtherIn(ToolCallback callback, ToolRequest request) {
     if (callback instanceof MethodToolCallback
         && Classes.readField(callback, "toolMethod") instanceof Method method) {
-      request.expectMethod(method.getName());
+      Receivers.expect(request, Classes.readField(callback, "toolObject"), method);
       return method.isAnnotationPresent(org.springframework.ai.tool.annotation.Tool.class);
     }
     return callback instanceof FunctionToolCallback

@@ -1,0 +1,16 @@
+package dev.holdfire.agent.integration.framework;
+
+import dev.holdfire.agent.engine.ToolRequest;
+import java.lang.reflect.Method;
+import org.jspecify.annotations.Nullable;
+
+/** Tells a request which Java method answers it. */
+public final class Receivers {
+  private Receivers() {}
+
+  /** The receiver is null for a static method. */
+  public static void expect(ToolRequest request, @Nullable Object receiver, Method method) {
+    request.expectMethod(
+        receiver == null ? method.getDeclaringClass() : receiver.getClass(), method.getName());
+  }
+}
