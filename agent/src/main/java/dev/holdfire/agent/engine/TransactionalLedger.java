@@ -71,6 +71,11 @@ final class TransactionalLedger implements Ledger {
   }
 
   @Override
+  public @Nullable Digest findSetAside(Digest sharedCall) {
+    return store.findSetAside(sharedCall);
+  }
+
+  @Override
   public Held keep(@Nullable Object result) {
     return store.keep(result);
   }

@@ -50,9 +50,7 @@ public interface Ledger {
    * holds its repeats}, one that is running or in doubt for preference. A call with no user meets
    * it. Null if there is none.
    */
-  default @Nullable Digest findSetAside(Digest sharedCall) {
-    return null;
-  }
+  @Nullable Digest findSetAside(Digest sharedCall);
 
   /** A result in the form in which this ledger replays it, or {@link Held#NOTHING}. */
   default Held keep(@Nullable Object result) {

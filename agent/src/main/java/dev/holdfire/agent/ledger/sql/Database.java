@@ -29,6 +29,12 @@ interface Database extends AutoCloseable {
     };
   }
 
+  /** Known once the store is open, so ask from inside the work. */
+  Layout layout();
+
+  /** Looks again at a ledger that could not be given its {@link Additions} when it was opened. */
+  default void upgrade() {}
+
   <T> T read(Work<T> work);
 
   /** Makes one change, which is durable on return. */

@@ -51,6 +51,18 @@ final class PostgresDatabase implements Database {
   }
 
   @Override
+  public Layout layout() {
+    return server.layout();
+  }
+
+  @Override
+  public void upgrade() {
+    if (layout() == Layout.FIRST) {
+      await(sharedCheck());
+    }
+  }
+
+  @Override
   public <T> T read(Work<T> work) {
     try {
       return write(work);

@@ -3,8 +3,10 @@ package dev.holdfire.agent.ledger.sql;
 import dev.holdfire.agent.config.LedgerLocation;
 import dev.holdfire.agent.ledger.LedgerException;
 import dev.holdfire.agent.ledger.sql.Schema.Unusable;
+import dev.holdfire.agent.log.Log;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Objects;
 import java.util.Properties;
 import javax.sql.DataSource;
@@ -33,6 +35,7 @@ final class PostgresServer {
 
   private final LedgerLocation location;
   private final boolean mayCreate;
+  private volatile Layout layout = Layout.CURRENT;
 
   PostgresServer(LedgerLocation location, boolean mayCreate) {
     this.location = location;
@@ -60,13 +63,44 @@ final class PostgresServer {
   void check() throws SQLException {
     try (Session session = new Session(connect(), Dialect.POSTGRESQL, false)) {
       if (!Schema.exists(session, mayCreate)) {
-        session.inTransaction(
-            alone -> {
-              alone.execute("SELECT pg_advisory_xact_lock(" + CREATION_LOCK + ")");
-              return Schema.createIfAbsent(alone);
-            });
+        changeSchema(session, Schema::createIfAbsent);
       }
+      List<String> missing = Additions.missingFrom(session);
+      boolean isCurrent = missing.isEmpty() || (mayCreate && tryToAdd(session, missing));
+      layout = isCurrent ? Layout.CURRENT : Layout.FIRST;
     }
+  }
+
+  Layout layout() {
+    return layout;
+  }
+
+  /** A ledger that cannot be upgraded serves as it did, since refusing writes would be worse. */
+  private boolean tryToAdd(Session session, List<String> missing) {
+    try {
+      return changeSchema(session, Additions::addMissing);
+    } catch (SQLException fault) {
+      Log.warn(
+          "ledger upgrade",
+          () ->
+              "The ledger %s cannot tell signed-in users apart until it is upgraded, which failed: %s. Its owner can run: %s;"
+                  .formatted(
+                      location,
+                      reason(fault),
+                      Dialect.POSTGRESQL.translate(String.join("; ", missing))));
+      return false;
+    }
+  }
+
+  private static boolean changeSchema(Session session, Database.Work<Boolean> change)
+      throws SQLException {
+    return session.inTransaction(
+        alone -> {
+          alone.execute("SELECT pg_advisory_xact_lock(" + CREATION_LOCK + ")");
+          // Every write of the fleet queues behind a change that waits for a backup or a report.
+          alone.execute("SET LOCAL lock_timeout = '250ms'");
+          return change.on(alone);
+        });
   }
 
   /** The pool's own ways to connect go through the application's DriverManager. */
@@ -80,11 +114,15 @@ final class PostgresServer {
   }
 
   LedgerException explain(SQLException fault, boolean mayHaveBeenStored) {
+    return unavailable(reason(fault), mayHaveBeenStored);
+  }
+
+  private static String reason(SQLException fault) {
     String state = Objects.requireNonNullElse(fault.getSQLState(), "");
     String said = String.valueOf(fault.getMessage()).lines().findFirst().orElse("").strip();
     String reason =
         state.equals("57014") ? "it stayed locked or busy for too long (" + said + ")" : said;
-    return unavailable(reason.replaceFirst("\\.$", ""), mayHaveBeenStored);
+    return reason.replaceFirst("\\.$", "");
   }
 
   LedgerException unavailable(String reason, boolean mayHaveBeenStored) {

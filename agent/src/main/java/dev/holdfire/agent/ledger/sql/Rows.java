@@ -16,6 +16,7 @@ import java.sql.SQLException;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +33,7 @@ final class Rows {
 
   static final String STATE_VALUES = "?, ?, ?, 0, {now} - ?, {now} + ?, ?, ?, ?, ?, ?";
 
-  /** All but the key. */
+  /** All the columns of the first release but the key. */
   static final String ALL =
       "id, tool, receipt, attempts, twin_refused, started_at, doubt_window, settled_window,"
           + " replay_window, host, pid, trace_id, span_id, bound_arguments, slots, arguments, "
@@ -52,8 +53,21 @@ final class Rows {
     this.owner = owner;
   }
 
-  /** For {@link #ALL_VALUES}. */
-  Values all(Digest call, Entry entry) {
+  /** For {@link #ALL_VALUES}, and the added columns if the ledger has them. */
+  Values all(Digest call, Entry entry, Layout layout) {
+    Values first = first(call, entry);
+    return layout == Layout.FIRST ? first : first.and(added(entry.origin()));
+  }
+
+  /** In the order of {@link Additions#callColumns}. */
+  private static Values added(Origin origin) {
+    return new Values()
+        .text(origin.id().toString())
+        .number(origin.user() == Origin.NO_USER ? null : origin.user())
+        .digest(origin.sharedCall());
+  }
+
+  private Values first(Digest call, Entry entry) {
     Origin origin = entry.origin();
     List<Slot> slots = origin.slots();
     SpanRef span = origin.firstSpan();
@@ -98,7 +112,7 @@ final class Rows {
         .digest(result == null ? null : result.digest());
   }
 
-  /** Reads {@link #ALL}, and the store's time as "now". */
+  /** Reads {@link Layout#selected}, and the store's time as "now". */
   Entry entry(ResultSet row) throws SQLException {
     try {
       return new Entry(
@@ -131,12 +145,11 @@ final class Rows {
   }
 
   private static Origin origin(ResultSet row) throws SQLException {
-    byte[] bound = row.getBytes("bound_arguments");
     String slots = row.getString("slots");
     return new Origin(
         UUID.fromString(row.getString("id")),
         row.getString("tool"),
-        bound == null ? null : Digest.fromBytes(bound),
+        digest(row, "bound_arguments"),
         span(row.getString("trace_id"), row.getString("span_id")),
         new Windows(
             nanos(number(row, "doubt_window")),
@@ -144,8 +157,13 @@ final class Rows {
             nanos(number(row, "replay_window"))),
         slots == null ? List.of() : JsonColumns.slots(slots),
         row.getString("arguments"),
-        Origin.NO_USER,
-        null);
+        Objects.requireNonNullElse(number(row, "user_fingerprint"), Origin.NO_USER),
+        digest(row, "shared_call"));
+  }
+
+  private static @Nullable Digest digest(ResultSet row, String column) throws SQLException {
+    byte[] bytes = row.getBytes(column);
+    return bytes == null ? null : Digest.fromBytes(bytes);
   }
 
   private @Nullable Ending ending(ResultSet row) throws SQLException {
@@ -154,16 +172,14 @@ final class Rows {
       return null;
     }
     String result = row.getString("result");
-    byte[] digest = row.getBytes("result_digest");
+    Digest digest = digest(row, "result_digest");
     return new Ending(
         outcome(row.getString("outcome")),
         clock.now() - nanos(Math.max(0, row.getLong("now") - endedAt)),
         row.getString("error_class"),
         JsonColumns.items(row.getString("items")),
         JsonColumns.ids(row.getString("nested")),
-        result == null || digest == null
-            ? Held.NOTHING
-            : new StoredResult(result, Digest.fromBytes(digest)).held(),
+        result == null || digest == null ? Held.NOTHING : new StoredResult(result, digest).held(),
         Held.NOTHING,
         Held.NOTHING);
   }

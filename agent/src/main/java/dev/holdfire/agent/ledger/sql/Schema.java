@@ -101,7 +101,7 @@ final class Schema {
     for (String statement : STATEMENTS) {
       session.execute(statement);
     }
-    return true;
+    return Additions.addMissing(session);
   }
 
   static void requireThisVersion(Session session) throws SQLException {

@@ -14,8 +14,10 @@ import java.lang.reflect.Type;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -33,19 +35,6 @@ public final class SqlLedger implements Ledger, AutoCloseable {
       " WHERE call_key = ? AND fence = ? AND attempts = ? AND twin_refused = ?"
           + " AND CASE WHEN owner IS NULL THEN 0 ELSE 1 END = ?";
   private static final String IF_FENCE = " WHERE call_key = ? AND fence = ?";
-  private static final String INSERT =
-      "INSERT INTO holdfire_calls (call_key, %s) VALUES (?, %s) ON CONFLICT (call_key) DO "
-          .formatted(Rows.ALL, Rows.ALL_VALUES);
-  private static final String SET_ALL = "SET (%s) = (%s)".formatted(Rows.ALL, Rows.ALL_VALUES);
-  private static final String ADD = INSERT + "NOTHING";
-  private static final String PUT =
-      INSERT
-          + "UPDATE SET ("
-          + Rows.ALL
-          + ") = (excluded."
-          + Rows.ALL.replace(", ", ", excluded.")
-          + ")";
-  private static final String REPLACE = "UPDATE holdfire_calls " + SET_ALL + IF_UNCHANGED;
   private static final String COUNT =
       "UPDATE holdfire_calls SET attempts = ?, twin_refused = ?" + IF_UNCHANGED;
   private static final String REMOVE = "DELETE FROM holdfire_calls" + IF_UNCHANGED;
@@ -63,9 +52,19 @@ public final class SqlLedger implements Ledger, AutoCloseable {
           + Schema.UNSETTLED
           + " AND (expires_at IS NULL OR expires_at > {now})";
 
+  /** {@link Entry#holdsRepeats} in SQL, so that one indexed read answers. */
+  static final String SET_ASIDE =
+      """
+      SELECT call_key FROM holdfire_calls WHERE shared_call = ? AND %1$s
+        AND (expires_at IS NULL OR expires_at > {now})
+        AND CASE WHEN %2$s THEN TRUE ELSE outcome = 'applied' AND (twin_refused = 1
+          OR replay_window IS NULL OR {now} - ended_at < replay_window) END
+      ORDER BY %2$s DESC LIMIT 1"""
+          .formatted(Additions.ARE_FRESH, Schema.UNSETTLED);
+
   private final Database database;
   private final String crashed;
-  private final String select;
+  private final Map<Layout, String> select = new EnumMap<>(Layout.class);
   private final Lease lease;
   private final Rows rows;
   private final Sweeper sweeper;
@@ -85,14 +84,17 @@ public final class SqlLedger implements Ledger, AutoCloseable {
     this.lease = new Lease(database, clock, leasePeriod);
     this.crashed =
         lease.lapsed() + " AND " + (isOperator ? Lease.NO_RECENT_OUTAGE : lease.mayJudge());
-    this.select =
-        "SELECT %s, {now} AS now, CASE WHEN %s THEN 1 ELSE 0 END AS lapsed"
-                .formatted(Rows.ALL, lease.lapsed())
-            + " FROM holdfire_calls WHERE call_key = ?";
+    for (Layout layout : Layout.values()) {
+      select.put(
+          layout,
+          "SELECT %s, {now} AS now, CASE WHEN %s THEN 1 ELSE 0 END AS lapsed"
+                  .formatted(layout.selected, lease.lapsed())
+              + " FROM holdfire_calls WHERE call_key = ?");
+    }
     this.rows = new Rows(clock, lease.owner);
     this.sweeper = new Sweeper(database, crashed);
     this.quotes = new LocalQuotes(memory, clock);
-    this.upkeep = isOperator ? null : new Upkeep(lease, sweeper, leasePeriod);
+    this.upkeep = isOperator ? null : new Upkeep(database, lease, sweeper, leasePeriod);
   }
 
   /** Connects at the first call or the first {@link #prune}, and never during start-up. */
@@ -146,11 +148,13 @@ public final class SqlLedger implements Ledger, AutoCloseable {
     }
     return database.write(
         session -> {
-          Values all = rows.all(call, next);
+          Layout layout = database.layout();
+          Values all = rows.all(call, next, layout);
           int changed =
               expected == null
-                  ? session.update(ADD, new Values().digest(call).and(all))
-                  : session.update(REPLACE, all.and(unchanged(call, expected)));
+                  ? session.update(layout.add, new Values().digest(call).and(all))
+                  : session.update(
+                      layout.update + IF_UNCHANGED, all.and(unchanged(call, expected)));
           return changed == 1 || wasStoredByFirstTry(session, call, next);
         });
   }
@@ -183,12 +187,18 @@ public final class SqlLedger implements Ledger, AutoCloseable {
   @Override
   public @Nullable Digest findUnsettled(UUID id) {
     Values values = new Values().text(id.toString());
-    List<byte[]> keys =
-        database.read(
-            session ->
-                session.query(
-                    "SELECT call_key" + UNSETTLED + " AND id = ?", values, row -> row.getBytes(1)));
-    return keys.isEmpty() ? null : Digest.fromBytes(keys.get(0));
+    String query = "SELECT call_key" + UNSETTLED + " AND id = ?";
+    return firstKey(session -> session.query(query, values, row -> row.getBytes(1)));
+  }
+
+  @Override
+  public @Nullable Digest findSetAside(Digest sharedCall) {
+    Values values = new Values().digest(sharedCall);
+    return firstKey(
+        session ->
+            database.layout() == Layout.FIRST
+                ? List.of()
+                : session.query(SET_ASIDE, values, row -> row.getBytes(1)));
   }
 
   @Override
@@ -224,9 +234,12 @@ public final class SqlLedger implements Ledger, AutoCloseable {
     quotes.prune();
   }
 
-  /** Not for an agent's ledger, which lasts as long as its process. */
+  /** Only when no call is under way. */
   @Override
   public void close() {
+    if (upkeep != null) {
+      upkeep.stop();
+    }
     database.close();
   }
 
@@ -238,15 +251,22 @@ public final class SqlLedger implements Ledger, AutoCloseable {
     if (attempts.isEmpty()) {
       return wasStoredByFirstTry(session, call, ended);
     }
+    Layout layout = database.layout();
     Entry counted = new Entry(ended.origin(), attempts.get(0), false, false, ended.ending());
     for (Map.Entry<Digest, Entry> receipt : counted.receipts(verdict == null).entrySet()) {
       Digest key = receipt.getKey();
-      session.update(PUT, new Values().digest(key).and(rows.all(key, receipt.getValue())));
+      session.update(
+          layout.put, new Values().digest(key).and(rows.all(key, receipt.getValue(), layout)));
     }
     if (verdict != null) {
       session.update(RESOLUTION, resolution(counted, verdict));
     }
     return true;
+  }
+
+  private @Nullable Digest firstKey(Database.Work<List<byte[]>> query) {
+    List<byte[]> keys = database.read(query);
+    return keys.isEmpty() ? null : Digest.fromBytes(keys.get(0));
   }
 
   private void requireLease() {
@@ -258,7 +278,12 @@ public final class SqlLedger implements Ledger, AutoCloseable {
 
   private @Nullable Found find(Digest call) {
     List<Found> found =
-        database.read(session -> session.query(select, new Values().digest(call), this::found));
+        database.read(
+            session ->
+                session.query(
+                    Objects.requireNonNull(select.get(database.layout())),
+                    new Values().digest(call),
+                    this::found));
     return found.isEmpty() ? null : found.get(0);
   }
 

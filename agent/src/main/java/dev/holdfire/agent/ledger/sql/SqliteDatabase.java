@@ -2,14 +2,21 @@ package dev.holdfire.agent.ledger.sql;
 
 /** A SQLite file in WAL mode, with one connection each for reads, changes and the lease. */
 final class SqliteDatabase implements Database {
+  private final SqliteFile file;
   private final SqliteLine reader;
   private final GroupCommit writer;
   private final SqliteLine aside;
 
   SqliteDatabase(SqliteFile file) {
+    this.file = file;
     this.reader = new SqliteLine(file);
     this.writer = new GroupCommit(file);
     this.aside = new SqliteLine(file);
+  }
+
+  @Override
+  public Layout layout() {
+    return file.layout();
   }
 
   @Override

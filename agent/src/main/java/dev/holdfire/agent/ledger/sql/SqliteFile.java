@@ -29,6 +29,7 @@ final class SqliteFile {
   private final LedgerLocation location;
   private final boolean mayCreate;
   private volatile @Nullable Path path;
+  private volatile Layout layout = Layout.CURRENT;
   private boolean hasLibrary;
   private long tryLibraryAt = System.nanoTime();
 
@@ -63,11 +64,22 @@ final class SqliteFile {
       if (!exists) {
         session.inTransaction(Schema::createIfAbsent);
       }
+      if (!Additions.missingFrom(session).isEmpty()) {
+        if (mayCreate) {
+          session.inTransaction(Additions::addMissing);
+        } else {
+          layout = Layout.FIRST;
+        }
+      }
       return session;
     } catch (Throwable fault) {
       session.close();
       throw fault;
     }
+  }
+
+  Layout layout() {
+    return layout;
   }
 
   /** Differs once the file has been deleted or replaced, which an open connection would not see. */

@@ -17,6 +17,14 @@ final class Fixture {
 
   private Fixture() {}
 
+  /** The inserts alone, which name the columns that the first release knows. */
+  static String callsOfFormatOne() {
+    String script = formatOne();
+    return script.substring(
+        script.indexOf("INSERT INTO holdfire_calls"),
+        script.indexOf("INSERT INTO holdfire_owners"));
+  }
+
   static String formatOne() {
     try (InputStream script = Fixture.class.getResourceAsStream("/format-1.sql")) {
       return new String(script.readAllBytes(), UTF_8);

@@ -133,6 +133,25 @@ class PostgresFleetIT extends SharedLedgerCases<Store.Database> {
   }
 
   @Test
+  void aRoleThatMayNotAlterTheLedgerIsServedUntilItsOwnerUpgradesIt() {
+    store.load(Fixture.formatOne());
+    store.sql("CREATE ROLE clerk LOGIN; GRANT ALL ON ALL TABLES IN SCHEMA public TO clerk");
+    Replica replica = start(jvm(), store.location().replace("user=holdfire", "user=clerk"));
+
+    assertThat(replica.ask("order lost")).contains(IN_DOUBT);
+    assertThat(replica.ask("request r9")).isEqualTo(replica.ask("request r9")).contains("paid");
+    replica.awaitLog("must be owner");
+
+    store.sql(replica.log().replaceFirst("(?s).*Its owner can run: ([^\n]*).*", "$1"));
+
+    Replica.until(
+        () -> {
+          replica.ask("mail again");
+          return !store.sql("SELECT count(added_for) FROM holdfire_calls").equals("0");
+        });
+  }
+
+  @Test
   void aMalformedUrlIsReportedWithoutItsPassword() {
     Replica replica = start(jvm(), "jdbc:postgresql://127.0.0.1:port/db?password=hunter2");
 

@@ -181,6 +181,22 @@ abstract class SharedLedgerCases<S extends Store> extends FleetCase {
   }
 
   @Test
+  void replicasThatStartAtOnceUpgradeALedgerOnWhichTheFirstReleaseGoesOn() {
+    store.load(Fixture.formatOne());
+    List<Replica> racers = Stream.generate(() -> start(store)).limit(2).toList();
+
+    racers.forEach(racer -> racer.tell("race 3 key"));
+
+    racers.forEach(racer -> assertThat(racer.answer()).isEqualTo("[]"));
+    store.sql("DELETE FROM holdfire_calls WHERE added_for IS NULL");
+    store.load(Fixture.callsOfFormatOne());
+    assertThat(
+            store.sql("SELECT count(added_for), max(version) FROM holdfire_calls, holdfire_schema"))
+        .isEqualTo("3|1");
+    assertThat(racers.get(0).ask("order done")).isEqualTo("Order[key=done, pid=3536]");
+  }
+
+  @Test
   @Tag(SLOW)
   void anOperatorFindsAndSettlesCallsAndARunningProcessObeys() throws Exception {
     Replica replica = start(store);

@@ -42,9 +42,10 @@ class SqliteFleetIT extends SharedLedgerCases<Store.Sqlite> {
   }
 
   @Test
-  void theTablesAreThoseOfFormatOneUntilTheVersionChanges() {
+  void aNewLedgerHasTheTablesOfAnUpgradedOne() {
     Store fixture = Store.sqlite();
     fixture.load(Fixture.formatOne());
+    start(fixture).ask("order first");
     start(store).ask("order first");
 
     String tables = "SELECT sql, version FROM sqlite_master, holdfire_schema ORDER BY name";

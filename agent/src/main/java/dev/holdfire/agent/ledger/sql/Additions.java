@@ -1,0 +1,64 @@
+package dev.holdfire.agent.ledger.sql;
+
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * What a ledger of format 1 gains in place. Release 0.1.0 goes on using that ledger, so only
+ * nullable columns and indexes are added, and the version stays.
+ *
+ * <p>To add a column, list it here, and write and read it in {@link Rows}.
+ */
+final class Additions {
+  /**
+   * Whether a row's added columns are about its invocation. Release 0.1.0 leaves them as they were
+   * when it stores another invocation in the row.
+   */
+  static final String ARE_FRESH = "added_for = id";
+
+  private static final List<Column> CALL_COLUMNS =
+      List.of(
+          new Column("added_for", "TEXT"),
+          new Column("user_fingerprint", "BIGINT"),
+          new Column("shared_call", "{bytes}"));
+
+  private static final List<Index> CALL_INDEXES =
+      List.of(new Index("holdfire_calls_set_aside", "(shared_call) WHERE shared_call IS NOT NULL"));
+
+  private record Column(String name, String type) {}
+
+  private record Index(String name, String definition) {}
+
+  private Additions() {}
+
+  static List<String> callColumns() {
+    return CALL_COLUMNS.stream().map(Column::name).toList();
+  }
+
+  /** The statements that this ledger still needs. */
+  static List<String> missingFrom(Session session) throws SQLException {
+    List<String> present =
+        session.query("{columns and indexes}", new Values(), row -> row.getString(1));
+    List<String> statements = new ArrayList<>();
+    for (Column column : CALL_COLUMNS) {
+      if (!present.contains(column.name)) {
+        statements.add("ALTER TABLE holdfire_calls ADD COLUMN " + column.name + " " + column.type);
+      }
+    }
+    for (Index index : CALL_INDEXES) {
+      if (!present.contains(index.name)) {
+        statements.add("CREATE INDEX " + index.name + " ON holdfire_calls " + index.definition);
+      }
+    }
+    return statements;
+  }
+
+  /** For a transaction that keeps other upgraders out. */
+  static boolean addMissing(Session session) throws SQLException {
+    for (String statement : missingFrom(session)) {
+      session.execute(statement);
+    }
+    return true;
+  }
+}

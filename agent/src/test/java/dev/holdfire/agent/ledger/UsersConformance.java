@@ -1,0 +1,107 @@
+package dev.holdfire.agent.ledger;
+
+import static dev.holdfire.Outcome.APPLIED;
+import static dev.holdfire.Outcome.NOT_APPLIED;
+import static dev.holdfire.Outcome.UNKNOWN;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.holdfire.Outcome;
+import dev.holdfire.agent.heap.Held;
+import dev.holdfire.agent.identity.Digest;
+import dev.holdfire.agent.ledger.Origin.Slot;
+import dev.holdfire.agent.ledger.Origin.Windows;
+import java.time.Duration;
+import java.util.List;
+import java.util.UUID;
+import org.junit.jupiter.api.Test;
+
+/** What every ledger must keep of the user who made a call. */
+public abstract class UsersConformance {
+  protected static final long HOUR = Duration.ofHours(1).toNanos();
+  protected static final long ALICE = -7;
+  protected static final long BOB = Long.MAX_VALUE;
+
+  protected final TestClock clock = new TestClock();
+  protected final Digest shared = Digest.of(UUID.randomUUID());
+  protected final Digest own = Digest.of(shared, "own");
+
+  protected abstract Ledger ledger();
+
+  @Test
+  void anEntryAndItsReceiptKeepTheirUser() {
+    Slot slot = new Slot(Digest.of(shared, "receipt"), 1, HOUR);
+    Entry running = claim(own, origin(HOUR, List.of(slot)).madeBy(BOB, shared));
+    assertThat(ledger().get(own).origin()).isEqualTo(running.origin());
+
+    end(own, APPLIED);
+
+    assertThat(ledger().get(own).origin().user()).isEqualTo(BOB);
+    assertThat(ledger().get(slot.key()).origin().user()).isEqualTo(BOB);
+  }
+
+  @Test
+  void theNextInvocationOfACallDoesNotInheritItsUser() {
+    claim(own, origin(0, List.of()).madeBy(BOB, shared));
+    end(own, NOT_APPLIED);
+
+    claim(own, origin(0, List.of()));
+
+    assertThat(ledger().get(own).origin().user()).isEqualTo(Origin.NO_USER);
+    assertThat(ledger().findSetAside(shared)).isNull();
+  }
+
+  @Test
+  void anEntryThatWasSetAsideIsFoundOnlyWhileItHoldsRepeats() {
+    claim(shared, origin(0, List.of()).madeBy(ALICE, null));
+    assertThat(ledger().findSetAside(shared)).isNull();
+
+    claim(own, origin(0, List.of()).madeBy(BOB, shared));
+    assertThat(ledger().findSetAside(shared)).isEqualTo(own);
+    assertThat(ledger().findSetAside(own)).isNull();
+
+    end(own, UNKNOWN);
+    assertThat(ledger().findSetAside(shared)).isEqualTo(own);
+
+    end(own, APPLIED);
+    assertThat(ledger().findSetAside(shared)).isNull();
+  }
+
+  @Test
+  void aSuccessThatRefusedATwinIsFound() {
+    Entry running = claim(own, origin(0, List.of()).madeBy(BOB, shared));
+    assertThat(ledger().replace(own, running, running.withOneMoreAttempt(true))).isTrue();
+
+    end(own, APPLIED);
+
+    assertThat(ledger().findSetAside(shared)).isEqualTo(own);
+  }
+
+  @Test
+  void aDoubtIsFoundBeforeASuccessThatIsReplayed() {
+    claim(own, origin(HOUR, List.of()).madeBy(BOB, shared));
+    end(own, APPLIED);
+    Digest lost = Digest.of(shared, "lost");
+    claim(lost, origin(HOUR, List.of()).madeBy(ALICE, shared));
+    end(lost, UNKNOWN);
+    assertThat(ledger().findSetAside(shared)).isEqualTo(lost);
+
+    end(lost, NOT_APPLIED);
+
+    assertThat(ledger().findSetAside(shared)).isEqualTo(own);
+  }
+
+  protected final Entry claim(Digest call, Origin origin) {
+    Entry running = new Entry(origin, 1, true, false, null);
+    assertThat(ledger().replace(call, ledger().get(call), running)).isTrue();
+    return running;
+  }
+
+  protected static Origin origin(long replay, List<Slot> slots) {
+    return new Origin(UUID.randomUUID(), "pay", null, null, new Windows(HOUR, HOUR, replay), slots);
+  }
+
+  private void end(Digest call, Outcome outcome) {
+    Ending ending = Ending.of(outcome, clock.now(), Held.NOTHING);
+    assertThat(ledger().end(call, ledger().get(call), ending, null)).isTrue();
+  }
+}

@@ -1,0 +1,74 @@
+package dev.holdfire.agent.ledger.sql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.holdfire.agent.config.LedgerLocation;
+import dev.holdfire.agent.ledger.Entry;
+import dev.holdfire.agent.ledger.Ledger;
+import dev.holdfire.agent.ledger.Origin;
+import dev.holdfire.agent.ledger.UsersConformance;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class SqlUsersTest extends UsersConformance {
+  /** How release 0.1.0 stores the next invocation of a call. */
+  private static final String RELEASES_UPDATE =
+      """
+      UPDATE holdfire_calls SET (id, tool, receipt, attempts, twin_refused, started_at,
+        doubt_window, settled_window, replay_window, host, pid, trace_id, span_id, bound_arguments,
+        slots, arguments, fence, owner, outcome, crashed, ended_at, expires_at, error_class, items,
+        nested, result, result_digest)
+      = (?, ?, ?, ?, ?, {now}, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, {now} - ?, {now} + ?,
+        ?, ?, ?, ?, ?) WHERE call_key = ?""";
+
+  private Database database;
+  private SqlLedger ledger;
+
+  @BeforeEach
+  void create(@TempDir Path folder) {
+    LedgerLocation location = LedgerLocation.parse("sqlite:" + folder.resolve("ledger.db"));
+    database = Database.at(location, true);
+    ledger = (SqlLedger) SqlLedger.forAgent(location, 1_000_000, clock);
+  }
+
+  @AfterEach
+  void close() {
+    ledger.close();
+    database.close();
+  }
+
+  @Override
+  protected Ledger ledger() {
+    return ledger;
+  }
+
+  @Test
+  void whatTheFirstReleaseLeavesInTheAddedColumnsDoesNotCount() {
+    claim(own, origin(0, List.of()).madeBy(BOB, shared));
+    Entry next = new Entry(origin(0, List.of()), 1, true, false, null);
+    Values values = new Rows(clock, 1).all(own, next, Layout.FIRST).digest(own);
+
+    database.write(session -> session.update(RELEASES_UPDATE, values));
+
+    assertThat(ledger.get(own).id()).isEqualTo(next.id());
+    assertThat(ledger.get(own).origin().user()).isEqualTo(Origin.NO_USER);
+    assertThat(ledger.get(own).origin().sharedCall()).isNull();
+    assertThat(ledger.findSetAside(shared)).isNull();
+  }
+
+  @Test
+  void entriesThatWereSetAsideAreFoundByTheirIndex() {
+    String explain = "EXPLAIN QUERY PLAN " + SqlLedger.SET_ASIDE;
+
+    List<String> plan =
+        database.read(
+            session ->
+                session.query(explain, new Values().digest(shared), row -> row.getString(4)));
+
+    assertThat(plan.get(0)).startsWith("SEARCH").contains("holdfire_calls_set_aside");
+  }
+}
