@@ -17,36 +17,40 @@
   <modules>
     <module>harness</module>
     <module>core</module>
-    <module>telemetry</module>
-    <module>adoption</module>
-    <module>retry</module>
-    <module>reactive</module>
+    <module>spring-service</module>
     <module>http</module>
     <module>services</module>
+    <module>retry</module>
+    <module>reactive</module>
     <module>ledger</module>
-    <module>turns</module>
-    <module>langchain4j</module>
-    <module>langchain4j-modules</module>
-    <module>spring-ai</module>
-    <module>spring-ai-1</module>
-    <module>mcp</module>
-    <module>adk</module>
-    <module>spring-service</module>
+    <module>adoption</module>
+    <module>telemetry/otel</module>
+    <module>telemetry/spring-boot</module>
+    <module>frameworks/turns</module>
+    <module>frameworks/langchain4j</module>
+    <module>frameworks/spring-ai</module>
+    <module>frameworks/mcp</module>
+    <module>frameworks/adk</module>
     <module>chaos</module>
     <module>manual</module>
     <module>benchmarks</module>
-    <module>web-app</module>
+    <module>benchmarks/web-app</module>
   </modules>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <!-- All of this is test code, whichever folder it is in. -->
     <nullaway.level>OFF</nullaway.level>
+    <it.newest-only>false</it.newest-only>
     <it.all-jdks>false</it.all-jdks>
-    <oldest.libraries>${project.build.directory}/oldest-libraries</oldest.libraries>
-    <!-- A module that copies its oldest libraries sets this to false, under the matrix profile. -->
-    <oldest.skip>true</oldest.skip>
-    <oldest.tests>**/*IT.java</oldest.tests>
+    <it.excluded-tags>${excluded.tags}</it.excluded-tags>
+    <!-- The script "versions" gives each set of versions an output folder of its own. -->
+    <it.output>${project.build.directory}</it.output>
+    <it.newest-classes>${project.build.directory}/test-classes</it.newest-classes>
+    <!-- A profile sets this to it.newest-classes if the tests do not compile on its versions. -->
+    <it.classes>${it.output}/test-classes</it.classes>
+    <!-- The tests that only these versions run, beside src/test/java. -->
+    <it.sources>src/newest/java</it.sources>
   </properties>
 
   <dependencyManagement>
@@ -61,16 +65,41 @@
   </dependencyManagement>
 
   <build>
+    <testOutputDirectory>${it.classes}</testOutputDirectory>
     <pluginManagement>
       <plugins>
         <plugin>
-          <groupId>org.codehaus.mojo</groupId>
-          <artifactId>build-helper-maven-plugin</artifactId>
-          <version>3.6.1</version>
+          <groupId>com.diffplug.spotless</groupId>
+          <artifactId>spotless-maven-plugin</artifactId>
+          <configuration>
+            <java>
+              <includes>
+                <include>src/*/java/**/*.java</include>
+              </includes>
+            </java>
+          </configuration>
         </plugin>
       </plugins>
     </pluginManagement>
     <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+        <version>3.6.1</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>add-test-source</goal>
+            </goals>
+            <configuration>
+              <skipAddTestSourceIfMissing>true</skipAddTestSourceIfMissing>
+              <sources>
+                <source>${it.sources}</source>
+              </sources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
@@ -80,7 +109,9 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <excludedGroups>${excluded.tags}</excludedGroups>
+          <excludedGroups>${it.excluded-tags}</excludedGroups>
+          <reportsDirectory>${it.output}/failsafe-reports</reportsDirectory>
+          <summaryFile>${it.output}/failsafe-reports/failsafe-summary.xml</summaryFile>
           <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
           <systemPropertyVariables>
             <it.agent>${maven.multiModuleProjectDirectory}/agent/target/holdfire-agent.jar</it.agent>
@@ -95,27 +126,6 @@
               <goal>verify</goal>
             </goals>
           </execution>
-          <!-- The tests again, with the jars that the module has copied to oldest.libraries first on the forks' class path. -->
-          <execution>
-            <id>oldest-libraries</id>
-            <goals>
-              <goal>integration-test</goal>
-              <goal>verify</goal>
-            </goals>
-            <configuration>
-              <skip>${oldest.skip}</skip>
-              <includes>
-                <include>${oldest.tests}</include>
-              </includes>
-              <failIfNoTests>true</failIfNoTests>
-              <reportsDirectory>${project.build.directory}/failsafe-reports-oldest</reportsDirectory>
-              <summaryFile>${project.build.directory}/failsafe-reports-oldest/failsafe-summary.xml</summaryFile>
-              <systemPropertyVariables>
-                <it.libraries>${oldest.libraries}</it.libraries>
-                <it.all-jdks>false</it.all-jdks>
-              </systemPropertyVariables>
-            </configuration>
-          </execution>
         </executions>
       </plugin>
     </plugins>
@@ -126,6 +136,72 @@
       <id>matrix</id>
       <properties>
         <it.all-jdks>true</it.all-jdks>
+      </properties>
+      <build>
+        <plugins>
+          <!-- After the newest versions, the module's tests run once for each of its "on-" profiles. -->
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.6.4</version>
+            <executions>
+              <execution>
+                <id>other-versions</id>
+                <phase>verify</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <skip>${it.newest-only}</skip>
+                  <useMavenLogger>true</useMavenLogger>
+                  <executable>${maven.multiModuleProjectDirectory}/it-tests/versions</executable>
+                  <environmentVariables>
+                    <MVN>${maven.home}/bin/mvn</MVN>
+                  </environmentVariables>
+                  <arguments>
+                    <argument>${project.basedir}</argument>
+                    <argument>-Dmaven.repo.local=${settings.localRepository}</argument>
+                    <!-- Other modules are using the harness's classes at this moment. -->
+                    <argument>-Dmaven.main.skip</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <id>chosen-tests</id>
+      <activation>
+        <property>
+          <name>it.test</name>
+        </property>
+      </activation>
+      <properties>
+        <it.newest-only>true</it.newest-only>
+      </properties>
+    </profile>
+    <profile>
+      <id>no-tests</id>
+      <activation>
+        <property>
+          <name>skipTests</name>
+        </property>
+      </activation>
+      <properties>
+        <it.newest-only>true</it.newest-only>
+      </properties>
+    </profile>
+    <profile>
+      <id>no-integration-tests</id>
+      <activation>
+        <property>
+          <name>skipITs</name>
+        </property>
+      </activation>
+      <properties>
+        <it.newest-only>true</it.newest-only>
       </properties>
     </profile>
   </profiles>

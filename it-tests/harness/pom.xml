@@ -19,13 +19,6 @@
       <artifactId>holdfire-annotations</artifactId>
       <version>${project.version}</version>
     </dependency>
-    <!-- Orders the build. The jar reaches forked JVMs through -javaagent alone. -->
-    <dependency>
-      <groupId>dev.holdfire</groupId>
-      <artifactId>holdfire-agent</artifactId>
-      <version>${project.version}</version>
-      <type>pom</type>
-    </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
@@ -37,4 +30,25 @@
       <version>${opentelemetry-proto.version}</version>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <!-- A run on other versions follows a build, and leaves the agent alone. -->
+    <profile>
+      <id>after-the-agent</id>
+      <activation>
+        <property>
+          <name>!it.versions</name>
+        </property>
+      </activation>
+      <dependencies>
+        <!-- Orders the build. The jar reaches forked JVMs through -javaagent alone. -->
+        <dependency>
+          <groupId>dev.holdfire</groupId>
+          <artifactId>holdfire-agent</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

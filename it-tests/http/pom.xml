@@ -10,13 +10,8 @@
   </parent>
 
   <artifactId>holdfire-it-http</artifactId>
-  <packaging>pom</packaging>
   <name>Holdfire tests: http</name>
-  <description>HTTP clients inside a tool: one set of tests, and a module for each set of versions.</description>
-
-  <modules>
-    <module>newest</module>
-  </modules>
+  <description>HTTP clients inside a tool.</description>
 
   <properties>
     <!-- These clients have races and timeouts of their own. Maven lists a test that needed its rerun as a flake. -->
@@ -144,12 +139,32 @@
   </dependencies>
 
   <profiles>
+    <!-- The versions of the time of Spring Boot 3.4. -->
     <profile>
-      <id>matrix</id>
-      <modules>
-        <module>interim</module>
-        <module>oldest</module>
-      </modules>
+      <id>on-interim</id>
+      <properties>
+        <okhttp.artifact>okhttp</okhttp.artifact>
+        <okhttp.version>4.12.0</okhttp.version>
+        <httpclient5.version>5.4.4</httpclient5.version>
+        <httpcore5.version>5.3.4</httpcore5.version>
+        <feign.version>13.5</feign.version>
+        <spring.version>6.2.19</spring.version>
+        <reactor-netty.version>1.2.18</reactor-netty.version>
+      </properties>
+    </profile>
+    <profile>
+      <id>on-oldest</id>
+      <properties>
+        <okhttp.artifact>okhttp</okhttp.artifact>
+        <okhttp.version>4.9.3</okhttp.version>
+        <httpclient.version>4.5.6</httpclient.version>
+        <httpasyncclient.version>4.1.4</httpasyncclient.version>
+        <httpclient5.version>5.2.3</httpclient5.version>
+        <httpcore5.version>5.2.4</httpcore5.version>
+        <feign.version>12.5</feign.version>
+        <spring.version>6.1.21</spring.version>
+        <reactor-netty.version>1.1.22</reactor-netty.version>
+      </properties>
     </profile>
   </profiles>
 </project>

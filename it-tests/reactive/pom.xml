@@ -13,6 +13,13 @@
   <name>Holdfire tests: reactive</name>
   <description>Lazy types and their retry operators.</description>
 
+  <properties>
+    <mutiny.version>3.3.0</mutiny.version>
+    <reactor.version>3.9.0</reactor.version>
+    <rxjava.version>3.1.12</rxjava.version>
+    <spring.version>7.1.0</spring.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.holdfire</groupId>
@@ -23,19 +30,19 @@
     <dependency>
       <groupId>io.projectreactor</groupId>
       <artifactId>reactor-core</artifactId>
-      <version>3.9.0</version>
+      <version>${reactor.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>io.reactivex.rxjava3</groupId>
       <artifactId>rxjava</artifactId>
-      <version>3.1.12</version>
+      <version>${rxjava.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>io.smallrye.reactive</groupId>
       <artifactId>mutiny</artifactId>
-      <version>3.3.0</version>
+      <version>${mutiny.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -72,13 +79,13 @@
     <dependency>
       <groupId>org.springframework</groupId>
       <artifactId>spring-context</artifactId>
-      <version>7.1.0</version>
+      <version>${spring.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.springframework</groupId>
       <artifactId>spring-webflux</artifactId>
-      <version>7.1.0</version>
+      <version>${spring.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -102,73 +109,16 @@
   </dependencies>
 
   <profiles>
-    <!-- Runs the tests again, on the oldest supported version of each library. -->
     <profile>
-      <id>matrix</id>
+      <id>on-oldest</id>
       <properties>
-        <oldest.skip>false</oldest.skip>
+        <mutiny.version>2.9.2</mutiny.version>
+        <reactor.version>3.7.19</reactor.version>
+        <resilience4j.version>2.0.0</resilience4j.version>
+        <rxjava.version>3.1.1</rxjava.version>
+        <spring.version>7.0.1</spring.version>
+        <it.classes>${it.newest-classes}</it.classes>
       </properties>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-dependency-plugin</artifactId>
-            <executions>
-              <execution>
-                <id>oldest-libraries</id>
-                <phase>pre-integration-test</phase>
-                <goals>
-                  <goal>copy</goal>
-                </goals>
-                <configuration>
-                  <outputDirectory>${oldest.libraries}</outputDirectory>
-                  <artifactItems>
-                    <artifactItem>
-                      <groupId>io.projectreactor</groupId>
-                      <artifactId>reactor-core</artifactId>
-                      <version>3.7.19</version>
-                    </artifactItem>
-                    <artifactItem>
-                      <groupId>io.reactivex.rxjava3</groupId>
-                      <artifactId>rxjava</artifactId>
-                      <version>3.1.1</version>
-                    </artifactItem>
-                    <artifactItem>
-                      <groupId>io.smallrye.reactive</groupId>
-                      <artifactId>mutiny</artifactId>
-                      <version>2.9.2</version>
-                    </artifactItem>
-                    <artifactItem>
-                      <groupId>io.github.resilience4j</groupId>
-                      <artifactId>resilience4j-core</artifactId>
-                      <version>2.0.0</version>
-                    </artifactItem>
-                    <artifactItem>
-                      <groupId>io.github.resilience4j</groupId>
-                      <artifactId>resilience4j-retry</artifactId>
-                      <version>2.0.0</version>
-                    </artifactItem>
-                    <artifactItem>
-                      <groupId>io.github.resilience4j</groupId>
-                      <artifactId>resilience4j-reactor</artifactId>
-                      <version>2.0.0</version>
-                    </artifactItem>
-                    <artifactItem>
-                      <groupId>org.springframework</groupId>
-                      <artifactId>spring-context</artifactId>
-                      <version>7.0.1</version>
-                    </artifactItem>
-                    <artifactItem>
-                      <groupId>org.springframework</groupId>
-                      <artifactId>spring-core</artifactId>
-                      <version>7.0.1</version>
-                    </artifactItem>
-                  </artifactItems>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
     </profile>
   </profiles>
 </project>

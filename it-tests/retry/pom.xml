@@ -16,6 +16,8 @@
   <properties>
     <failsafe.version>3.3.2</failsafe.version>
     <micronaut.version>4.10.15</micronaut.version>
+    <micronaut-processor.version>4.10.15</micronaut-processor.version>
+    <micronaut-retry.version>${micronaut.version}</micronaut-retry.version>
     <smallrye.version>6.11.4</smallrye.version>
     <spring.version>7.1.0</spring.version>
   </properties>
@@ -83,15 +85,27 @@
     </dependency>
     <dependency>
       <groupId>io.micronaut</groupId>
-      <artifactId>micronaut-retry</artifactId>
+      <artifactId>micronaut-context</artifactId>
       <version>${micronaut.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.micronaut</groupId>
+      <artifactId>micronaut-core-reactive</artifactId>
+      <version>${micronaut.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.micronaut</groupId>
+      <artifactId>micronaut-retry</artifactId>
+      <version>${micronaut-retry.version}</version>
       <scope>test</scope>
     </dependency>
     <!-- Its annotation processors write the proxies of the tests' beans. -->
     <dependency>
       <groupId>io.micronaut</groupId>
       <artifactId>micronaut-inject-java</artifactId>
-      <version>${micronaut.version}</version>
+      <version>${micronaut-processor.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -136,7 +150,7 @@
             <path>
               <groupId>io.micronaut</groupId>
               <artifactId>micronaut-inject-java</artifactId>
-              <version>${micronaut.version}</version>
+              <version>${micronaut-processor.version}</version>
             </path>
           </annotationProcessorPaths>
         </configuration>
@@ -151,7 +165,7 @@
               spring-core-${spring.version}.jar
               failsafe-${failsafe.version}.jar
               smallrye-fault-tolerance-core-${smallrye.version}.jar
-              micronaut-retry-${micronaut.version}.jar
+              micronaut-retry-${micronaut-retry.version}.jar
             </it.jars>
           </systemPropertyVariables>
         </configuration>
@@ -160,292 +174,36 @@
   </build>
 
   <profiles>
-    <!-- Runs the tests again on the oldest supported version of each library, and Spring Retry's on Spring 6. -->
     <profile>
-      <id>matrix</id>
+      <id>on-oldest</id>
       <properties>
-        <failsafe.oldest>3.0.0</failsafe.oldest>
-        <micronaut.oldest>4.0.0</micronaut.oldest>
-        <resilience4j.oldest>2.0.0</resilience4j.oldest>
-        <smallrye.oldest>6.9.3</smallrye.oldest>
-        <spring.oldest>7.0.1</spring.oldest>
-        <spring-retry.oldest>2.0.2</spring-retry.oldest>
-        <oldest.skip>false</oldest.skip>
-        <oldest.tests>**/retry/*IT.java</oldest.tests>
+        <failsafe.version>3.0.0</failsafe.version>
+        <micronaut-retry.version>4.0.0</micronaut-retry.version>
+        <resilience4j.version>2.0.0</resilience4j.version>
+        <smallrye.version>6.9.3</smallrye.version>
+        <spring.version>7.0.1</spring.version>
+        <spring-retry.version>2.0.2</spring-retry.version>
+        <it.classes>${it.newest-classes}</it.classes>
+        <failsafe.includes>**/retry/*IT.java</failsafe.includes>
+        <!-- Failsafe 3.0 has no Call. -->
+        <failsafe.excludes>**/FailsafeCallIT.java</failsafe.excludes>
       </properties>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-dependency-plugin</artifactId>
-            <executions>
-              <execution>
-                <id>oldest-libraries</id>
-                <phase>pre-integration-test</phase>
-                <goals>
-                  <goal>copy</goal>
-                </goals>
-                <configuration>
-                  <outputDirectory>${oldest.libraries}</outputDirectory>
-                  <artifactItems>
-                    <artifactItem>
-                      <groupId>dev.failsafe</groupId>
-                      <artifactId>failsafe</artifactId>
-                      <version>${failsafe.oldest}</version>
-                    </artifactItem>
-                    <artifactItem>
-                      <groupId>io.micronaut</groupId>
-                      <artifactId>micronaut-retry</artifactId>
-                      <version>${micronaut.oldest}</version>
-                    </artifactItem>
-                    <artifactItem>
-                      <groupId>io.github.resilience4j</groupId>
-                      <artifactId>resilience4j-core</artifactId>
-                      <version>${resilience4j.oldest}</version>
-                    </artifactItem>
-                    <artifactItem>
-                      <groupId>io.github.resilience4j</groupId>
-                      <artifactId>resilience4j-retry</artifactId>
-                      <version>${resilience4j.oldest}</version>
-                    </artifactItem>
-                    <artifactItem>
-                      <groupId>io.smallrye</groupId>
-                      <artifactId>smallrye-fault-tolerance</artifactId>
-                      <version>${smallrye.oldest}</version>
-                    </artifactItem>
-                    <artifactItem>
-                      <groupId>io.smallrye</groupId>
-                      <artifactId>smallrye-fault-tolerance-api</artifactId>
-                      <version>${smallrye.oldest}</version>
-                    </artifactItem>
-                    <artifactItem>
-                      <groupId>io.smallrye</groupId>
-                      <artifactId>smallrye-fault-tolerance-apiimpl</artifactId>
-                      <version>${smallrye.oldest}</version>
-                    </artifactItem>
-                    <artifactItem>
-                      <groupId>io.smallrye</groupId>
-                      <artifactId>smallrye-fault-tolerance-autoconfig-core</artifactId>
-                      <version>${smallrye.oldest}</version>
-                    </artifactItem>
-                    <artifactItem>
-                      <groupId>io.smallrye</groupId>
-                      <artifactId>smallrye-fault-tolerance-core</artifactId>
-                      <version>${smallrye.oldest}</version>
-                    </artifactItem>
-                    <artifactItem>
-                      <groupId>io.smallrye</groupId>
-                      <artifactId>smallrye-fault-tolerance-standalone</artifactId>
-                      <version>${smallrye.oldest}</version>
-                    </artifactItem>
-                    <artifactItem>
-                      <groupId>org.springframework.retry</groupId>
-                      <artifactId>spring-retry</artifactId>
-                      <version>${spring-retry.oldest}</version>
-                    </artifactItem>
-                    <artifactItem>
-                      <groupId>org.springframework</groupId>
-                      <artifactId>spring-core</artifactId>
-                      <version>${spring.oldest}</version>
-                    </artifactItem>
-                    <artifactItem>
-                      <groupId>org.springframework</groupId>
-                      <artifactId>spring-beans</artifactId>
-                      <version>${spring.oldest}</version>
-                    </artifactItem>
-                    <artifactItem>
-                      <groupId>org.springframework</groupId>
-                      <artifactId>spring-aop</artifactId>
-                      <version>${spring.oldest}</version>
-                    </artifactItem>
-                    <artifactItem>
-                      <groupId>org.springframework</groupId>
-                      <artifactId>spring-context</artifactId>
-                      <version>${spring.oldest}</version>
-                    </artifactItem>
-                    <artifactItem>
-                      <groupId>org.springframework</groupId>
-                      <artifactId>spring-expression</artifactId>
-                      <version>${spring.oldest}</version>
-                    </artifactItem>
-                  </artifactItems>
-                </configuration>
-              </execution>
-              <execution>
-                <id>spring-6</id>
-                <phase>pre-integration-test</phase>
-                <goals>
-                  <goal>copy</goal>
-                </goals>
-                <configuration>
-                  <outputDirectory>${project.build.directory}/spring-6</outputDirectory>
-                  <artifactItems>
-                    <artifactItem>
-                      <groupId>org.springframework</groupId>
-                      <artifactId>spring-core</artifactId>
-                      <version>6.2.19</version>
-                    </artifactItem>
-                    <artifactItem>
-                      <groupId>org.springframework</groupId>
-                      <artifactId>spring-beans</artifactId>
-                      <version>6.2.19</version>
-                    </artifactItem>
-                    <artifactItem>
-                      <groupId>org.springframework</groupId>
-                      <artifactId>spring-aop</artifactId>
-                      <version>6.2.19</version>
-                    </artifactItem>
-                    <artifactItem>
-                      <groupId>org.springframework</groupId>
-                      <artifactId>spring-context</artifactId>
-                      <version>6.2.19</version>
-                    </artifactItem>
-                    <artifactItem>
-                      <groupId>org.springframework</groupId>
-                      <artifactId>spring-expression</artifactId>
-                      <version>6.2.19</version>
-                    </artifactItem>
-                  </artifactItems>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-          <plugin>
-            <artifactId>maven-failsafe-plugin</artifactId>
-            <executions>
-              <execution>
-                <id>oldest-libraries</id>
-                <configuration>
-                  <excludes>
-                    <!-- Failsafe 3.0 has no Call. -->
-                    <exclude>**/FailsafeCallIT.java</exclude>
-                  </excludes>
-                  <systemPropertyVariables>
-                    <it.jars>
-                      spring-retry-${spring-retry.oldest}.jar
-                      resilience4j-retry-${resilience4j.oldest}.jar
-                      spring-core-${spring.oldest}.jar
-                      failsafe-${failsafe.oldest}.jar
-                      smallrye-fault-tolerance-core-${smallrye.oldest}.jar
-                      micronaut-retry-${micronaut.oldest}.jar
-                    </it.jars>
-                  </systemPropertyVariables>
-                </configuration>
-              </execution>
-              <execution>
-                <id>spring-6</id>
-                <goals>
-                  <goal>integration-test</goal>
-                  <goal>verify</goal>
-                </goals>
-                <configuration>
-                  <includes>
-                    <include>**/SpringRetryableIT.java</include>
-                  </includes>
-                  <failIfNoTests>true</failIfNoTests>
-                  <reportsDirectory>${project.build.directory}/failsafe-reports-spring-6</reportsDirectory>
-                  <summaryFile>${project.build.directory}/failsafe-reports-spring-6/failsafe-summary.xml</summaryFile>
-                  <systemPropertyVariables>
-                    <it.libraries>${project.build.directory}/spring-6</it.libraries>
-                    <it.all-jdks>false</it.all-jdks>
-                  </systemPropertyVariables>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
     </profile>
-    <!-- Micronaut 5 needs JDK 25. Its tests are part of the matrix where JAVA25_HOME names one. -->
     <profile>
-      <id>micronaut-5</id>
-      <activation>
-        <property>
-          <name>env.JAVA25_HOME</name>
-        </property>
-      </activation>
+      <id>on-spring-6</id>
       <properties>
-        <micronaut.next>5.0.2</micronaut.next>
+        <spring.version>6.2.19</spring.version>
+        <it.classes>${it.newest-classes}</it.classes>
+        <failsafe.includes>**/SpringRetryableIT.java</failsafe.includes>
       </properties>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-dependency-plugin</artifactId>
-            <executions>
-              <execution>
-                <id>micronaut-5</id>
-                <phase>pre-integration-test</phase>
-                <goals>
-                  <goal>copy</goal>
-                </goals>
-                <configuration>
-                  <skip>${oldest.skip}</skip>
-                  <outputDirectory>${project.build.directory}/micronaut-5</outputDirectory>
-                  <artifactItems>
-                    <artifactItem>
-                      <groupId>io.micronaut</groupId>
-                      <artifactId>micronaut-aop</artifactId>
-                      <version>${micronaut.next}</version>
-                    </artifactItem>
-                    <artifactItem>
-                      <groupId>io.micronaut</groupId>
-                      <artifactId>micronaut-context</artifactId>
-                      <version>${micronaut.next}</version>
-                    </artifactItem>
-                    <artifactItem>
-                      <groupId>io.micronaut</groupId>
-                      <artifactId>micronaut-core</artifactId>
-                      <version>${micronaut.next}</version>
-                    </artifactItem>
-                    <artifactItem>
-                      <groupId>io.micronaut</groupId>
-                      <artifactId>micronaut-core-reactive</artifactId>
-                      <version>${micronaut.next}</version>
-                    </artifactItem>
-                    <artifactItem>
-                      <groupId>io.micronaut</groupId>
-                      <artifactId>micronaut-inject</artifactId>
-                      <version>${micronaut.next}</version>
-                    </artifactItem>
-                    <artifactItem>
-                      <groupId>io.micronaut</groupId>
-                      <artifactId>micronaut-retry</artifactId>
-                      <version>${micronaut.next}</version>
-                    </artifactItem>
-                  </artifactItems>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-          <plugin>
-            <artifactId>maven-failsafe-plugin</artifactId>
-            <executions>
-              <execution>
-                <id>micronaut-5</id>
-                <goals>
-                  <goal>integration-test</goal>
-                  <goal>verify</goal>
-                </goals>
-                <configuration>
-                  <skip>${oldest.skip}</skip>
-                  <jvm>${env.JAVA25_HOME}/bin/java</jvm>
-                  <includes>
-                    <include>**/MicronautIT.java</include>
-                    <include>**/KeptRetriesIT.java</include>
-                    <include>**/ReadCapIT.java</include>
-                    <include>**/StopAfterWriteIT.java</include>
-                  </includes>
-                  <failIfNoTests>true</failIfNoTests>
-                  <reportsDirectory>${project.build.directory}/failsafe-reports-micronaut-5</reportsDirectory>
-                  <summaryFile>${project.build.directory}/failsafe-reports-micronaut-5/failsafe-summary.xml</summaryFile>
-                  <systemPropertyVariables>
-                    <it.libraries>${project.build.directory}/micronaut-5</it.libraries>
-                  </systemPropertyVariables>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
+    </profile>
+    <profile>
+      <id>on-micronaut-5-jdk25</id>
+      <properties>
+        <micronaut.version>5.0.2</micronaut.version>
+        <it.classes>${it.newest-classes}</it.classes>
+        <failsafe.includes>**/MicronautIT.java,**/KeptRetriesIT.java,**/ReadCapIT.java,**/StopAfterWriteIT.java</failsafe.includes>
+      </properties>
     </profile>
   </profiles>
 </project>

@@ -10,13 +10,8 @@
   </parent>
 
   <artifactId>holdfire-it-services</artifactId>
-  <packaging>pom</packaging>
   <name>Holdfire tests: services</name>
-  <description>Service SDKs inside a tool: one set of tests, and a module for each set of versions.</description>
-
-  <modules>
-    <module>newest</module>
-  </modules>
+  <description>Service SDKs inside a tool.</description>
 
   <properties>
     <!-- These clients have races and timeouts of their own. Maven lists a test that needed its rerun as a flake. -->
@@ -141,12 +136,32 @@
   </dependencies>
 
   <profiles>
+    <!-- This AWS SDK has retry strategies, but keeps their stages under other names. -->
     <profile>
-      <id>matrix</id>
-      <modules>
-        <module>aws-interim</module>
-        <module>oldest</module>
-      </modules>
+      <id>on-interim</id>
+      <properties>
+        <aws.version>2.29.52</aws.version>
+        <failsafe.includes>**/Aws*IT.java</failsafe.includes>
+      </properties>
+    </profile>
+    <!-- This Lettuce brings a Reactor that is older than any that is supported, so a newer one replaces it. -->
+    <profile>
+      <id>on-oldest</id>
+      <properties>
+        <aws.version>2.20.162</aws.version>
+        <grpc.version>1.58.0</grpc.version>
+        <lettuce.version>6.2.7.RELEASE</lettuce.version>
+        <openai.version>2.20.1</openai.version>
+        <netty.version>4.1.138.Final</netty.version>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>io.projectreactor</groupId>
+          <artifactId>reactor-core</artifactId>
+          <version>3.6.18</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
     </profile>
   </profiles>
 </project>

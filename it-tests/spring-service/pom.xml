@@ -10,16 +10,12 @@
   </parent>
 
   <artifactId>holdfire-it-spring-service</artifactId>
-  <packaging>pom</packaging>
   <name>Holdfire tests: spring-service</name>
   <description>Transactions, redelivery and tenants in a Spring service.</description>
 
-  <modules>
-    <module>boot4</module>
-  </modules>
-
   <properties>
     <spring-boot.version>4.2.0</spring-boot.version>
+    <web-starter>spring-boot-starter-webmvc</web-starter>
   </properties>
 
   <dependencyManagement>
@@ -111,14 +107,68 @@
       <version>7.3.4.Final</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>${web-starter}</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <profiles>
     <profile>
+      <id>newest</id>
+      <activation>
+        <property>
+          <name>!it.versions</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>org.springframework.boot</groupId>
+          <artifactId>spring-boot-starter-kafka</artifactId>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+    <!-- Adds the two replicas, and the transaction tests on a SQL ledger. -->
+    <profile>
       <id>matrix</id>
-      <modules>
-        <module>boot3</module>
-      </modules>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>opentelemetry-agent</id>
+                <phase>pre-integration-test</phase>
+                <goals>
+                  <goal>copy</goal>
+                </goals>
+                <configuration>
+                  <stripVersion>true</stripVersion>
+                  <outputDirectory>${project.build.directory}</outputDirectory>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>io.opentelemetry.javaagent</groupId>
+                      <artifactId>opentelemetry-javaagent</artifactId>
+                      <version>2.34.0</version>
+                    </artifactItem>
+                  </artifactItems>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- Spring 6, Spring Kafka 3 and Hibernate 6. -->
+    <profile>
+      <id>on-boot-3</id>
+      <properties>
+        <spring-boot.version>3.5.16</spring-boot.version>
+        <web-starter>spring-boot-starter-web</web-starter>
+        <it.excluded-tags>slow</it.excluded-tags>
+      </properties>
     </profile>
   </profiles>
 </project>

@@ -5,8 +5,9 @@
 
   <parent>
     <groupId>dev.holdfire</groupId>
-    <artifactId>holdfire-it-telemetry</artifactId>
+    <artifactId>holdfire-it-tests</artifactId>
     <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>holdfire-it-telemetry-otel</artifactId>
@@ -15,10 +16,15 @@
 
   <properties>
     <opentelemetry-agent.version>2.34.0</opentelemetry-agent.version>
-    <opentelemetry.oldest>1.19.0</opentelemetry.oldest>
   </properties>
 
   <dependencies>
+    <dependency>
+      <groupId>dev.holdfire</groupId>
+      <artifactId>holdfire-it-harness</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>io.opentelemetry</groupId>
       <artifactId>opentelemetry-sdk</artifactId>
@@ -27,11 +33,6 @@
     <dependency>
       <groupId>io.opentelemetry</groupId>
       <artifactId>opentelemetry-exporter-otlp</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.opentelemetry</groupId>
-      <artifactId>opentelemetry-sdk-extension-autoconfigure</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -66,80 +67,19 @@
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
           <execution>
-            <id>other-opentelemetry</id>
+            <id>opentelemetry-agent</id>
             <phase>pre-integration-test</phase>
             <goals>
               <goal>copy</goal>
             </goals>
             <configuration>
               <stripVersion>true</stripVersion>
-              <outputDirectory>${project.build.directory}/old-sdk</outputDirectory>
+              <outputDirectory>${project.build.directory}</outputDirectory>
               <artifactItems>
                 <artifactItem>
                   <groupId>io.opentelemetry.javaagent</groupId>
                   <artifactId>opentelemetry-javaagent</artifactId>
                   <version>${opentelemetry-agent.version}</version>
-                  <outputDirectory>${project.build.directory}</outputDirectory>
-                </artifactItem>
-                <artifactItem>
-                  <groupId>io.opentelemetry</groupId>
-                  <artifactId>opentelemetry-api</artifactId>
-                  <version>${opentelemetry.oldest}</version>
-                </artifactItem>
-                <artifactItem>
-                  <groupId>io.opentelemetry</groupId>
-                  <artifactId>opentelemetry-context</artifactId>
-                  <version>${opentelemetry.oldest}</version>
-                </artifactItem>
-                <artifactItem>
-                  <groupId>io.opentelemetry</groupId>
-                  <artifactId>opentelemetry-sdk</artifactId>
-                  <version>${opentelemetry.oldest}</version>
-                </artifactItem>
-                <artifactItem>
-                  <groupId>io.opentelemetry</groupId>
-                  <artifactId>opentelemetry-sdk-common</artifactId>
-                  <version>${opentelemetry.oldest}</version>
-                </artifactItem>
-                <artifactItem>
-                  <groupId>io.opentelemetry</groupId>
-                  <artifactId>opentelemetry-sdk-trace</artifactId>
-                  <version>${opentelemetry.oldest}</version>
-                </artifactItem>
-                <artifactItem>
-                  <groupId>io.opentelemetry</groupId>
-                  <artifactId>opentelemetry-sdk-metrics</artifactId>
-                  <version>${opentelemetry.oldest}</version>
-                </artifactItem>
-                <artifactItem>
-                  <groupId>io.opentelemetry</groupId>
-                  <artifactId>opentelemetry-semconv</artifactId>
-                  <version>${opentelemetry.oldest}-alpha</version>
-                </artifactItem>
-                <artifactItem>
-                  <groupId>io.opentelemetry</groupId>
-                  <artifactId>opentelemetry-sdk-logs</artifactId>
-                  <version>${opentelemetry.oldest}-alpha</version>
-                </artifactItem>
-                <artifactItem>
-                  <groupId>io.opentelemetry</groupId>
-                  <artifactId>opentelemetry-api-logs</artifactId>
-                  <version>${opentelemetry.oldest}-alpha</version>
-                </artifactItem>
-                <artifactItem>
-                  <groupId>io.opentelemetry</groupId>
-                  <artifactId>opentelemetry-exporter-otlp</artifactId>
-                  <version>${opentelemetry.oldest}</version>
-                </artifactItem>
-                <artifactItem>
-                  <groupId>io.opentelemetry</groupId>
-                  <artifactId>opentelemetry-exporter-otlp-common</artifactId>
-                  <version>${opentelemetry.oldest}</version>
-                </artifactItem>
-                <artifactItem>
-                  <groupId>io.opentelemetry</groupId>
-                  <artifactId>opentelemetry-exporter-common</artifactId>
-                  <version>${opentelemetry.oldest}</version>
                 </artifactItem>
               </artifactItems>
             </configuration>
@@ -148,4 +88,30 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>newest</id>
+      <activation>
+        <property>
+          <name>!it.versions</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>io.opentelemetry</groupId>
+          <artifactId>opentelemetry-sdk-extension-autoconfigure</artifactId>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
+      <id>on-oldest</id>
+      <properties>
+        <opentelemetry.version>1.19.0</opentelemetry.version>
+        <it.classes>${it.newest-classes}</it.classes>
+        <it.test>JoiningIT#aGlobalSdkIsPreferredToOneBuiltEarlier+anSdkThatIsNotGlobalIsPreferredToAnEmptyOne</it.test>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -5,13 +5,19 @@
 
   <parent>
     <groupId>dev.holdfire</groupId>
-    <artifactId>holdfire-it-telemetry</artifactId>
+    <artifactId>holdfire-it-tests</artifactId>
     <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>holdfire-it-telemetry-spring-boot</artifactId>
   <name>Holdfire tests: telemetry, Spring Boot</name>
   <description>Spring Boot with Micrometer Tracing's OpenTelemetry bridge, and Spring AI's tool spans.</description>
+
+  <properties>
+    <spring-boot.version>4.2.0</spring-boot.version>
+    <spring-ai.version>2.0.2</spring-ai.version>
+  </properties>
 
   <dependencyManagement>
     <dependencies>
@@ -26,7 +32,7 @@
       <dependency>
         <groupId>org.springframework.boot</groupId>
         <artifactId>spring-boot-dependencies</artifactId>
-        <version>3.5.16</version>
+        <version>${spring-boot.version}</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -34,6 +40,12 @@
   </dependencyManagement>
 
   <dependencies>
+    <dependency>
+      <groupId>dev.holdfire</groupId>
+      <artifactId>holdfire-it-harness</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter-actuator</artifactId>
@@ -45,20 +57,47 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>io.micrometer</groupId>
-      <artifactId>micrometer-tracing-bridge-otel</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.opentelemetry</groupId>
-      <artifactId>opentelemetry-exporter-otlp</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
       <groupId>org.springframework.ai</groupId>
       <artifactId>spring-ai-model</artifactId>
-      <version>1.1.8</version>
+      <version>${spring-ai.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <profile>
+      <id>newest</id>
+      <activation>
+        <property>
+          <name>!it.versions</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>org.springframework.boot</groupId>
+          <artifactId>spring-boot-starter-opentelemetry</artifactId>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
+      <id>on-boot-3</id>
+      <properties>
+        <spring-boot.version>3.5.16</spring-boot.version>
+        <spring-ai.version>1.1.8</spring-ai.version>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>io.micrometer</groupId>
+          <artifactId>micrometer-tracing-bridge-otel</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>io.opentelemetry</groupId>
+          <artifactId>opentelemetry-exporter-otlp</artifactId>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

@@ -8,7 +8,7 @@ import java.util.function.ToDoubleFunction;
 
 /** One start of a Spring Boot web application, until its tool has answered a first request. */
 record Start(double seconds, double residentMegabytes) {
-  private static final String APPLICATION = "it-tests/web-app/target/web-app.jar";
+  private static final String APPLICATION = "it-tests/benchmarks/web-app/target/web-app.jar";
 
   static Start with(List<String> options) throws IOException {
     List<String> command = new ArrayList<>();

@@ -2,7 +2,6 @@ package dev.holdfire.it.harness;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -91,13 +90,7 @@ public final class Jvm {
   }
 
   Jvm main(Class<?> main) {
-    String classPath = System.getProperty("java.class.path");
-    // The version matrix puts a folder of other library versions first.
-    String libraries = System.getProperty("it.libraries");
-    if (libraries != null) {
-      classPath = libraries + File.separator + "*" + File.pathSeparator + classPath;
-    }
-    return options("-cp", classPath, main.getName());
+    return options("-cp", System.getProperty("java.class.path"), main.getName());
   }
 
   ProcessBuilder builder() {

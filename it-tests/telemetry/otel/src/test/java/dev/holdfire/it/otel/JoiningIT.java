@@ -1,7 +1,6 @@
 package dev.holdfire.it.otel;
 
 import static java.util.Map.entry;
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.holdfire.it.harness.Exported;
@@ -12,14 +11,10 @@ import dev.holdfire.it.harness.OnEachJdk;
 import dev.holdfire.it.harness.Postgres;
 import dev.holdfire.it.harness.SpanTree;
 import io.opentelemetry.proto.trace.v1.Span;
-import java.io.File;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** One request gives the same trace and the same counts, wherever the application sends them. */
 class JoiningIT {
@@ -123,20 +118,6 @@ class JoiningIT {
                     .run(Shop.class, "autoconfigured"));
 
     assertOnlyIn(Run.CONFIGURED, run);
-  }
-
-  @ParameterizedTest
-  @ValueSource(strings = {"global", "local"})
-  @Tag("slow")
-  void theOldestSdk(String setUp) throws Exception {
-    String classPath =
-        Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
-            .filter(jar -> !new File(jar).getName().startsWith("opentelemetry-"))
-            .collect(joining(File.pathSeparator, "target/old-sdk/*" + File.pathSeparator, ""));
-
-    Run run = Run.of(jvm -> jvm.withAgent().launch("-cp", classPath, Shop.class.getName(), setUp));
-
-    assertOnlyIn("shop", run);
   }
 
   @Test

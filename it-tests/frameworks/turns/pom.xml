@@ -7,6 +7,7 @@
     <groupId>dev.holdfire</groupId>
     <artifactId>holdfire-it-tests</artifactId>
     <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>holdfire-it-turns</artifactId>

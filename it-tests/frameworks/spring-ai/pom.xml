@@ -7,11 +7,16 @@
     <groupId>dev.holdfire</groupId>
     <artifactId>holdfire-it-tests</artifactId>
     <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>holdfire-it-spring-ai</artifactId>
   <name>Holdfire tests: spring-ai</name>
-  <description>Spring AI 2.0.</description>
+  <description>Spring AI.</description>
+
+  <properties>
+    <spring-ai.version>2.0.2</spring-ai.version>
+  </properties>
 
   <dependencies>
     <dependency>
@@ -23,13 +28,13 @@
     <dependency>
       <groupId>org.springframework.ai</groupId>
       <artifactId>spring-ai-client-chat</artifactId>
-      <version>2.0.2</version>
+      <version>${spring-ai.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.springframework.ai</groupId>
       <artifactId>spring-ai-openai</artifactId>
-      <version>2.0.2</version>
+      <version>${spring-ai.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -48,29 +53,19 @@
     <dependency>
       <groupId>org.springframework.ai</groupId>
       <artifactId>spring-ai-mcp</artifactId>
-      <version>2.0.2</version>
+      <version>${spring-ai.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
 
-  <build>
-    <plugins>
-      <plugin>
-        <groupId>org.codehaus.mojo</groupId>
-        <artifactId>build-helper-maven-plugin</artifactId>
-        <executions>
-          <execution>
-            <goals>
-              <goal>add-test-source</goal>
-            </goals>
-            <configuration>
-              <sources>
-                <source>src/every-version/java</source>
-              </sources>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-    </plugins>
-  </build>
+  <profiles>
+    <!-- Its models run the tool loop themselves. -->
+    <profile>
+      <id>on-1.1</id>
+      <properties>
+        <spring-ai.version>1.1.8</spring-ai.version>
+        <it.sources>src/1.1/java</it.sources>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -7,11 +7,12 @@
     <groupId>dev.holdfire</groupId>
     <artifactId>holdfire-it-tests</artifactId>
     <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
 
-  <artifactId>holdfire-it-mcp</artifactId>
-  <name>Holdfire tests: mcp</name>
-  <description>The MCP Java SDK, between processes.</description>
+  <artifactId>holdfire-it-adk</artifactId>
+  <name>Holdfire tests: adk</name>
+  <description>Google ADK, with the MCP SDK that it brings.</description>
 
   <dependencies>
     <dependency>
@@ -21,22 +22,17 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>io.modelcontextprotocol.sdk</groupId>
-      <artifactId>mcp</artifactId>
-      <version>2.2.0</version>
+      <groupId>com.google.adk</groupId>
+      <artifactId>google-adk</artifactId>
+      <version>1.8.0</version>
       <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.tomcat.embed</groupId>
-      <artifactId>tomcat-embed-core</artifactId>
-      <version>11.0.29</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.springframework.ai</groupId>
-      <artifactId>spring-ai-mcp-annotations</artifactId>
-      <version>2.0.2</version>
-      <scope>test</scope>
+      <!-- Cloud clients, which no test may reach for. -->
+      <exclusions>
+        <exclusion><groupId>com.google.cloud</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>com.github.docker-java</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>com.anthropic</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>org.apache.arrow</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
