@@ -68,7 +68,16 @@ public final class Startup {
     }
   }
 
+  /** The lines of the start come before the application's own output, and before any error. */
   private Note start(String arguments) throws Exception {
+    try {
+      return readAndInstall(arguments);
+    } finally {
+      Log.flush();
+    }
+  }
+
+  private Note readAndInstall(String arguments) throws Exception {
     Settings settings;
     try {
       settings = Settings.read(arguments, System.getProperties(), System.getenv());

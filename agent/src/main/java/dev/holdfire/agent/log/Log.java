@@ -1,32 +1,78 @@
 package dev.holdfire.agent.log;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadFactory;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** Timestamped lines on standard error. Never standard output: MCP servers speak there. */
+/**
+ * Timestamped lines on standard error. Never standard output: MCP servers speak there.
+ *
+ * <p>Lines are written at once until {@link #writeInBackground} is called, so those of the command
+ * line and of a start that fails keep their place among other output.
+ */
 public final class Log {
   private static final int MAX_LINE = 2_000;
   private static final int MAX_DATA_LINE = 1_000_000;
+  private static final int MAX_QUEUED_CHARS = 1_000_000;
+  private static final Duration PATIENCE = Duration.ofSeconds(1);
   private static final int MAX_REMEMBERED = 10_000;
   private static final DateTimeFormatter TIME =
       new DateTimeFormatterBuilder().appendInstant(3).toFormatter(Locale.ROOT);
   private static final RateLimit RATE = new RateLimit(System::nanoTime);
   private static final Set<String> SAID = ConcurrentHashMap.newKeySet();
 
+  private static volatile @Nullable LogQueue queue;
+
   private Log() {}
+
+  /** From now on no caller waits for standard error. Call {@link #flush} before the JVM ends. */
+  public static synchronized void writeInBackground(ThreadFactory threads) {
+    if (queue == null) {
+      LogQueue started = new LogQueue(MAX_QUEUED_CHARS, Log::lineAboutDropped);
+      threads.newThread(started::writeForEver).start();
+      queue = started;
+    }
+  }
+
+  /** Waits for the lines logged so far, unless standard error is blocked. */
+  public static void flush() {
+    flush(PATIENCE);
+  }
+
+  /** Returns false if it gave up, because standard error took no line for that long. */
+  public static boolean flush(Duration patience) {
+    LogQueue waiting = queue;
+    // The thread that ends the JVM may have been interrupted before.
+    boolean wasInterrupted = Thread.interrupted();
+    try {
+      return waiting == null || waiting.flush(patience);
+    } catch (InterruptedException e) {
+      wasInterrupted = true;
+      return false;
+    } finally {
+      if (wasInterrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
 
   public static void info(String text) {
     print("INFO", text);
   }
 
-  /** For what the user asked to have printed, which is neither rate-limited nor short. */
+  /**
+   * For what the user asked to have printed, which is neither rate-limited nor short. It waits for
+   * standard error so that none is dropped: call it only on a thread of the agent.
+   */
   public static void data(String text) {
-    print("INFO", text, MAX_DATA_LINE);
+    LogQueue.write(System.err, line("INFO", text, MAX_DATA_LINE));
   }
 
   public static void error(String text) {
@@ -72,17 +118,22 @@ public final class Log {
   }
 
   private static void print(String level, String text) {
-    print(level, text, MAX_LINE);
+    String line = line(level, text, MAX_LINE);
+    LogQueue waiting = queue;
+    if (waiting == null) {
+      LogQueue.write(System.err, line);
+    } else {
+      waiting.add(System.err, line);
+    }
   }
 
-  private static void print(String level, String text, int maxLength) {
-    String line =
-        TIME.format(Instant.now()) + " holdfire " + level + " " + oneLine(text, maxLength);
-    try {
-      System.err.println(line);
-    } catch (RuntimeException brokenStream) {
-      // The application replaced standard error, and there is nowhere else to say so.
-    }
+  private static String lineAboutDropped(long count) {
+    String text = "Log lines were dropped here, as standard error was not being read: " + count;
+    return line("WARN", text, MAX_LINE);
+  }
+
+  private static String line(String level, String text, int maxLength) {
+    return TIME.format(Instant.now()) + " holdfire " + level + " " + oneLine(text, maxLength);
   }
 
   /** Escapes what could forge a line or drive a terminal, and cuts what is too long. */

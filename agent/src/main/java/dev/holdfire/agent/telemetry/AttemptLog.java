@@ -8,13 +8,16 @@ import dev.holdfire.agent.log.Log;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A line for each attempt that failed, was refused or repeats another, and for each stop. */
+/** A line for each attempt that failed, was refused, replayed or retried, and for each stop. */
 final class AttemptLog {
   private AttemptLog() {}
 
-  static void ended(Attempt attempt, Outcome outcome, @Nullable Throwable error) {
+  /** A new call that succeeds is logged only with {@code debug}, if it repeats an earlier one. */
+  static void ended(Attempt attempt, Outcome outcome, @Nullable Throwable error, boolean debug) {
     boolean failed = error != null || outcome != Outcome.APPLIED;
-    if (!failed && attempt.decision() == Decision.RUN_NEW && attempt.repeatOf() == null) {
+    if (!failed
+        && attempt.decision() == Decision.RUN_NEW
+        && !(debug && attempt.repeatOf() != null)) {
       return;
     }
     String event = attempt.runs() && failed ? "failed" : Spans.decision(attempt);

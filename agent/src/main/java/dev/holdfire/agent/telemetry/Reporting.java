@@ -7,6 +7,7 @@ import dev.holdfire.agent.engine.Frame;
 import dev.holdfire.agent.engine.Frames;
 import dev.holdfire.agent.engine.Stop;
 import dev.holdfire.agent.engine.Telemetry;
+import dev.holdfire.agent.heap.AgentThreads;
 import dev.holdfire.agent.identity.Preview;
 import dev.holdfire.agent.ledger.Ledger;
 import dev.holdfire.agent.ledger.SpanRef;
@@ -40,10 +41,11 @@ public final class Reporting implements Telemetry {
     this.destinations = new Destinations(bundled, counts.metrics);
   }
 
-  /** The one for this JVM. */
+  /** The one for this JVM. It also moves the writing of the log off the callers' threads. */
   public static Telemetry install(Settings settings, Ledger ledger) {
     Reporting reporting = new Reporting(settings, ledger);
     AtExit.run(reporting::finish);
+    Log.writeInBackground(work -> AgentThreads.create("log", work));
     return reporting;
   }
 
@@ -84,7 +86,7 @@ public final class Reporting implements Telemetry {
     try {
       counts.attempt(attempt, duplicatedBy);
       destinations.publishMetrics();
-      AttemptLog.ended(attempt, outcome, error);
+      AttemptLog.ended(attempt, outcome, error, settings.debug());
     } catch (Throwable fault) {
       report(fault);
     }
@@ -118,6 +120,8 @@ public final class Reporting implements Telemetry {
       bundled.finish();
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
+    } finally {
+      Log.flush();
     }
   }
 

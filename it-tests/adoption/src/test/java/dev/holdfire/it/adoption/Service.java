@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.holdfire.Holdfire;
 import dev.holdfire.Invocation;
 import dev.holdfire.Mutating;
+import dev.holdfire.it.harness.Fork;
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
 import java.lang.reflect.Proxy;
@@ -32,7 +33,9 @@ final class Service extends RuleCase {
     Service service = new Service();
     BufferedReader in = new BufferedReader(new InputStreamReader(System.in, UTF_8));
     while (in.readLine() != null) {
-      System.out.println(service.report());
+      String report = service.report();
+      Fork.awaitLog();
+      System.out.println(report);
     }
     service.pool.shutdown();
   }

@@ -113,7 +113,7 @@ class TypeIT extends ToolCase {
   @Audited("trail")
   static class Ledgered {}
 
-  @ForkedTest
+  @ForkedTest(settings = "debug=true")
   void theElementsOfAMetaAnnotationAreNoTools() {
     Audited annotation = Ledgered.class.getAnnotation(Audited.class);
     assertThat(List.of(annotation.value(), annotation.value())).containsOnly("trail");

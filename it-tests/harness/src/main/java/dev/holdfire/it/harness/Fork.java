@@ -14,6 +14,7 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Base64;
 import java.util.UUID;
 import org.junit.platform.commons.support.ReflectionSupport;
@@ -39,7 +40,25 @@ public final class Fork {
 
   /** What this JVM has written to standard error since the test began. */
   public static String log() {
+    awaitLog();
     return read(errorFile(), logStart);
+  }
+
+  /** Waits until the agent in this JVM, if there is one, has written all that it has logged. */
+  public static void awaitLog() {
+    Class<?> link = Class.forName(Object.class.getModule(), "java.lang.HoldfireLink");
+    try {
+      Object agent = link == null ? null : link.getField("agent").get(null);
+      if (agent != null) {
+        Class<?> log = agent.getClass().getClassLoader().loadClass("dev.holdfire.agent.log.Log");
+        Duration patience = Duration.ofSeconds(Waits.LIMIT_SECONDS);
+        if (!(boolean) log.getMethod("flush", Duration.class).invoke(null, patience)) {
+          throw new AssertionError("The agent's log is stuck");
+        }
+      }
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("The agent's log cannot be reached", e);
+    }
   }
 
   /** Reads "class method" lines and answers each, so any other standard output fails a test. */
@@ -72,6 +91,9 @@ public final class Fork {
       (failure instanceof InvocationTargetException ? failure.getCause() : failure)
           .printStackTrace(new PrintWriter(trace));
       return FAILED + Base64.getEncoder().encodeToString(trace.toString().getBytes(UTF_8));
+    } finally {
+      // Otherwise this test's last lines would count as the next one's.
+      awaitLog();
     }
   }
 

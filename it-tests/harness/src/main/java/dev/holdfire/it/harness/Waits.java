@@ -7,7 +7,7 @@ import java.util.function.BooleanSupplier;
 
 /** Waits for an event, never for a time. The limit only turns a hang into a failure. */
 public final class Waits {
-  private static final int LIMIT_SECONDS = 60;
+  static final int LIMIT_SECONDS = 60;
 
   private Waits() {}
 
