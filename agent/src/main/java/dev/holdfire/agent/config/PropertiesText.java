@@ -6,17 +6,16 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Properties as people type them. {@link java.util.Properties} would eat the backslashes of a
- * Windows path, keep a comment after a value, and give no line numbers.
+ * The syntax of the settings file, as docs/settings.md gives it. {@link java.util.Properties} would
+ * eat the backslashes of a Windows path, keep a comment after a value, and give no line numbers.
  */
 final class PropertiesText {
-  private static final Pattern COMMENT = Pattern.compile("[#!;].*|//.*", Pattern.DOTALL);
   private static final Pattern QUOTED_OR_COMMENT = Pattern.compile("\"[^\"]*+\"|\\s#");
 
-  /** A tool's name may have a space or a colon in it; no other key may. */
-  private static final Pattern LINE =
+  /** A tool's name may have a colon in it; no other key may. */
+  private static final Pattern KEY_AND_VALUE =
       Pattern.compile(
-          "(?is)((?:holdfire\\.)?tool\\.[^=]*?\\.[a-z-]++(?=\\s*+[=:])|[^=:\\s]*+)\\s*+[=:]?(.*)");
+          "(?is)((?:holdfire\\.)?tool\\.[^=]*?\\.[a-z-]++(?=\\s*+[=:])|[^=:]*+)\\s*+[=:]?(.*)");
 
   private static final Pattern OWN_KEY = Pattern.compile("(?i)holdfire\\.[^=:]++[=:]");
 
@@ -29,20 +28,21 @@ final class PropertiesText {
   private PropertiesText() {}
 
   static List<Assignment> parse(String text, String path) {
+    // Pasted text brings no-break spaces, and files that were joined keep their byte order marks.
     List<String> lines =
-        text.replace('\u00a0', ' ').lines().map(PropertiesText::withoutComment).toList();
+        text.replaceAll("[\u00a0\ufeff]", " ").lines().map(PropertiesText::withoutComment).toList();
     List<Assignment> found = new ArrayList<>();
     int next = 0;
     while (next < lines.size()) {
       String place = "line " + (next + 1) + " of " + path;
       String first = lines.get(next++);
-      if (first.isEmpty() || COMMENT.matcher(first).matches()) {
+      if (first.isEmpty() || isComment(first)) {
         continue;
       }
       StringBuilder line = new StringBuilder(first);
       for (; next < lines.size() && !line.isEmpty(); next++) {
         String more = lines.get(next);
-        if (!COMMENT.matcher(more).matches()) {
+        if (!isComment(more)) {
           if (!continues(line, more)) {
             break;
           }
@@ -50,13 +50,17 @@ final class PropertiesText {
           line.append(more);
         }
       }
-      Matcher parts = LINE.matcher(line);
+      Matcher parts = KEY_AND_VALUE.matcher(line);
       if (parts.matches()) {
         String value = parts.group(2).replaceFirst(",\\s*+\\\\$", "");
-        found.add(new Assignment(unescape(parts.group(1)), unescape(value), place));
+        found.add(new Assignment(unescape(parts.group(1)).strip(), unescape(value), place));
       }
     }
     return found;
+  }
+
+  private static boolean isComment(String line) {
+    return line.startsWith("#") || line.startsWith("!");
   }
 
   /** A whole-line comment stays, so that it does not end a list as an empty line would. */
@@ -71,7 +75,9 @@ final class PropertiesText {
   }
 
   /**
-   * After a backslash, unless that ends a Windows folder; or after a comma, where it is left out.
+   * A value goes on after a backslash, and after a comma if a list's item follows. One of
+   * Holdfire's keys always begins a new setting, since the backslash may have ended a Windows
+   * folder.
    */
   private static boolean continues(StringBuilder line, String next) {
     if (OWN_KEY.matcher(next).lookingAt()) {

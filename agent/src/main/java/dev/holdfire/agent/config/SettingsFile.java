@@ -1,20 +1,19 @@
 package dev.holdfire.agent.config;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_16;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.holdfire.agent.log.Log;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
 import java.util.List;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.input.XmlStreamReader;
 
-/** The file that {@code holdfire.config} names, in whatever encoding it was saved. */
+/** The file that {@code holdfire.config} names. */
 final class SettingsFile {
   private static final int MAX_BYTES = 1 << 20;
+
+  /** What the decoder puts in the place of bytes that are no text. */
+  private static final String UNDECODED = "\uFFFD";
 
   private SettingsFile() {}
 
@@ -23,7 +22,7 @@ final class SettingsFile {
     if (path.isEmpty()) {
       return List.of();
     }
-    String text = decode(load(config));
+    String text = load(config);
     if (text.indexOf('\0') >= 0) {
       throw new SettingsException(
           "The file " + path + " that holdfire.config names is not text: save it as UTF-8.");
@@ -37,6 +36,10 @@ final class SettingsFile {
       all.removeIf(SettingsFile::isForeign);
     }
     for (Assignment line : all) {
+      if (line.writtenKey().contains(UNDECODED) || line.writtenValue().contains(UNDECODED)) {
+        throw new SettingsException(
+            "The setting in " + line.place() + " cannot be decoded: save the file as UTF-8.");
+      }
       if (line.key().equals(Setting.CONFIG.key())) {
         throw new SettingsException(
             "holdfire.config in " + line.place() + ": one file cannot name another; remove it.");
@@ -66,13 +69,14 @@ final class SettingsFile {
     return true;
   }
 
-  private static byte[] load(Assignment config) {
+  private static String load(Assignment config) {
     String problem;
     // Not java.nio.file: touching it in premain would preempt an application's own provider.
     try (InputStream in = new FileInputStream(config.value())) {
       byte[] bytes = in.readNBytes(MAX_BYTES + 1);
       if (bytes.length <= MAX_BYTES) {
-        return bytes;
+        // Despite its name this reader takes any text: by its byte order mark, or else as UTF-8.
+        return IOUtils.toString(XmlStreamReader.builder().setByteArray(bytes).get());
       }
       problem = config.value() + " is larger than 1 MB";
     } catch (IOException e) {
@@ -81,17 +85,5 @@ final class SettingsFile {
     throw new SettingsException(
         "Cannot read the file that holdfire.config names in %s: %s. Name a readable properties file."
             .formatted(config.place(), problem));
-  }
-
-  private static String decode(byte[] bytes) {
-    int mark = bytes.length < 2 ? 0 : ByteBuffer.wrap(bytes).getChar();
-    if (mark == 0xFEFF || mark == 0xFFFE) {
-      return new String(bytes, UTF_16);
-    }
-    try {
-      return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString().replace("\uFEFF", "");
-    } catch (CharacterCodingException notUtf8) {
-      return new String(bytes, ISO_8859_1);
-    }
   }
 }

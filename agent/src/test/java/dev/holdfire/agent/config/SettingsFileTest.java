@@ -1,5 +1,8 @@
 package dev.holdfire.agent.config;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -24,11 +27,11 @@ class SettingsFileTest {
   @ValueSource(
       strings = {
         "holdfire.mutating=a.B#c,tool:café,\nholdfire.mode=observe",
-        "holdfire.mutating = a.B#c, \\\n  tool:café\nholdfire.mode observe",
+        "holdfire.mutating = a.B#c, \\\n  tool:café\nholdfire.mode = observe",
         "holdfire.mutating=\\\n a.B#c,\\\n# a.B#d,\\\n tool:café,\\\nholdfire.mode=observe",
         "holdfire.mutating: a.B#c,   # writes\n   tool:café\n\nHOLDFIRE.MODE: 'OBSERVE'",
         "holdfire.mutating=a.B#c\nholdfire.mutating=TOOL:cafe\u0301\nholdfire.mode=\u201cobserve\u201d",
-        "holdfire.mutating=\"a.B#c\", \"tool:caf\\u00e9\"\n// a note\nholdfire.mode=observe # why",
+        "holdfire.mutating=\"a.B#c\", \"tool:caf\\u00e9\"\n! a note\nholdfire.mode=observe # why",
         "holdfire.mutating=a.B#c,tool:café,\nlogs: C:\\logs\\\nholdfire.mode=observe",
         "mutating=a.B#c,\ntool:café,\nmode: observe,",
       })
@@ -103,8 +106,38 @@ class SettingsFileTest {
     assertThatThrownBy(() -> read("#".repeat(2_000_000))).hasMessageContaining("larger than 1 MB");
   }
 
+  @Test
+  void latin1DoesNoHarmInACommentOrInTheApplicationsOwnSetting() throws IOException {
+    String text = "# Café\nshop.name=Café\nholdfire.mode=observe # déjà\nholdfire.max-attempts=7";
+
+    assertThat(read(text.getBytes(ISO_8859_1))).isEqualTo(read("mode=observe\nmax-attempts=7"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"holdfire.mutating=tool:café", "holdfire.tool.café.mode=off"})
+  void aSettingThatCannotBeDecodedSaysHowToSaveTheFile(String line) {
+    assertThatThrownBy(() -> read(("\n" + line).getBytes(ISO_8859_1)))
+        .hasMessageContainingAll("line 2", "save the file as UTF-8");
+  }
+
+  @Test
+  void utf16WithoutAByteOrderMarkSaysHowToSaveTheFile() {
+    assertThatThrownBy(() -> read("mode=observe".getBytes(UTF_16LE)))
+        .hasMessageContaining("save it as UTF-8");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"holdfire.mode observe", "holdfire.mutating tool:pay", "; mode=off"})
+  void aLineOutsideTheSyntaxIsRefusedByItsNumber(String line) {
+    assertThatThrownBy(() -> read("\n" + line)).hasMessageContaining("line 2");
+  }
+
   private Settings read(String text) throws IOException {
-    Path file = Files.writeString(folder.resolve("holdfire.properties"), text);
+    return read(text.getBytes(UTF_8));
+  }
+
+  private Settings read(byte[] content) throws IOException {
+    Path file = Files.write(folder.resolve("holdfire.properties"), content);
     return Settings.read("config=" + file, new Properties(), Map.of());
   }
 }

@@ -127,7 +127,7 @@ class SettingsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"UTF-8,false", "UTF-8,true", "UTF-16LE,true", "UTF-16BE,true", "ISO-8859-1,false"})
+  @CsvSource({"UTF-8,false", "UTF-8,true", "UTF-16LE,true", "UTF-16BE,true"})
   void aFileIsReadAsPeopleSaveIt(Charset charset, boolean byteOrderMark) throws IOException {
     String text =
         """
