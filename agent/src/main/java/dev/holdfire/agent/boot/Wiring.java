@@ -10,6 +10,7 @@ import dev.holdfire.agent.integration.concurrent.Tasks;
 import dev.holdfire.agent.ledger.Clock;
 import dev.holdfire.agent.ledger.Ledger;
 import dev.holdfire.agent.link.HoldfireLink;
+import dev.holdfire.agent.log.Log;
 import dev.holdfire.agent.telemetry.Reporting;
 import dev.holdfire.agent.telemetry.joined.Sightings;
 import dev.holdfire.agent.weave.Weaver;
@@ -18,21 +19,19 @@ import java.lang.instrument.UnmodifiableClassException;
 
 /** Puts the parts together. */
 final class Wiring {
-  private static final long MEMORY = Math.min(64_000_000, Runtime.getRuntime().maxMemory() / 10);
-  private static final long FOR_EXPLANATIONS = MEMORY / 8;
-
   private Wiring() {}
 
   static Weaver install(Settings settings, Instrumentation instrumentation)
       throws UnmodifiableClassException {
     Clock clock = Clock.monotonic();
-    Ledger ledger = Ledgers.at(settings.ledger(), MEMORY - FOR_EXPLANATIONS, clock);
+    long memory = memoryOf(settings);
+    Ledger ledger = Ledgers.at(settings.ledger(), memory - memory / 8, clock);
     Engine engine =
         new Engine(
             settings,
             clock,
             ledger,
-            new RecentObjects(FOR_EXPLANATIONS, clock::now),
+            new RecentObjects(memory / 8, clock::now),
             Reporting.install(settings, ledger));
     Janitor.everySecond(engine::tidy);
     Installed.set(engine);
@@ -42,5 +41,16 @@ final class Wiring {
         Weaver.install(instrumentation, settings, engine.guard(), Integrations.all(settings));
     Sightings.findLoaded(instrumentation);
     return weaver;
+  }
+
+  /** One settings file may serve JVMs of different sizes, so too large a budget is no error. */
+  private static long memoryOf(Settings settings) {
+    long half = Runtime.getRuntime().maxMemory() / 2;
+    if (settings.memory() > half) {
+      Log.warnOnce(
+          "holdfire.memory is more than half of the heap, so Holdfire keeps at most %d MB. Raise -Xmx to give it more."
+              .formatted(half / 1_000_000));
+    }
+    return Math.min(settings.memory(), half);
   }
 }

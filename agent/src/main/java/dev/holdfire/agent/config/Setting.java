@@ -35,6 +35,8 @@ record Setting<T>(String key, String defaultText, Function<String, T> parser) {
       new Setting<>("probe.settle", "10s", Durations::parse);
   static final Setting<LedgerLocation> LEDGER =
       new Setting<>("ledger", "memory", LedgerLocation::parse);
+  static final Setting<Long> MEMORY =
+      new Setting<>("memory", "", text -> text.isEmpty() ? defaultMemory() : Sizes.parse(text));
   static final Setting<Settings.Unclassified> UNCLASSIFIED =
       new Setting<>("unclassified", "cautious", oneOf(Settings.Unclassified.values()));
   static final Setting<Settings.OnDoubt> ON_DOUBT =
@@ -64,6 +66,7 @@ record Setting<T>(String key, String defaultText, Function<String, T> parser) {
           CAPTURE_CONTENT,
           PROBE_SETTLE,
           LEDGER,
+          MEMORY,
           UNCLASSIFIED,
           ON_DOUBT,
           READ_ONLY_URLS,
@@ -99,6 +102,10 @@ record Setting<T>(String key, String defaultText, Function<String, T> parser) {
   /** The items of a list, without the quotes that some people put around each. */
   static List<String> items(String text) {
     return Arrays.stream(text.split("[,\\s\"']+")).filter(item -> !item.isEmpty()).toList();
+  }
+
+  private static long defaultMemory() {
+    return Math.min(64_000_000, Runtime.getRuntime().maxMemory() / 10);
   }
 
   private static int count(String text) {

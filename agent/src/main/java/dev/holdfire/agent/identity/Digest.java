@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A SHA-256 value. */
 public record Digest(long first, long second, long third, long fourth) {
-  private static final long MEMORY = Runtime.getRuntime().maxMemory() / 3;
+  private static final WalkMemory MEMORY = new WalkMemory(Runtime.getRuntime().maxMemory() / 3);
 
   /**
    * Digests values by their structure, running none of the application's code and consuming

@@ -28,21 +28,34 @@ final class GraphWalk {
   /** An {@link Open} for each object on the path, and a {@link Finished} for remembered ones. */
   private final IdentityHashMap<Object, Object> known = new IdentityHashMap<>(4);
 
-  private final long memory;
+  private final WalkMemory memory;
 
   /** An estimate of what the open nodes, their unordered members and the memo take. */
   private long used;
 
-  GraphWalk(long memory) {
+  /** What it may take before it has to ask for more. */
+  private long granted = WalkMemory.FREE;
+
+  GraphWalk(WalkMemory memory) {
     this.memory = memory;
   }
 
   byte[] digest(@Nullable Object[] values) {
+    try {
+      return walk(values);
+    } finally {
+      memory.giveBack(granted);
+    }
+  }
+
+  private byte[] walk(@Nullable Object[] values) {
     Open top = new Open(null, values, 0, Arrays.asList(values).iterator(), true);
     out.mark(Mark.NODE);
     while (true) {
-      if (used > memory) {
+      if (used > memory.limit) {
         top = giveUp(top);
+      } else if (used > granted) {
+        granted = memory.extend(granted);
       }
       Object part;
       try {

@@ -140,7 +140,7 @@ class GraphDigestTest {
   }
 
   private static byte[] inLittleMemory(Object... arguments) {
-    return new GraphWalk(10_000).digest(arguments);
+    return new GraphWalk(new WalkMemory(10_000)).digest(arguments);
   }
 
   private static Node family(Random order) {

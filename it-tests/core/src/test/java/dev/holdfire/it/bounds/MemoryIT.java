@@ -28,6 +28,11 @@ class MemoryIT {
     assertSurvives(LongLived.class, "32m");
   }
 
+  @Test
+  void threadsThatDigestALargeArgumentAtOnceAreNotRefused() throws Exception {
+    assertSurvives(SharedArgument.class, "128m");
+  }
+
   private static void assertSurvives(Class<?> load, String heap) throws Exception {
     Jvm.Result run =
         Jvm.on(Jdk.current())
