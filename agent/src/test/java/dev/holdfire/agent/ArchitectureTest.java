@@ -56,6 +56,17 @@ class ArchitectureTest {
   }
 
   @Test
+  void theCommandLineServesAnyLedger() {
+    noClasses()
+        .that()
+        .resideInAPackage("..cli..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("..ledger.sql..")
+        .check(AGENT);
+  }
+
+  @Test
   void nothingWritesToStandardOutput() {
     noClasses().should().accessField(System.class, "out").check(AGENT);
   }

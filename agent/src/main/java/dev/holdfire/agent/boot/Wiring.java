@@ -9,6 +9,7 @@ import dev.holdfire.agent.integration.Integrations;
 import dev.holdfire.agent.integration.concurrent.Tasks;
 import dev.holdfire.agent.ledger.Clock;
 import dev.holdfire.agent.ledger.Ledger;
+import dev.holdfire.agent.ledger.stores.Ledgers;
 import dev.holdfire.agent.link.HoldfireLink;
 import dev.holdfire.agent.log.Log;
 import dev.holdfire.agent.telemetry.Reporting;

@@ -6,6 +6,7 @@ import dev.holdfire.agent.identity.Digest;
 import dev.holdfire.agent.ledger.Ending;
 import dev.holdfire.agent.ledger.Entry;
 import dev.holdfire.agent.ledger.Ledger;
+import dev.holdfire.agent.ledger.Records;
 import dev.holdfire.agent.ledger.Verdict;
 import java.lang.reflect.Type;
 import java.util.Map;
@@ -98,6 +99,11 @@ final class TransactionalLedger implements Ledger {
   @Override
   public void prune() {
     store.prune();
+  }
+
+  @Override
+  public Records records() {
+    return store.records();
   }
 
   private @Nullable Staging holding(Digest call) {

@@ -75,4 +75,10 @@ public interface Ledger {
 
   /** Lets go of what has expired in this process's memory. It never waits for a store. */
   void prune();
+
+  /** What an operator can see of this ledger. */
+  Records records();
+
+  /** Gives back the connections to a store. No call may be under way, and none may follow. */
+  default void close() {}
 }

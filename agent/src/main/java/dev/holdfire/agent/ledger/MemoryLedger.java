@@ -2,7 +2,9 @@ package dev.holdfire.agent.ledger;
 
 import dev.holdfire.agent.identity.Digest;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +23,7 @@ public final class MemoryLedger implements Ledger {
   private final Clock clock;
   private final MemoryTable table;
   private final Stripe[] stripes;
+  private final EntryRecords records;
 
   private static final class Stripe {
     final PlainSuccesses successes;
@@ -56,6 +59,7 @@ public final class MemoryLedger implements Ledger {
     long striped = capacity / 10;
     long count = Long.highestOneBit(Math.min(MAX_STRIPES, striped / MIN_STRIPE_BYTES) | 1);
     this.clock = clock;
+    this.records = new EntryRecords(this::unsettled, clock);
     this.table = new MemoryTable(capacity - striped, clock);
     this.stripes =
         Stream.generate(() -> new Stripe(striped / count)).limit(count).toArray(Stripe[]::new);
@@ -125,6 +129,9 @@ public final class MemoryLedger implements Ledger {
         if (running != null) {
           stripe.remove(call);
         }
+        if (verdict != null) {
+          records.resolved(now, ending.outcome(), verdict);
+        }
         return true;
       }
     } finally {
@@ -166,6 +173,24 @@ public final class MemoryLedger implements Ledger {
     List<Runnable> notices = new ArrayList<>(0);
     table.dropExpired(notices);
     log(notices);
+  }
+
+  @Override
+  public Records records() {
+    return records;
+  }
+
+  private List<Entry> unsettled() {
+    Map<UUID, Entry> entries = new HashMap<>();
+    for (Stripe stripe : stripes) {
+      synchronized (stripe) {
+        for (RunningCalls at = stripe.running; at != null; at = at.rest()) {
+          entries.put(at.entry().id(), at.entry());
+        }
+      }
+    }
+    table.unsettled().forEach(entry -> entries.put(entry.id(), entry));
+    return List.copyOf(entries.values());
   }
 
   /** Of the table. The stripes have a fixed share. */

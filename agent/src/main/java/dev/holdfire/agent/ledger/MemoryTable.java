@@ -97,6 +97,10 @@ final class MemoryTable {
         .count();
   }
 
+  synchronized List<Entry> unsettled() {
+    return unsettled.values().stream().map(row -> row.entry).toList();
+  }
+
   long countExpiredInDoubt() {
     return expiries.count();
   }

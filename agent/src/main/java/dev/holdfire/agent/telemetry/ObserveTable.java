@@ -2,19 +2,22 @@ package dev.holdfire.agent.telemetry;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.holdfire.agent.log.Columns;
 import dev.holdfire.agent.log.Log;
 import dev.holdfire.agent.telemetry.Counts.OfTool;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** What observe mode saw, for a person to read at exit. */
 final class ObserveTable {
   private static final int MAX_NAME = 60;
+  private static final int MAX_CELL = 1_000;
 
   private record Row(String tool, long calls, long pastCap, Map<String, Long> bySource) {
     static Row of(OfTool tool) {
@@ -26,6 +29,10 @@ final class ObserveTable {
 
     long duplicates() {
       return bySource.values().stream().mapToLong(Long::longValue).sum();
+    }
+
+    List<String> cells() {
+      return Stream.of(tool, calls, pastCap, duplicates(), sources()).map(String::valueOf).toList();
     }
 
     String sources() {
@@ -49,22 +56,16 @@ final class ObserveTable {
       return List.of();
     }
     long total = rows.stream().mapToLong(Row::duplicates).sum();
-    int width = rows.stream().mapToInt(row -> row.tool.length()).reduce("TOOL".length(), Math::max);
-    String format = "%-" + width + "s  %10s  %10s  %10s  %s";
     List<String> lines = new ArrayList<>();
     lines.add(
         "Observe mode let "
             + total
             + (total == 1 ? " duplicate write" : " duplicate writes")
             + " run.");
-    lines.add(line(format, "TOOL", "CALLS", "PAST CAP", "DUPLICATES", "RETRY SOURCE"));
-    for (Row row : rows) {
-      lines.add(line(format, row.tool, row.calls, row.pastCap, row.duplicates(), row.sources()));
-    }
+    List<List<String>> table = new ArrayList<>();
+    table.add(List.of("TOOL", "CALLS", "PAST CAP", "DUPLICATES", "RETRY SOURCE"));
+    rows.forEach(row -> table.add(row.cells()));
+    lines.addAll(Columns.align(table, MAX_CELL, Set.of(1, 2, 3)));
     return lines;
-  }
-
-  private static String line(String format, Object... cells) {
-    return String.format(Locale.ROOT, format, cells).stripTrailing();
   }
 }

@@ -51,9 +51,9 @@ class CountsTest {
     assertThat(ObserveTable.lines(counts.tools()))
         .containsExactly(
             "Observe mode let 2 duplicate writes run.",
-            "TOOL             CALLS    PAST CAP  DUPLICATES  RETRY SOURCE",
-            "se" + '\\' + "u000and           2           0           2  caller (1), okhttp (1)",
-            "look                 1           1           0");
+            "TOOL        CALLS  PAST CAP  DUPLICATES  RETRY SOURCE",
+            "se" + '\\' + "u000and      2         0           2  caller (1), okhttp (1)",
+            "look            1         1           0");
   }
 
   private static Attempt attempt(String name, Decision decision) {

@@ -5,8 +5,9 @@ import dev.holdfire.agent.config.LedgerLocation;
 import dev.holdfire.agent.config.Secrets;
 import dev.holdfire.agent.config.Settings;
 import dev.holdfire.agent.ledger.Clock;
+import dev.holdfire.agent.ledger.Ledger;
 import dev.holdfire.agent.ledger.LedgerException;
-import dev.holdfire.agent.ledger.sql.SqlLedger;
+import dev.holdfire.agent.ledger.stores.Ledgers;
 import java.util.UUID;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -35,12 +36,15 @@ public final class LedgerCommand {
           "sqlite:<path> or jdbc:postgresql://... Default: the setting holdfire.ledger, such as from HOLDFIRE_LEDGER.")
   private @Nullable String location;
 
-  void withLedger(Consumer<SqlLedger> work) {
-    try (SqlLedger ledger = SqlLedger.forOperator(location(), clock)) {
+  void withLedger(Consumer<Ledger> work) {
+    Ledger ledger = Ledgers.forOperator(location(), clock);
+    try {
       work.accept(ledger);
     } catch (LedgerException fault) {
       String doubt = fault.mayHaveBeenStored() ? ". The change may have been made" : "";
       throw new CommandFailure(CommandFailure.FAILED, fault.getMessage() + doubt + ".");
+    } finally {
+      ledger.close();
     }
   }
 

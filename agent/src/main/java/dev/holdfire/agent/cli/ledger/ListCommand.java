@@ -2,8 +2,8 @@ package dev.holdfire.agent.cli.ledger;
 
 import dev.holdfire.agent.cli.CommandFailure;
 import dev.holdfire.agent.config.Durations;
-import dev.holdfire.agent.ledger.sql.Records;
-import dev.holdfire.agent.ledger.sql.Records.State;
+import dev.holdfire.agent.ledger.Records;
+import dev.holdfire.agent.ledger.Records.State;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.holdfire.agent.cli.ledger;
 
 import dev.holdfire.Outcome;
-import dev.holdfire.agent.ledger.sql.Records;
+import dev.holdfire.agent.ledger.Records;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;

@@ -3,9 +3,9 @@ package dev.holdfire.agent.cli.ledger;
 import dev.holdfire.Outcome;
 import dev.holdfire.agent.cli.CommandFailure;
 import dev.holdfire.agent.engine.Verdicts;
+import dev.holdfire.agent.ledger.Ledger;
+import dev.holdfire.agent.ledger.Records;
 import dev.holdfire.agent.ledger.Verdict;
-import dev.holdfire.agent.ledger.sql.Records;
-import dev.holdfire.agent.ledger.sql.SqlLedger;
 import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
@@ -54,7 +54,7 @@ final class ResolveCommand extends Subcommand {
     parent().withLedger(ledger -> resolve(ledger, invocation, outcome));
   }
 
-  private void resolve(SqlLedger ledger, UUID invocation, Outcome outcome) {
+  private void resolve(Ledger ledger, UUID invocation, Outcome outcome) {
     Verdicts verdicts = new Verdicts(ledger, parent().clock);
     if (!verdicts.resolve(invocation, outcome, new Verdict(by, reason))) {
       throw whyNot(ledger.records(), invocation);

@@ -1,6 +1,6 @@
 package dev.holdfire.agent.cli.ledger;
 
-import dev.holdfire.agent.ledger.sql.Records;
+import dev.holdfire.agent.ledger.Records;
 import java.util.List;
 import java.util.UUID;
 import picocli.CommandLine.Command;

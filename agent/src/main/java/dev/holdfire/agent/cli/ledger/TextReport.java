@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
 import dev.holdfire.Outcome;
-import dev.holdfire.agent.ledger.sql.Records;
-import dev.holdfire.agent.log.Log;
+import dev.holdfire.agent.ledger.Records;
+import dev.holdfire.agent.log.Columns;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -50,7 +50,7 @@ final class TextReport implements Report {
               Objects.toString(call.traceId(), NONE),
               tally(call.items())));
     }
-    table(rows, MAX_CELL);
+    Columns.align(rows, MAX_CELL).forEach(out::println);
   }
 
   @Override
@@ -76,7 +76,7 @@ final class TextReport implements Report {
                       resolution.host(),
                       reason)));
     }
-    table(rows, MAX_VALUE);
+    Columns.align(rows, MAX_VALUE).forEach(out::println);
   }
 
   @Override
@@ -131,25 +131,5 @@ final class TextReport implements Report {
       return age.toHours() + "h";
     }
     return age.toMinutes() >= 2 ? age.toMinutes() + "m" : age.toSeconds() + "s";
-  }
-
-  private void table(List<List<String>> rows, int maxCell) {
-    List<List<String>> safe =
-        rows.stream()
-            .map(row -> row.stream().map(cell -> Log.oneLine(cell, maxCell)).toList())
-            .toList();
-    int[] widths = new int[rows.get(0).size()];
-    for (List<String> row : safe) {
-      for (int i = 0; i < widths.length - 1; i++) {
-        widths[i] = Math.max(widths[i], row.get(i).length() + 2);
-      }
-    }
-    for (List<String> row : safe) {
-      StringBuilder line = new StringBuilder();
-      for (int i = 0; i < widths.length; i++) {
-        line.append(row.get(i)).append(" ".repeat(Math.max(0, widths[i] - row.get(i).length())));
-      }
-      out.println(line);
-    }
   }
 }

@@ -1,18 +1,15 @@
 package dev.holdfire.agent.cli.scan;
 
+import dev.holdfire.agent.log.Columns;
 import dev.holdfire.agent.log.Log;
 import dev.holdfire.agent.weave.find.FoundTool;
 import java.io.PrintWriter;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 
 /** The findings for a terminal. */
 final class TextReport {
   private static final int MAX_CELL = 1_000;
-
-  /** One longer cell runs over, rather than push every row apart. */
-  private static final int MAX_WIDTH = 72;
 
   private final PrintWriter out;
 
@@ -67,23 +64,7 @@ final class TextReport {
   }
 
   private void table(List<List<String>> rows) {
-    List<List<String>> cells = new ArrayList<>();
-    int[] widths = new int[rows.isEmpty() ? 0 : rows.get(0).size()];
-    for (List<String> row : rows) {
-      List<String> safe = row.stream().map(cell -> Log.oneLine(cell, MAX_CELL)).toList();
-      cells.add(safe);
-      for (int i = 0; i < widths.length; i++) {
-        widths[i] = Math.max(widths[i], Math.min(safe.get(i).length(), MAX_WIDTH));
-      }
-    }
-    for (List<String> row : cells) {
-      StringBuilder line = new StringBuilder();
-      for (int i = 0; i < widths.length; i++) {
-        String cell = row.get(i);
-        line.append("  ").append(cell).append(" ".repeat(Math.max(0, widths[i] - cell.length())));
-      }
-      out.println(line.toString().stripTrailing());
-    }
+    Columns.align(rows, MAX_CELL).forEach(line -> out.println("  " + line));
   }
 
   /** In the escapes of a properties file, which survive any terminal's encoding. */

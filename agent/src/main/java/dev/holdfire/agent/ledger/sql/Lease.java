@@ -1,6 +1,7 @@
 package dev.holdfire.agent.ledger.sql;
 
 import dev.holdfire.agent.ledger.Clock;
+import dev.holdfire.agent.ledger.Host;
 import dev.holdfire.agent.ledger.LedgerException;
 import dev.holdfire.agent.ledger.sql.Database.Work;
 import dev.holdfire.agent.log.Log;

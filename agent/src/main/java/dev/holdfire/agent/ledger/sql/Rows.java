@@ -6,6 +6,7 @@ import dev.holdfire.agent.identity.Digest;
 import dev.holdfire.agent.ledger.Clock;
 import dev.holdfire.agent.ledger.Ending;
 import dev.holdfire.agent.ledger.Entry;
+import dev.holdfire.agent.ledger.Host;
 import dev.holdfire.agent.ledger.Origin;
 import dev.holdfire.agent.ledger.Origin.Slot;
 import dev.holdfire.agent.ledger.Origin.Windows;
@@ -82,8 +83,8 @@ final class Rows {
         .number(millis(origin.windows().replay()))
         .text(Host.NAME)
         .number(Host.PID)
-        .text(span == null ? null : hex(span.traceHigh()) + hex(span.traceLow()))
-        .text(span == null ? null : hex(span.span()))
+        .text(span == null ? null : span.traceId())
+        .text(span == null ? null : HEX.toHexDigits(span.span()))
         .digest(origin.boundArguments())
         .text(slots.isEmpty() ? null : JsonColumns.ofSlots(slots))
         .text(origin.arguments())
@@ -131,8 +132,8 @@ final class Rows {
     return new Schema.Unusable("the record of invocation " + row.getString("id") + " is damaged");
   }
 
-  static String name(Outcome outcome) {
-    return outcome.name().toLowerCase(Locale.ROOT);
+  static String name(Enum<?> constant) {
+    return constant.name().toLowerCase(Locale.ROOT);
   }
 
   static Outcome outcome(String name) {
@@ -191,10 +192,6 @@ final class Rows {
             HexFormat.fromHexDigitsToLong(trace, 0, LONG_DIGITS),
             HexFormat.fromHexDigitsToLong(trace, LONG_DIGITS, 2 * LONG_DIGITS),
             HexFormat.fromHexDigitsToLong(span));
-  }
-
-  private static String hex(long number) {
-    return HEX.toHexDigits(number);
   }
 
   /** Rounded up, so that no hold is cut short. Null is for ever. */

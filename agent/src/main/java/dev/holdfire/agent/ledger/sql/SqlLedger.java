@@ -7,7 +7,9 @@ import dev.holdfire.agent.identity.Digest;
 import dev.holdfire.agent.ledger.Clock;
 import dev.holdfire.agent.ledger.Ending;
 import dev.holdfire.agent.ledger.Entry;
+import dev.holdfire.agent.ledger.Host;
 import dev.holdfire.agent.ledger.Ledger;
+import dev.holdfire.agent.ledger.Records;
 import dev.holdfire.agent.ledger.Verdict;
 import dev.holdfire.agent.ledger.json.StoredResult;
 import java.lang.reflect.Type;
@@ -25,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * A ledger that processes share. A new call costs two statements, each its own commit: an insert
  * that claims it, and an update that ends it.
  */
-public final class SqlLedger implements Ledger, AutoCloseable {
+public final class SqlLedger implements Ledger {
   /** Not a setting: tests and the demo shorten the lease with it, so as not to wait 30 seconds. */
   private static final String TEST_LEASE = "holdfire-test.lease-millis";
 
@@ -103,12 +105,13 @@ public final class SqlLedger implements Ledger, AutoCloseable {
   }
 
   /** For the command line. It refuses a store that holds no ledger yet. */
-  public static SqlLedger forOperator(LedgerLocation location, Clock clock) {
+  public static Ledger forOperator(LedgerLocation location, Clock clock) {
     return new SqlLedger(location, true, 0, clock);
   }
 
+  @Override
   public Records records() {
-    return new Records(database, crashed);
+    return new SqlRecords(database, crashed);
   }
 
   @Override
@@ -234,7 +237,6 @@ public final class SqlLedger implements Ledger, AutoCloseable {
     quotes.prune();
   }
 
-  /** Only when no call is under way. */
   @Override
   public void close() {
     if (upkeep != null) {

@@ -19,14 +19,14 @@ class ObserveIT {
         .isEqualTo(
             """
             Observe mode let 5 duplicate writes run.
-            TOOL               CALLS    PAST CAP  DUPLICATES  RETRY SOURCE
-            createTicket           4           0           3  caller (1), spring-retry (2)
-            charge                 2           0           1  spring-retry (1)
-            sendEmail              2           0           1  spring-retry (1)
-            lookUp                 4           1           0
-            reserve                2           0           0
-            ship                   2           0           0
-            signOff                1           0           0
+            TOOL          CALLS  PAST CAP  DUPLICATES  RETRY SOURCE
+            createTicket      4         0           3  caller (1), spring-retry (2)
+            charge            2         0           1  spring-retry (1)
+            sendEmail         2         0           1  spring-retry (1)
+            lookUp            4         1           0
+            reserve           2         0           0
+            ship              2         0           0
+            signOff           1         0           0
             """);
     assertThat(run.countsOf(Run.CONFIGURED))
         .containsEntry("holdfire.duplicates createTicket spring-retry", 2L)

@@ -1,4 +1,4 @@
-package dev.holdfire.agent.ledger.sql;
+package dev.holdfire.agent.ledger;
 
 import java.io.IOException;
 import java.net.InetAddress;
@@ -6,9 +6,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** This process, as an operator would look for it. */
-final class Host {
-  static final String NAME = name();
-  static final long PID = ProcessHandle.current().pid();
+public final class Host {
+  public static final String NAME = name();
+  public static final long PID = ProcessHandle.current().pid();
 
   private Host() {}
 

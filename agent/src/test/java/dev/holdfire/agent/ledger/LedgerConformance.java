@@ -4,19 +4,22 @@ import static dev.holdfire.Outcome.APPLIED;
 import static dev.holdfire.Outcome.NOT_APPLIED;
 import static dev.holdfire.Outcome.UNKNOWN;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.holdfire.Outcome;
 import dev.holdfire.agent.heap.Held;
 import dev.holdfire.agent.identity.Digest;
 import dev.holdfire.agent.ledger.Origin.Slot;
 import dev.holdfire.agent.ledger.Origin.Windows;
+import dev.holdfire.agent.ledger.Records.State;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 
-/** What every ledger must keep of the user who made a call. */
-public abstract class UsersConformance {
+/** What every ledger must keep of a call's user, and show to an operator. */
+public abstract class LedgerConformance {
   protected static final long HOUR = Duration.ofHours(1).toNanos();
   protected static final long ALICE = -7;
   protected static final long BOB = Long.MAX_VALUE;
@@ -88,6 +91,46 @@ public abstract class UsersConformance {
     end(lost, NOT_APPLIED);
 
     assertThat(ledger().findSetAside(shared)).isEqualTo(own);
+  }
+
+  @Test
+  void anOperatorSeesTheCallsThatAreRunningOrInDoubt() {
+    UUID running = claim(shared, origin(0, List.of())).id();
+    UUID lost = claim(own, origin(0, List.of())).id();
+    end(own, UNKNOWN);
+
+    assertThat(listed(State.IN_DOUBT, "pay", 9)).containsExactlyInAnyOrder(running, lost);
+    assertThat(listed(Set.of(State.RUNNING), null, 9)).containsExactly(running);
+    assertThat(listed(State.IN_DOUBT, null, 1)).hasSize(1);
+    assertThat(listed(State.IN_DOUBT, "refund", 9)).isEmpty();
+    Records.Call call = ledger().records().find(lost);
+    assertThat(call.state()).isEqualTo(State.UNKNOWN);
+    assertThat(Duration.between(call.endedAt(), call.expiresAt()))
+        .isCloseTo(Duration.ofHours(1), Duration.ofMillis(2));
+    assertThat(ledger().records().find(UUID.randomUUID())).isNull();
+  }
+
+  @Test
+  void aVerdictTakesACallOffTheListAndStaysOnRecord() {
+    UUID lost = claim(own, origin(0, List.of())).id();
+    end(own, UNKNOWN);
+
+    Ending found = Ending.of(APPLIED, clock.now(), Held.NOTHING);
+    ledger().end(own, ledger().get(own), found, new Verdict("on-call", "it is there"));
+
+    assertThat(listed(State.IN_DOUBT, null, 9)).isEmpty();
+    assertThat(ledger().records().resolutions(lost))
+        .extracting("tool", "outcome", "by", "reason")
+        .containsExactly(tuple("pay", APPLIED, "on-call", "it is there"));
+  }
+
+  private List<UUID> listed(Set<State> states, String tool, int limit) {
+    return ledger()
+        .records()
+        .list(new Records.Filter(states, tool, null, null, null, limit))
+        .stream()
+        .map(call -> UUID.fromString(call.id()))
+        .toList();
   }
 
   protected final Entry claim(Digest call, Origin origin) {

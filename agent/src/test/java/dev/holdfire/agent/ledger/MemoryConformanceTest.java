@@ -1,6 +1,6 @@
 package dev.holdfire.agent.ledger;
 
-class MemoryUsersTest extends UsersConformance {
+class MemoryConformanceTest extends LedgerConformance {
   private final Ledger ledger = new MemoryLedger(10_000_000, clock);
 
   @Override

@@ -1,6 +1,6 @@
 package dev.holdfire.agent.ledger.sql;
 
-import dev.holdfire.Outcome;
+import dev.holdfire.agent.ledger.Records;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -9,71 +9,16 @@ import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** The ledger as an operator reads it. Nothing here changes it. */
-public final class Records {
+/** The records of a SQL ledger. */
+final class SqlRecords implements Records {
   private final Database database;
   private final String state;
   private final String select;
 
-  public enum State {
-    RUNNING,
-    UNKNOWN,
-    PARTIAL,
-    APPLIED,
-    NOT_APPLIED;
-
-    public static final Set<State> IN_DOUBT = Set.of(RUNNING, UNKNOWN, PARTIAL);
-
-    /** As it is stored. */
-    String label() {
-      return name().toLowerCase(Locale.ROOT);
-    }
-  }
-
-  /**
-   * The last attempt of an invocation.
-   *
-   * @param crashed whether its process lost its lease while it ran
-   * @param age since it began, by the store's clock
-   * @param expiresAt null while it runs, and if it is held until it is resolved
-   */
-  public record Call(
-      String id,
-      String tool,
-      State state,
-      boolean crashed,
-      long attempts,
-      Duration age,
-      Instant startedAt,
-      @Nullable Instant endedAt,
-      @Nullable Instant expiresAt,
-      String host,
-      long pid,
-      @Nullable String errorClass,
-      @Nullable String traceId,
-      Map<String, Outcome> items,
-      List<UUID> nested,
-      @Nullable String arguments,
-      boolean hasResult) {}
-
-  public record Resolution(
-      String tool, Outcome outcome, Instant at, String by, String host, @Nullable String reason) {}
-
-  /** Null asks for any. */
-  public record Filter(
-      Set<State> states,
-      @Nullable String tool,
-      @Nullable String host,
-      @Nullable Duration olderThan,
-      @Nullable Duration newerThan,
-      long limit) {}
-
-  Records(Database database, String crashed) {
+  SqlRecords(Database database, String crashed) {
     this.database = database;
     this.state =
         "CASE WHEN owner IS NULL THEN outcome WHEN "
@@ -86,36 +31,37 @@ public final class Records {
             + " AS state FROM holdfire_calls WHERE (expires_at IS NULL OR expires_at > {now})";
   }
 
-  /** Oldest first. */
+  @Override
   public List<Call> list(Filter filter) {
     StringBuilder sql = new StringBuilder(select).append(" AND receipt = 0");
     Values values = new Values();
-    if (State.IN_DOUBT.containsAll(filter.states)) {
+    if (State.IN_DOUBT.containsAll(filter.states())) {
       sql.append(" AND ").append(Schema.UNSETTLED);
     }
     sql.append(" AND ").append(state).append(" IN (");
-    sql.append(String.join(", ", Collections.nCopies(filter.states.size(), "?"))).append(')');
-    EnumSet.copyOf(filter.states).forEach(wanted -> values.text(wanted.label()));
-    if (filter.tool != null) {
+    sql.append(String.join(", ", Collections.nCopies(filter.states().size(), "?"))).append(')');
+    EnumSet.copyOf(filter.states()).forEach(wanted -> values.text(Rows.name(wanted)));
+    if (filter.tool() != null) {
       sql.append(" AND tool = ?");
-      values.text(filter.tool);
+      values.text(filter.tool());
     }
-    if (filter.host != null) {
+    if (filter.host() != null) {
       sql.append(" AND host = ?");
-      values.text(filter.host);
+      values.text(filter.host());
     }
-    if (filter.olderThan != null) {
+    if (filter.olderThan() != null) {
       sql.append(" AND started_at <= {now} - ?");
-      values.number(filter.olderThan.toMillis());
+      values.number(filter.olderThan().toMillis());
     }
-    if (filter.newerThan != null) {
+    if (filter.newerThan() != null) {
       sql.append(" AND started_at >= {now} - ?");
-      values.number(filter.newerThan.toMillis());
+      values.number(filter.newerThan().toMillis());
     }
-    return calls(sql + " ORDER BY started_at, id LIMIT ?", values.number(filter.limit));
+    return calls(sql + " ORDER BY started_at, id LIMIT ?", values.number(filter.limit()));
   }
 
   /** Only unsettled calls have an index on their id, so a settled one takes a scan. */
+  @Override
   public @Nullable Call find(UUID id) {
     Values values = new Values().text(id.toString());
     List<Call> found = calls(select + " AND id = ? AND " + Schema.UNSETTLED, values);
@@ -125,15 +71,15 @@ public final class Records {
     return found.isEmpty() ? null : found.get(0);
   }
 
-  /** Oldest first. They outlast the record that they settled. */
+  @Override
   public List<Resolution> resolutions(UUID id) {
     String sql = "SELECT * FROM holdfire_resolutions WHERE id = ? ORDER BY resolved_at, attempts";
     Values values = new Values().text(id.toString());
-    return database.read(session -> session.query(sql, values, Records::resolution));
+    return database.read(session -> session.query(sql, values, SqlRecords::resolution));
   }
 
   private List<Call> calls(String sql, Values values) {
-    return database.read(session -> session.query(sql, values, Records::call));
+    return database.read(session -> session.query(sql, values, SqlRecords::call));
   }
 
   private static Call call(ResultSet row) throws SQLException {

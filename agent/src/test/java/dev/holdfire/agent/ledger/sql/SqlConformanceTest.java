@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.holdfire.agent.config.LedgerLocation;
 import dev.holdfire.agent.ledger.Entry;
 import dev.holdfire.agent.ledger.Ledger;
+import dev.holdfire.agent.ledger.LedgerConformance;
 import dev.holdfire.agent.ledger.Origin;
-import dev.holdfire.agent.ledger.UsersConformance;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
@@ -14,7 +14,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class SqlUsersTest extends UsersConformance {
+class SqlConformanceTest extends LedgerConformance {
   /** How release 0.1.0 stores the next invocation of a call. */
   private static final String RELEASES_UPDATE =
       """
@@ -26,13 +26,13 @@ class SqlUsersTest extends UsersConformance {
         ?, ?, ?, ?, ?) WHERE call_key = ?""";
 
   private Database database;
-  private SqlLedger ledger;
+  private Ledger ledger;
 
   @BeforeEach
   void create(@TempDir Path folder) {
     LedgerLocation location = LedgerLocation.parse("sqlite:" + folder.resolve("ledger.db"));
     database = Database.at(location, true);
-    ledger = (SqlLedger) SqlLedger.forAgent(location, 1_000_000, clock);
+    ledger = SqlLedger.forAgent(location, 1_000_000, clock);
   }
 
   @AfterEach

@@ -1,4 +1,4 @@
-package dev.holdfire.agent.boot;
+package dev.holdfire.agent.ledger.stores;
 
 import dev.holdfire.agent.config.LedgerLocation;
 import dev.holdfire.agent.ledger.Clock;
@@ -7,12 +7,17 @@ import dev.holdfire.agent.ledger.MemoryLedger;
 import dev.holdfire.agent.ledger.sql.SqlLedger;
 
 /** Makes the configured ledger. */
-final class Ledgers {
+public final class Ledgers {
   private Ledgers() {}
 
-  static Ledger at(LedgerLocation location, long memory, Clock clock) {
+  public static Ledger at(LedgerLocation location, long memory, Clock clock) {
     return location.store() == LedgerLocation.Store.MEMORY
         ? new MemoryLedger(memory, clock)
         : SqlLedger.forAgent(location, memory, clock);
+  }
+
+  /** Opens a store that holds a ledger already, from outside the processes that use it. */
+  public static Ledger forOperator(LedgerLocation location, Clock clock) {
+    return SqlLedger.forOperator(location, clock);
   }
 }
