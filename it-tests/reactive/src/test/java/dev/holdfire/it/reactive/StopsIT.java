@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import dev.holdfire.it.harness.Fork;
 import dev.holdfire.it.harness.ForkedTest;
 import io.github.resilience4j.reactor.retry.RetryOperator;
+import io.github.resilience4j.retry.MaxRetriesExceededException;
 import io.github.resilience4j.retry.RetryConfig;
 import io.github.resilience4j.retry.event.RetryEvent;
 import io.github.resilience4j.rxjava3.retry.transformer.RetryTransformer;
@@ -20,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import reactor.core.Exceptions;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -189,6 +191,44 @@ class StopsIT {
         .isEqualTo(written);
     assertThat(Mono.fromSupplier(new Desk()::read).transform(RetryOperator.of(retry)).block())
         .isEqualTo("#4");
+  }
+
+  @ForkedTest(bothWays = true)
+  void resilience4jFailsForAStoppedResultIfItWouldForTheLastOne() {
+    io.github.resilience4j.retry.Retry retry =
+        resilience4j(
+            RetryConfig.<String>custom()
+                .retryOnResult(result -> true)
+                .failAfterMaxAttempts(true)
+                .intervalFunction(attempt -> 1L));
+    Desk desk = new Desk();
+    Mono<String> write = Mono.fromSupplier(desk::write);
+
+    List<ThrowingCallable> forms =
+        List.of(
+            write.transform(RetryOperator.of(retry))::block,
+            write.flux().transform(RetryOperator.of(retry))::blockLast,
+            Single.fromSupplier(desk::write).compose(RetryTransformer.of(retry))::blockingGet,
+            Flowable.fromSupplier(desk::write).compose(RetryTransformer.of(retry))::blockingLast);
+
+    forms.forEach(form -> assertThatThrownBy(form).isInstanceOf(MaxRetriesExceededException.class));
+    assertThat(desk.count()).isEqualTo(forms.size() * (Fork.guarded() ? 1 : 5));
+  }
+
+  @ForkedTest(bothWays = true)
+  void aStopIsAnErrorEvenIfTheCompanionWouldComplete() {
+    Desk desk = Desk.losing(2);
+    Desk other = Desk.losing(2);
+
+    List<ThrowingCallable> forms =
+        List.of(
+            Mono.fromSupplier(desk::write).retryWhen(Retry.from(signals -> signals.take(5)))::block,
+            Flowable.fromSupplier(other::write).retryWhen(errors -> errors.take(5))::blockingLast);
+
+    for (ThrowingCallable form : forms) {
+      assertThat(catchThrowable(form) instanceof UncheckedIOException).isEqualTo(Fork.guarded());
+    }
+    assertThat(List.of(desk.count(), other.count())).containsOnly(Fork.guarded() ? 1 : 3);
   }
 
   private static io.github.resilience4j.retry.Retry resilience4j(

@@ -66,4 +66,14 @@ public class MicronautDesk {
   public <T> Publisher<T> publisherInBreaker(Publisher<T> work) {
     return work;
   }
+
+  @CircuitBreaker(
+      attempts = "${desk.retries}",
+      delay = "1ms",
+      multiplier = "1",
+      maxDelay = "3ms",
+      reset = "1h")
+  public <T> T callInTimedBreaker(Supplier<T> work) {
+    return work.get();
+  }
 }

@@ -19,6 +19,7 @@ import jakarta.inject.Singleton;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -80,27 +81,73 @@ class MicronautIT {
   }
 
   @ForkedTest(bothWays = true)
-  void aStopOpensNoCircuitButOtherFailuresStillDo() {
-    try (ApplicationContext context = MicronautDesk.start(4, "1ms")) {
+  void oneStopOpensNoCircuitButOtherFailuresStillDo() {
+    eachBreaker(
+        (breaker, shop) -> {
+          shop.orders.losingEveryAnswer();
+
+          assertThatThrownBy(() -> breaker.apply(shop::orderAnew))
+              .isInstanceOf(UncheckedIOException.class);
+          assertThat(shop.orders.count()).isEqualTo(guarded() ? 1 : 4);
+          assertThat(isClosed(breaker)).isEqualTo(guarded());
+
+          assertThatThrownBy(() -> breaker.apply(() -> shop.orders.send("no tool")))
+              .isInstanceOf(UncheckedIOException.class);
+          assertThat(shop.orders.count()).isEqualTo(guarded() ? 5 : 4);
+          assertThat(isClosed(breaker)).isFalse();
+        });
+  }
+
+  @ForkedTest(bothWays = true)
+  void stoppedWritesOpenTheCircuitAfterAsManyFailuresAsEver() {
+    eachBreaker(
+        (breaker, shop) -> {
+          shop.orders.losingEveryAnswer();
+
+          BreakersIT.failRepeatedly(item -> breaker.apply(() -> shop.order(item)));
+
+          assertThat(shop.orders.count()).isEqualTo(4);
+          assertThat(shop.orders.requests().stream().distinct()).hasSize(guarded() ? 4 : 1);
+          assertThat(isClosed(breaker)).isFalse();
+        });
+  }
+
+  @ForkedTest(bothWays = true)
+  void soDoReadsThatAreStoppedAtTheCap() {
+    eachBreaker(
+        (breaker, shop) -> {
+          shop.stock.losingEveryAnswer();
+
+          BreakersIT.failRepeatedly(item -> breaker.apply(() -> shop.lookUp(item)));
+
+          assertThat(shop.stock.count()).isEqualTo(4);
+          assertThat(shop.stock.requests().stream().distinct()).hasSize(guarded() ? 2 : 1);
+          assertThat(isClosed(breaker)).isFalse();
+        });
+  }
+
+  @ForkedTest
+  void refusalsOfOneHeldCallOpenNoCircuit() {
+    eachBreaker(
+        (breaker, shop) -> {
+          shop.orders.losingAnswers(1);
+
+          BreakersIT.failRepeatedly(unused -> breaker.apply(() -> shop.order(shop.item)));
+
+          assertThat(breaker.apply(shop::orderAnew)).isEqualTo("#2");
+        });
+  }
+
+  @ForkedTest(bothWays = true)
+  void aBreakerThatAddsUpItsDelaysOpensToo() {
+    try (ApplicationContext context = MicronautDesk.start(1000, "1ms")) {
       MicronautDesk desk = context.getBean(MicronautDesk.class);
+      shop.orders.losingEveryAnswer();
 
-      eachForm(
-          (form, shop) -> {
-            shop.orders.losingEveryAnswer();
-            Supplier<String> healthy = () -> "closed";
+      BreakersIT.failRepeatedly(item -> desk.callInTimedBreaker(() -> shop.order(item)));
 
-            assertThatThrownBy(() -> form.getInBreaker(desk, shop::orderAnew))
-                .isInstanceOf(UncheckedIOException.class);
-            assertThat(shop.orders.count()).isEqualTo(guarded() ? 1 : 4);
-            assertThat(catchThrowable(() -> form.getInBreaker(desk, healthy)) == null)
-                .isEqualTo(guarded());
-
-            assertThatThrownBy(() -> form.getInBreaker(desk, () -> shop.orders.send("no tool")))
-                .isInstanceOf(UncheckedIOException.class);
-            assertThat(shop.orders.count()).isEqualTo(guarded() ? 5 : 4);
-            assertThatThrownBy(() -> form.getInBreaker(desk, healthy))
-                .isInstanceOf(UncheckedIOException.class);
-          });
+      // Early versions lengthen each delay, whatever the multiplier.
+      assertThat(shop.orders.count()).isBetween(3, 4);
     }
   }
 
@@ -150,6 +197,18 @@ class MicronautIT {
 
     assertThat(shop.orders.count()).isEqualTo(guarded() ? 1 : 4);
     assertThat(shop.stock.count()).isEqualTo(guarded() ? 3 : 4);
+  }
+
+  /** Each form has a breaker of its own, which allows four attempts. */
+  private static void eachBreaker(Cases.Body<Function<Supplier<String>, String>> body) {
+    try (ApplicationContext context = MicronautDesk.start(4, "1ms")) {
+      MicronautDesk desk = context.getBean(MicronautDesk.class);
+      eachForm((form, shop) -> body.run(work -> form.getInBreaker(desk, work), shop));
+    }
+  }
+
+  private static boolean isClosed(Function<Supplier<String>, String> breaker) {
+    return catchThrowable(() -> assertThat(breaker.apply(() -> "healthy")).isNotNull()) == null;
   }
 
   private static void eachForm(Cases.Body<Form> body) {

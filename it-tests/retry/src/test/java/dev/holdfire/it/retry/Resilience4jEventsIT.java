@@ -3,11 +3,15 @@ package dev.holdfire.it.retry;
 import static dev.holdfire.it.harness.Fork.guarded;
 import static java.util.concurrent.CompletableFuture.supplyAsync;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.holdfire.Incidental;
 import dev.holdfire.Invocation;
 import dev.holdfire.Outcome;
+import dev.holdfire.ReadOnly;
 import dev.holdfire.it.harness.Fork;
 import dev.holdfire.it.harness.ForkedTest;
+import io.github.resilience4j.retry.MaxRetriesExceededException;
 import io.github.resilience4j.retry.Retry;
 import io.github.resilience4j.retry.RetryConfig;
 import java.io.UncheckedIOException;
@@ -49,7 +53,7 @@ class Resilience4jEventsIT {
     Cases.each(
         List.of(Style.values()),
         (style, shop) -> {
-          var strict = Library.config(3).retryOnResult(result -> true).failAfterMaxAttempts(true);
+          var strict = strict(3);
           Supplier<String> envelope =
               () -> {
                 Invocation.current().report(Outcome.UNKNOWN);
@@ -73,6 +77,49 @@ class Resilience4jEventsIT {
           assertThat(trace).contains(guarded() ? "returned #1" : "returned #3");
           assertThat(trace.contains("back off")).isEqualTo(!guarded());
         });
+  }
+
+  @ForkedTest(bothWays = true)
+  void aStoppedResultFailsAsTheLastAttemptsWould() {
+    Cases.each(
+        List.of(Style.values()),
+        (style, shop) -> {
+          List<String> trace = style.trace(strict(3), shop::orderAnew);
+
+          assertThat(shop.orders.count()).isEqualTo(guarded() ? 1 : 3);
+          assertThat(trace)
+              .isEqualTo(
+                  style.trace(strict(3), () -> "no tool").stream()
+                      .filter(seen -> !guarded() || !seen.matches("back off|RETRY.*"))
+                      .toList())
+              .contains("threw " + MaxRetriesExceededException.class);
+        });
+  }
+
+  @ForkedTest
+  void soItDoesUnderNoLimitAndWhenABackOffOutlastsTheBudget() {
+    Cases.each(
+        List.of(Style.values()),
+        (style, shop) -> {
+          Retry endless = Library.retryOf(strict(Integer.MAX_VALUE));
+          Retry slow = Library.retryOf(strict(3).intervalBiFunction((attempt, result) -> 60L));
+
+          assertThatThrownBy(() -> style.call(endless, shop::orderAnew))
+              .isInstanceOf(MaxRetriesExceededException.class);
+          assertThatThrownBy(() -> style.call(slow, () -> hurriedFailure(shop.item, shop)))
+              .isInstanceOf(MaxRetriesExceededException.class);
+          assertThat(List.of(shop.orders.count(), shop.stock.count())).containsOnly(1);
+        });
+  }
+
+  @ReadOnly(budget = "50ms")
+  static String hurriedFailure(String item, @Incidental Shop shop) {
+    Invocation.current().report(Outcome.UNKNOWN);
+    return shop.stock.send(item);
+  }
+
+  private static RetryConfig.Builder<Object> strict(int attempts) {
+    return Library.config(attempts).retryOnResult(result -> true).failAfterMaxAttempts(true);
   }
 
   @ForkedTest(bothWays = true)

@@ -45,11 +45,15 @@ class SmallRyeGuardIT {
   }
 
   @ForkedTest(bothWays = true)
-  void aRetryOnAResultEndsWithTheWritesResultOrAsEverAtItsOwnLimit() {
+  void aRetryOnAResultFailsWhetherItIsStoppedOrReachesItsOwnLimit() {
     eachForm(
         (form, shop) -> {
-          assertThat(form.trace(Guards.policy(3).whenResult(any -> true), shop::orderAnew))
-              .endsWith(guarded() ? "returned #1" : "threw FaultToleranceException");
+          List<String> trace =
+              form.trace(Guards.policy(3).whenResult(any -> true), shop::orderAnew);
+
+          assertThat(trace).endsWith("failure", "threw FaultToleranceException");
+          assertThat(trace.contains("retry")).isEqualTo(!guarded());
+          assertThat(shop.orders.count()).isEqualTo(guarded() ? 1 : 3);
           assertThat(form.trace(Guards.policy(1).whenResult(any -> true), shop::orderAnew))
               .endsWith("threw FaultToleranceException");
         });

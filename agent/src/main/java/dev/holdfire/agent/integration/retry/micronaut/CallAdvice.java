@@ -2,7 +2,6 @@ package dev.holdfire.agent.integration.retry.micronaut;
 
 import dev.holdfire.agent.engine.Frames;
 import dev.holdfire.agent.engine.RetryAttempt;
-import dev.holdfire.agent.engine.RetryLoop;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
@@ -17,23 +16,23 @@ final class CallAdvice {
   private CallAdvice() {}
 
   static void attemptBegins(Object library) {
-    tellLoop(RetryLoop::beginAttempt);
+    tell(Execution::beginAttempt);
   }
 
   static void libraryRuns(Object library) {
-    tellLoop(RetryLoop::leaveThread);
+    tell(execution -> execution.loop.leaveThread());
   }
 
   /** Not on the future itself: when a caller cancels that, the library goes on retrying. */
   static void completing(Object library) {
-    tellLoop(RetryLoop::end);
+    tell(execution -> execution.loop.end());
   }
 
   /** A call that was under way when the agent was attached has none. */
-  private static void tellLoop(Consumer<RetryLoop> news) {
+  private static void tell(Consumer<Execution> news) {
     Execution execution = Execution.current();
     if (execution != null) {
-      news.accept(execution.loop);
+      news.accept(execution);
     }
   }
 
@@ -75,7 +74,7 @@ final class CallAdvice {
     @Override
     @SuppressWarnings("FutureReturnValueIgnored") // Micronaut gets it, as the attempt's stage.
     public Object get() {
-      RetryAttempt attempt = execution.loop.nextAttempt();
+      RetryAttempt attempt = execution.nextAttempt();
       try {
         return Frames.call(attempt, method);
       } catch (RuntimeException error) {

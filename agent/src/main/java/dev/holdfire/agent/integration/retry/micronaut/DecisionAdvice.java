@@ -2,8 +2,8 @@ package dev.holdfire.agent.integration.retry.micronaut;
 
 import io.micronaut.retry.RetryState;
 import java.time.Duration;
+import java.util.concurrent.atomic.AtomicLong;
 import net.bytebuddy.asm.Advice;
-import net.bytebuddy.asm.Advice.AssignReturned.ToArguments.ToArgument;
 import org.jspecify.annotations.Nullable;
 
 /** The retry state, which every form and version asks. */
@@ -18,6 +18,7 @@ final class DecisionAdvice {
     @Advice.AssignReturned.ToReturned
     static boolean exit(
         @Advice.This RetryState state,
+        @Advice.FieldValue("overallDelay") AtomicLong overallDelay,
         @Advice.Argument(0) @Nullable Throwable error,
         @Advice.Return boolean wouldRetry) {
       Execution execution = Execution.current();
@@ -25,7 +26,16 @@ final class DecisionAdvice {
         return wouldRetry;
       }
       execution.loop.attemptEnded(error);
-      return wouldRetry && execution.mayRetryAfter(backOff(state));
+      if (!wouldRetry) {
+        return false;
+      }
+      Duration backOff = backOff(state);
+      if (execution.mayRetryAfter(backOff)) {
+        return true;
+      }
+      // A breaker with a maxDelay opens when its back-offs add up to that.
+      overallDelay.addAndGet(backOff.toMillis());
+      return false;
     }
 
     /** Without jitter. Asking the state itself would add to the delay that it has used. */
@@ -35,16 +45,32 @@ final class DecisionAdvice {
     }
   }
 
-  /** A breaker opens on any retryable error that it is given, and is reset by other endings. */
+  /**
+   * A refusal says nothing about the far side, so a breaker does not count it. An open breaker
+   * would also throw that one caller's refusal at everybody else.
+   */
+  static final class BreakerAsked {
+    private BreakerAsked() {}
+
+    @Advice.OnMethodEnter(inline = false, skipOn = Advice.OnNonDefaultValue.class)
+    static boolean enter(@Advice.Argument(0) @Nullable Throwable error) {
+      Execution execution = Execution.current();
+      return execution != null && execution.isStoppedByRefusal(error);
+    }
+  }
+
+  /**
+   * A breaker counts the failed attempts of all its calls, and opens when they use up its retries.
+   * It has counted a stopped attempt already. Telling it that the call is over would open it after
+   * that one failure, and telling it of no error would reset its count.
+   */
   static final class BreakerTold {
     private BreakerTold() {}
 
-    @Advice.OnMethodEnter(inline = false)
-    @Advice.AssignReturned.AsScalar(skipOnDefaultValue = false)
-    @Advice.AssignReturned.ToArguments(@ToArgument(0))
-    static @Nullable Throwable enter(@Advice.Argument(0) @Nullable Throwable error) {
+    @Advice.OnMethodEnter(inline = false, skipOn = Advice.OnNonDefaultValue.class)
+    static boolean enter(@Advice.Argument(0) @Nullable Throwable error) {
       Execution execution = Execution.current();
-      return execution != null && execution.isStopped() ? null : error;
+      return error != null && execution != null && execution.isStopped();
     }
   }
 }

@@ -1,6 +1,7 @@
 package dev.holdfire.agent.integration.retry.micronaut;
 
 import dev.holdfire.agent.engine.Frames;
+import dev.holdfire.agent.engine.RetryAttempt;
 import dev.holdfire.agent.engine.RetryLoop;
 import dev.holdfire.agent.integration.Installed;
 import java.time.Duration;
@@ -15,6 +16,7 @@ public final class Execution {
   private static final ThreadLocal<@Nullable Execution> CURRENT = new ThreadLocal<>();
 
   public final RetryLoop loop = Installed.engine().retry("micronaut");
+  private volatile @Nullable RetryAttempt attempt;
   private volatile boolean isStopped;
   private volatile boolean isBackingOff;
   private volatile boolean goesOnInStage;
@@ -29,6 +31,18 @@ public final class Execution {
     Execution earlier = CURRENT.get();
     CURRENT.set(execution);
     return earlier;
+  }
+
+  /** Begins an attempt on this thread. */
+  public void beginAttempt() {
+    attempt = loop.beginAttempt();
+  }
+
+  /** Begins an attempt on no thread. */
+  public RetryAttempt nextAttempt() {
+    RetryAttempt next = loop.nextAttempt();
+    attempt = next;
+    return next;
   }
 
   /** Ends an attempt on whichever thread it did, and lets the library decide what follows. */
@@ -47,6 +61,16 @@ public final class Execution {
     isBackingOff = loop.mayRetryAfter(backOff);
     isStopped = !isBackingOff;
     return isBackingOff;
+  }
+
+  /** Ends the attempt, and says whether a call in it was refused and its retry is stopped. */
+  public boolean isStoppedByRefusal(@Nullable Throwable error) {
+    RetryAttempt last = attempt;
+    if (last == null || !last.hasRefused()) {
+      return false;
+    }
+    loop.attemptEnded(error);
+    return !mayRetryAfter(Duration.ZERO);
   }
 
   public boolean isStopped() {

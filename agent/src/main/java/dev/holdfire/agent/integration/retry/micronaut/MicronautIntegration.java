@@ -15,6 +15,7 @@ public final class MicronautIntegration implements Integration {
   static final String LIBRARY = "Micronaut Retry";
   static final String PACKAGE = "io.micronaut.retry.intercept.";
   static final String RUNNER = PACKAGE + "DefaultRetryRunner";
+  private static final String BREAKER = PACKAGE + "CircuitBreakerRetry";
 
   @Override
   public String library() {
@@ -25,8 +26,8 @@ public final class MicronautIntegration implements Integration {
   public List<Hook> hooks() {
     return List.of(
         new Hook.Around(PACKAGE + "SimpleRetry", named("canRetry"), DecisionAdvice.CanRetry.class),
-        new Hook.Around(
-            PACKAGE + "CircuitBreakerRetry", named("close"), DecisionAdvice.BreakerTold.class),
+        new Hook.Around(BREAKER, named("canRetry"), DecisionAdvice.BreakerAsked.class),
+        new Hook.Around(BREAKER, named("close"), DecisionAdvice.BreakerTold.class),
         new Hook.Around(
             RUNNER, namedOneOf("executeSync", "executeCompletionStage"), CallAdvice.Call.class),
         inBlockingLoop(BEFORE, "get", "attemptBegins"),

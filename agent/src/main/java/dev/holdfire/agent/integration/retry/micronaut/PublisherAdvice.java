@@ -50,7 +50,7 @@ final class PublisherAdvice {
     public void subscribe(CoreSubscriber<? super Object> downstream) {
       Execution retrying = downstream.currentContext().getOrDefault(Execution.class, null);
       Execution execution = retrying != null ? retrying : new Execution();
-      Frame attempt = execution.loop.nextAttempt();
+      Frame attempt = execution.nextAttempt();
       Frames.run(attempt, () -> source.subscribe(new Boundary(downstream, execution, attempt)));
     }
   }

@@ -22,7 +22,7 @@ final class AsyncAdvice {
 
   static long scheduling(long delayMillis, Object block) {
     Execution execution = delayMillis < 0 ? null : Execution.of(block);
-    return execution == null || execution.loop.mayRetryAfter(Duration.ofMillis(delayMillis))
+    return execution == null || execution.mayRetryAfter(Duration.ofMillis(delayMillis))
         ? delayMillis
         : NO_RETRY;
   }

@@ -1,6 +1,7 @@
 package dev.holdfire.agent.integration.retry.resilience4j;
 
 import io.github.resilience4j.retry.Retry;
+import java.time.Duration;
 import net.bytebuddy.asm.Advice;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +25,7 @@ final class BlockingAdvice {
 
   /** The back-off is over, and may have used up the budget. */
   private static boolean nextAttempt(Execution execution) {
-    boolean mayRetry = execution.loop.mayRetry();
+    boolean mayRetry = execution.mayRetryAfter(Duration.ZERO);
     if (mayRetry) {
       execution.loop.beginAttempt();
     }

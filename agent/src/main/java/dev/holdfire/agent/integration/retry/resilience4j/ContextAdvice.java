@@ -18,7 +18,7 @@ final class ContextAdvice {
       Object context, Retry retry, AtomicInteger count, @Nullable Throwable error) {
     Execution execution = Execution.of(context);
     if (execution != null) {
-      execution.attemptEnded(error, count.get(), retry.getRetryConfig().getMaxAttempts());
+      execution.attemptEnded(error, count, retry.getRetryConfig().getMaxAttempts());
     }
   }
 

@@ -3,6 +3,8 @@ package dev.holdfire.agent.integration.retry.resilience4j;
 import dev.holdfire.agent.engine.RetryLoop;
 import dev.holdfire.agent.heap.WeakIdentityMap;
 import dev.holdfire.agent.integration.Installed;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +18,12 @@ public final class Execution {
   public final RetryLoop loop;
   private final @Nullable Execution outer;
   private @Nullable Object blockingContext;
-  private volatile boolean hasAttemptsLeft;
+
+  /** The library's own count of failed attempts, and its limit. */
+  private volatile AtomicInteger failedAttempts = new AtomicInteger();
+
+  private volatile int maxAttempts;
+  private volatile boolean gaveResult;
 
   private Execution(@Nullable Execution outer) {
     this(outer, Installed.engine().retry("resilience4j"));
@@ -70,13 +77,36 @@ public final class Execution {
     loop.end();
   }
 
-  public void attemptEnded(@Nullable Throwable error, int earlierAttempts, int maxAttempts) {
-    hasAttemptsLeft = earlierAttempts + 1 < maxAttempts;
+  public void attemptEnded(@Nullable Throwable error, AtomicInteger count, int limit) {
+    failedAttempts = count;
+    maxAttempts = limit;
+    gaveResult = error == null;
     loop.attemptEnded(error);
   }
 
-  /** On its last attempt the library gives up by itself, and must report that as ever. */
+  /**
+   * A stopped error is one that the library does not retry. A stopped result is made its last
+   * attempt's, since a result that it does not retry would count as a success.
+   */
   public boolean isRetryable(boolean saysThePredicate) {
-    return saysThePredicate && (!hasAttemptsLeft || loop.mayRetry());
+    // On its last attempt the library gives up by itself, and must report that as ever.
+    if (!saysThePredicate || failedAttempts.get() + 1 >= maxAttempts || loop.mayRetry()) {
+      return saysThePredicate;
+    }
+    if (gaveResult) {
+      failedAttempts.set(maxAttempts - 1);
+    }
+    return gaveResult;
+  }
+
+  /**
+   * For a library that has counted the attempt and decided on another. A stop uses up its limit.
+   */
+  public boolean mayRetryAfter(Duration backOff) {
+    boolean mayRetry = loop.mayRetryAfter(backOff);
+    if (!mayRetry) {
+      failedAttempts.set(maxAttempts);
+    }
+    return mayRetry;
   }
 }

@@ -7,9 +7,11 @@ import io.smallrye.faulttolerance.core.Completer;
 import io.smallrye.faulttolerance.core.FaultToleranceContext;
 import io.smallrye.faulttolerance.core.FaultToleranceStrategy;
 import io.smallrye.faulttolerance.core.Future;
+import io.smallrye.faulttolerance.core.stopwatch.RunningStopwatch;
 import io.smallrye.faulttolerance.core.timeout.TimeoutEvents;
 import java.util.function.BiConsumer;
 import net.bytebuddy.asm.Advice;
+import net.bytebuddy.asm.Advice.AssignReturned.ToArguments.ToArgument;
 import org.jspecify.annotations.Nullable;
 
 /** One invocation of the retry strategy. It is kept in the invocation's context. */
@@ -19,8 +21,7 @@ final class RetryAdvice {
 
   private final RetryLoop loop = Installed.engine().retry("smallrye-fault-tolerance");
   private volatile long attemptsLeft;
-  private volatile @Nullable Object lastValue;
-  private volatile @Nullable Throwable lastError;
+  private volatile boolean hasFailed;
 
   private RetryAdvice(long maxRetries) {
     attemptsLeft = maxRetries == Long.MAX_VALUE ? maxRetries : maxRetries + 1;
@@ -34,10 +35,15 @@ final class RetryAdvice {
     return retry == null ? inner.apply(context) : retry.attempt(inner, context);
   }
 
-  /** On its last attempt the library gives up by itself, and must report that as ever. */
+  /**
+   * Stops the retry of an error. On its last attempt the library gives up by itself, and must
+   * report that as ever. A result is left to {@link Time}, since an expected one would be a
+   * success.
+   */
   static boolean isFinal(boolean saysTheDecision, Object strategy) {
     RetryAdvice retry = DECIDING.get();
-    return saysTheDecision || (retry != null && retry.attemptsLeft > 0 && !retry.loop.mayRetry());
+    return saysTheDecision
+        || (retry != null && retry.hasFailed && retry.attemptsLeft > 0 && !retry.loop.mayRetry());
   }
 
   @SuppressWarnings("NonAtomicVolatileUpdate") // Attempts begin one after another.
@@ -46,25 +52,15 @@ final class RetryAdvice {
     attemptsLeft--;
     Future<Object> outcome;
     try {
-      outcome =
-          loop.mayRetry()
-              ? Frames.call(loop.nextAttempt(), () -> inner.apply(context))
-              : lastOutcome();
+      outcome = Frames.call(loop.nextAttempt(), () -> inner.apply(context));
     } catch (Throwable error) {
       outcome = Future.ofError(error);
     }
     return new Outcome(this, outcome);
   }
 
-  /** The back-off has used up the budget, so the library gets to decide on the same again. */
-  private Future<Object> lastOutcome() {
-    Throwable error = lastError;
-    return error == null ? Future.of(lastValue) : Future.ofError(error);
-  }
-
   private void decide(BiConsumer<Object, Throwable> library, Object value, Throwable error) {
-    lastValue = value;
-    lastError = error;
+    hasFailed = error != null;
     loop.attemptEnded(error);
     RetryAdvice outer = DECIDING.get();
     DECIDING.set(this);
@@ -105,6 +101,25 @@ final class RetryAdvice {
     @Override
     public void cancel() {
       future.cancel();
+    }
+  }
+
+  /**
+   * The library looks at its stopwatch before and after each back-off. A stop there says that the
+   * time is up, so the library gives up in its own way: with the last error, or one of its own.
+   */
+  static final class Time {
+    private Time() {}
+
+    @Advice.OnMethodEnter(inline = false)
+    @Advice.AssignReturned.ToArguments(@ToArgument(1))
+    static RunningStopwatch enter(
+        @Advice.Argument(0) FaultToleranceContext<Object> context,
+        @Advice.Argument(1) RunningStopwatch stopwatch) {
+      RetryAdvice retry = context.get(RetryAdvice.class);
+      return retry == null
+          ? stopwatch
+          : () -> retry.loop.mayRetry() ? stopwatch.elapsedTimeInMillis() : Long.MAX_VALUE;
     }
   }
 

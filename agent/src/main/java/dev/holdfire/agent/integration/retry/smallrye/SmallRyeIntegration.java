@@ -33,6 +33,7 @@ public final class SmallRyeIntegration implements Integration {
             RetryAdvice.Loop.class),
         new Hook.AtCall(
             RETRY, isMethod(), AFTER, "isConsideredExpected", RetryAdvice.class, "isFinal"),
+        new Hook.Around(RETRY, named("retryLoop"), RetryAdvice.Time.class),
         handOff("async.ThreadOffload", "apply"),
         handOff("async.FutureExecution", "doApply"),
         handOff("timeout.FutureTimeout", "apply"),

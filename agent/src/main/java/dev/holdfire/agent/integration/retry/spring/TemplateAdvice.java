@@ -60,8 +60,10 @@ final class TemplateAdvice {
   static boolean canRetry(boolean policyAllows, Object template) {
     TemplateAdvice run = current();
     RetryContext context = Objects.requireNonNull(run.context);
-    // A circuit breaker makes one attempt for each call, and a veto would count against it.
-    if (!policyAllows || context.isExhaustedOnly() || context.hasAttribute(GLOBAL_STATE)) {
+    // A stateful circuit breaker makes one attempt for each call, and a veto would open it for
+    // good.
+    boolean isBreaker = run.isStateful && context.hasAttribute(GLOBAL_STATE);
+    if (!policyAllows || context.isExhaustedOnly() || isBreaker) {
       return policyAllows;
     }
     if (run.loop.mayRetry()) {
