@@ -15,6 +15,14 @@ class CoordinatesTest {
     assertThat(FAILED.requestId()).isEqualTo("kafka:orders:2:70:1000:mail");
   }
 
+  @Test
+  void aRequestIdCanBeReadBack() {
+    Coordinates oddGroup = new Coordinates("a:b c", "orders", 0, 0, -1);
+
+    assertThat(Coordinates.ofRequestId(oddGroup.requestId())).isEqualTo(oddGroup);
+    assertThat(Coordinates.ofRequestId("kafka:orders:99999999999:0:0:mail")).isNull();
+  }
+
   @ParameterizedTest
   @CsvSource({
     // The own group and topic, whether retry topics set the listener up, and the request's.

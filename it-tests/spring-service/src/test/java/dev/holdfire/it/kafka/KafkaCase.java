@@ -1,5 +1,6 @@
 package dev.holdfire.it.kafka;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -15,6 +16,7 @@ import java.util.concurrent.Semaphore;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.header.internals.RecordHeader;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -76,6 +78,18 @@ abstract class KafkaCase implements AutoCloseable {
     Producer.TEMPLATE
         .send(new ProducerRecord<>(to, 0, (String) null, value, List.of(headers)))
         .join();
+  }
+
+  /** What a record has if it was derived from one that had failed on this topic. */
+  static Header[] inheritedFrom(String failedTopic) {
+    List<Header> headers = new ArrayList<>();
+    for (String prefix : List.of("kafka_original-", "kafka_dlt-original-")) {
+      headers.add(new RecordHeader(prefix + "topic", failedTopic.getBytes(UTF_8)));
+      headers.add(new RecordHeader(prefix + "partition", new byte[4]));
+      headers.add(new RecordHeader(prefix + "offset", new byte[8]));
+      headers.add(new RecordHeader(prefix + "timestamp", new byte[8]));
+    }
+    return headers.toArray(Header[]::new);
   }
 
   /** A record has come to its end, well or not. */

@@ -163,6 +163,45 @@ class RedeliveryIT extends KafkaCase {
     assertThat(results).containsExactly("#1", "#1", "#1");
   }
 
+  @ForkedTest(bothWays = true)
+  void recordsThatInheritHeadersFromATopicWithASimilarNameEachWrite() throws Exception {
+    String lines = topic + ".lines";
+    publish(lines, "order", inheritedFrom(topic));
+    publish(lines, "order", inheritedFrom(topic));
+
+    MessageListener<String, String> listener = this::sendAndFinish;
+    listen(group + ".lines", tenDeliveries(), listener, lines);
+    awaitRecords(2);
+
+    assertThat(results).containsExactly("#1", "#2");
+  }
+
+  @ForkedTest(bothWays = true)
+  void aDeadLetterTopicWithAnUnusualNameContinuesTheRequest() throws Exception {
+    String quarantine = topic + ".quarantine";
+    publish(topic, "order");
+    publish(quarantine, "creates the topic");
+    var recoverer =
+        new DeadLetterPublishingRecoverer(
+            Producer.TEMPLATE, (record, error) -> new TopicPartition(quarantine, 0));
+    MessageListener<String, String> listener =
+        record -> {
+          if (record.value().equals("order")) {
+            sendAndFinishOnDelivery(2, record);
+          }
+        };
+
+    listen(
+        group,
+        new DefaultErrorHandler(recoverer, new FixedBackOff(0, 0)),
+        listener,
+        topic,
+        quarantine);
+    awaitRecords(1);
+
+    assertThat(results).containsExactly("#1", Fork.guarded() ? "#1" : "#2");
+  }
+
   @ForkedTest
   void copiedOrBrokenHeadersDoNotMakeTwoRecordsOne() throws Exception {
     for (byte[] offset : List.of(new byte[8], new byte[8], new byte[3], new byte[3])) {

@@ -27,7 +27,8 @@ class RetryTopicsIT extends KafkaCase {
 
   @ForkedTest(bothWays = true)
   void oneEmailIsSentAcrossAllRetryTopics() throws Exception {
-    run(Blocking.class);
+    publish(topic, "order");
+    run(Blocking.class, 1);
 
     assertThat(groups).hasSize(3).doesNotHaveDuplicates();
     assertThat(results).containsExactlyElementsOf(expectedResults());
@@ -35,9 +36,22 @@ class RetryTopicsIT extends KafkaCase {
 
   @ForkedTest(bothWays = true)
   void soItIsWhenTheListenerWorksOnAnotherThread() throws Exception {
-    run(Async.class);
+    publish(topic, "order");
+    run(Async.class, 1);
 
     assertThat(results).containsExactlyElementsOf(expectedResults());
+  }
+
+  @ForkedTest(bothWays = true)
+  void equalRecordsThatInheritHeadersEachSendOneEmailAcrossTheirRetryTopics() throws Exception {
+    publish(topic, "order", inheritedFrom("elsewhere"));
+    publish(topic, "order", inheritedFrom("elsewhere"));
+
+    run(Blocking.class, 2);
+
+    assertThat(mail.requests())
+        .filteredOn((topic + "order")::equals)
+        .hasSize(Fork.guarded() ? 2 : 6);
   }
 
   /** The dead letter's handler sends another email, which must go. */
@@ -45,8 +59,7 @@ class RetryTopicsIT extends KafkaCase {
     return Fork.guarded() ? List.of("#1", "#1", "#1", "#2") : List.of("#1", "#2", "#3", "#4");
   }
 
-  private void run(Class<?> listener) throws InterruptedException {
-    publish(topic, "order");
+  private void run(Class<?> listener, int records) throws InterruptedException {
     var containers = new ConcurrentKafkaListenerContainerFactory<String, String>();
     containers.setConsumerFactory(consumers());
     containers.getContainerProperties().setPollTimeout(20);
@@ -69,7 +82,7 @@ class RetryTopicsIT extends KafkaCase {
     context.getBeanFactory().registerSingleton("test", this);
     open.add(context);
     context.refresh();
-    awaitRecords(1);
+    awaitRecords(records);
   }
 
   private void work(ConsumerRecord<String, String> record) {

@@ -1,6 +1,7 @@
 package dev.holdfire.agent.integration.host.kafka;
 
 import static net.bytebuddy.matcher.ElementMatchers.named;
+import static net.bytebuddy.matcher.ElementMatchers.takesArguments;
 
 import dev.holdfire.agent.weave.hook.Hook;
 import dev.holdfire.agent.weave.hook.Integration;
@@ -13,6 +14,10 @@ import java.util.List;
 public final class SpringKafkaIntegration implements Integration {
   private static final String CONSUMER =
       "org.springframework.kafka.listener.KafkaMessageListenerContainer$ListenerConsumer";
+  private static final String ROUTER =
+      "org.springframework.kafka.retrytopic.DefaultDestinationTopicResolver";
+  private static final String RECOVERER =
+      "org.springframework.kafka.listener.DeadLetterPublishingRecoverer";
 
   @Override
   public String library() {
@@ -21,6 +26,13 @@ public final class SpringKafkaIntegration implements Integration {
 
   @Override
   public List<Hook> hooks() {
-    return List.of(new Hook.Around(CONSUMER, named("doInvokeOnMessage"), DeliveryAdvice.class));
+    return List.of(
+        new Hook.Around(CONSUMER, named("doInvokeOnMessage"), DeliveryAdvice.class),
+        new Hook.Around(
+            ROUTER,
+            named("addDestinationTopics").and(takesArguments(2)),
+            DeliveryAdvice.RetryTopics.class),
+        new Hook.Around(
+            RECOVERER, named("sendOrThrow").and(takesArguments(3)), DeliveryAdvice.Moving.class));
   }
 }
