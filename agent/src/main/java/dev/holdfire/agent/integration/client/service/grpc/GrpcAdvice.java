@@ -17,6 +17,7 @@ import io.grpc.ForwardingClientCallListener.SimpleForwardingClientCallListener;
 import io.grpc.InternalMetadata;
 import io.grpc.Metadata;
 import io.grpc.MethodDescriptor;
+import io.grpc.MethodDescriptor.MethodType;
 import io.grpc.Status;
 import io.grpc.internal.ClientStreamListener.RpcProgress;
 import java.util.Objects;
@@ -60,6 +61,15 @@ final class GrpcAdvice {
     volatile boolean hasHeaders;
     volatile boolean hasTrailers;
 
+    /** Whether a stream's message has gone either way. The server may have acted on it. */
+    volatile boolean hasStreamed;
+
+    private final MethodType type;
+
+    Tag(MethodType type) {
+      this.type = type;
+    }
+
     @Override
     public ClientStreamTracer newClientStreamTracer(
         ClientStreamTracer.StreamInfo info, Metadata headers) {
@@ -79,6 +89,20 @@ final class GrpcAdvice {
         }
 
         @Override
+        public void outboundMessage(int number) {
+          if (!type.clientSendsOneMessage()) {
+            hasStreamed = true;
+          }
+        }
+
+        @Override
+        public void inboundMessage(int number) {
+          if (!type.serverSendsOneMessage()) {
+            hasStreamed = true;
+          }
+        }
+
+        @Override
         public void inboundHeaders() {
           hasHeaders = true;
         }
@@ -90,7 +114,14 @@ final class GrpcAdvice {
       };
     }
 
+    /** A refusal in mid-stream is only of the latest message, and earlier ones may be applied. */
     Ending endingOf(Status status, Metadata trailers) {
+      Ending how = endingByStatus(status, trailers);
+      boolean isRefusal = how == Ending.TURNED_AWAY || how == Ending.REJECTED;
+      return isRefusal && hasStreamed ? Ending.SERVER_ERROR : how;
+    }
+
+    private Ending endingByStatus(Status status, Metadata trailers) {
       if (status.isOk()) {
         return Ending.ANSWERED;
       } else if (!isSent) {
@@ -217,11 +248,13 @@ final class GrpcAdvice {
 
     @Advice.OnMethodEnter(inline = false)
     @ToArguments(@ToArgument(1))
-    static CallOptions enter(@Advice.Argument(1) CallOptions options) {
+    static CallOptions enter(
+        @Advice.Argument(0) MethodDescriptor<?, ?> method,
+        @Advice.Argument(1) CallOptions options) {
       if (!Send.isInsideWrite()) {
         return options;
       }
-      Tag tag = new Tag();
+      Tag tag = new Tag(method.getType());
       return options.withOption(TAG, tag).withStreamTracerFactory(tag);
     }
 

@@ -3,6 +3,7 @@ package dev.holdfire.agent.integration.client.service.openai;
 import static net.bytebuddy.implementation.bytecode.assign.Assigner.Typing.DYNAMIC;
 
 import com.openai.core.http.HttpRequest;
+import com.openai.core.http.HttpRequestBody;
 import com.openai.core.http.HttpResponse;
 import dev.holdfire.agent.engine.Frame;
 import dev.holdfire.agent.engine.Frames;
@@ -13,25 +14,18 @@ import dev.holdfire.agent.heap.WeakIdentityMap;
 import dev.holdfire.agent.integration.Installed;
 import dev.holdfire.agent.integration.client.service.Futures;
 import dev.holdfire.agent.log.Log;
+import java.io.ByteArrayOutputStream;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.regex.Pattern;
 import net.bytebuddy.asm.Advice;
 import net.bytebuddy.asm.Advice.AssignReturned.ToArguments;
 import net.bytebuddy.asm.Advice.AssignReturned.ToArguments.ToArgument;
 import net.bytebuddy.asm.Advice.AssignReturned.ToReturned;
 import org.jspecify.annotations.Nullable;
 
-/** Tells inference from writes by the request's path, and answers the retry loop. */
+/** Tells inference from writes by the request, and answers the retry loop. */
 final class OpenAiAdvice {
   private static final String IDEMPOTENCY_KEY = "Idempotency-Key";
-
-  /** Azure puts a deployment first. */
-  private static final Pattern INFERENCE_OR_SEARCH =
-      Pattern.compile(
-          "(.*/)?(completions|embeddings|moderations|responses(/input_tokens|/compact)?"
-              + "|images/(generations|edits|variations)|audio/(speech|transcriptions|translations)"
-              + "|vector_stores/[^/]+/search)");
 
   private static final WeakIdentityMap<HttpRequest, Send.Origin> PREPARED = new WeakIdentityMap<>();
 
@@ -60,8 +54,20 @@ final class OpenAiAdvice {
         request.method().name(),
         baseOf(request) + "/" + path,
         request.headers().values(IDEMPOTENCY_KEY).stream().findFirst().orElse(null),
-        INFERENCE_OR_SEARCH.matcher(path).matches() ? Send.Nature.HARMLESS : Send.Nature.WRITE,
+        OpenAiOperations.isHarmless(path, () -> bodyOf(request))
+            ? Send.Nature.HARMLESS
+            : Send.Nature.WRITE,
         null);
+  }
+
+  /** Empty if reading the body would use it up. The client's own JSON can be read again. */
+  private static byte[] bodyOf(HttpRequest request) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    HttpRequestBody body = request.body();
+    if (body != null && body.repeatable()) {
+      body.writeTo(bytes);
+    }
+    return bytes.toByteArray();
   }
 
   /** Not every version can give its URL, and in early ones only the transport knows the host. */
