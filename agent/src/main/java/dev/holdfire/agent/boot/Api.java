@@ -3,9 +3,9 @@ package dev.holdfire.agent.boot;
 import static java.util.Objects.requireNonNull;
 
 import dev.holdfire.Outcome;
-import dev.holdfire.agent.engine.Call;
 import dev.holdfire.agent.engine.Engine;
-import dev.holdfire.agent.engine.WriteRecord;
+import dev.holdfire.agent.engine.call.Call;
+import dev.holdfire.agent.engine.model.WriteRecord;
 import dev.holdfire.agent.ledger.LedgerException;
 import java.util.LinkedHashMap;
 import java.util.Map;

@@ -21,6 +21,15 @@ public record ScopeFrom(Source source, String key) {
     return source != Source.UNSET && source != Source.NONE;
   }
 
+  /** What it reads, as a message names that. */
+  public String describeValue() {
+    return switch (source) {
+      case MDC -> "MDC value for " + key;
+      case TOOL_CONTEXT -> "tool-context value for " + key;
+      case PRINCIPAL, UNSET, NONE -> "principal";
+    };
+  }
+
   static ScopeFrom parse(String text) {
     String[] parts = text.split(":", 2);
     String key = parts.length == 2 ? parts[1].strip() : "";

@@ -1,46 +1,83 @@
 package dev.holdfire.agent.engine;
 
 import dev.holdfire.Outcome;
-import dev.holdfire.agent.config.ScopeFrom;
 import dev.holdfire.agent.config.Settings;
+import dev.holdfire.agent.engine.call.Admission;
+import dev.holdfire.agent.engine.call.Call;
+import dev.holdfire.agent.engine.call.Calls;
+import dev.holdfire.agent.engine.call.Guard;
+import dev.holdfire.agent.engine.call.PendingCalls;
+import dev.holdfire.agent.engine.call.Probing;
+import dev.holdfire.agent.engine.call.Recording;
+import dev.holdfire.agent.engine.call.Settlement;
+import dev.holdfire.agent.engine.frame.Caller;
+import dev.holdfire.agent.engine.frame.Frames;
+import dev.holdfire.agent.engine.frame.RequestFrame;
+import dev.holdfire.agent.engine.frame.RequestRun;
+import dev.holdfire.agent.engine.frame.ScopeFrame;
+import dev.holdfire.agent.engine.journal.Journal;
+import dev.holdfire.agent.engine.journal.Verdicts;
+import dev.holdfire.agent.engine.lazy.LazyBodies;
+import dev.holdfire.agent.engine.model.Explanations;
+import dev.holdfire.agent.engine.model.Telemetry;
+import dev.holdfire.agent.engine.model.WriteRecord;
+import dev.holdfire.agent.engine.retry.RetryJudge;
+import dev.holdfire.agent.engine.retry.RetryLoop;
+import dev.holdfire.agent.engine.send.Clients;
+import dev.holdfire.agent.engine.transaction.TransactionStack;
+import dev.holdfire.agent.engine.transaction.Transactions;
+import dev.holdfire.agent.engine.turn.Agents;
 import dev.holdfire.agent.heap.RecentObjects;
-import dev.holdfire.agent.identity.Digest;
 import dev.holdfire.agent.ledger.Clock;
 import dev.holdfire.agent.ledger.Ledger;
+import dev.holdfire.agent.ledger.Verdict;
 import dev.holdfire.agent.log.Log;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** The engine's parts, and what the API and integrations can ask of them. */
+/** Puts the engine's parts together, and is where the API and the integrations find them. */
 public final class Engine {
   private static final long REQUEST_KEPT = Duration.ofHours(24).toNanos();
+  private static final Verdict BY_APPLICATION = new Verdict("Holdfire.resolve", null);
 
-  final Settings settings;
-  final Clock clock;
-  final Ledger ledger;
-  final Telemetry telemetry;
-  final RecentObjects recent;
-  final Receipts receipts;
-  final Journal journal;
-  final PendingFutures futures = new PendingFutures();
-  final Explanations explanations = new Explanations();
-  final Transactions transactions;
-  final Settlement settlement = new Settlement(this);
+  private final Settings settings;
+  private final Ledger store;
+  private final RecentObjects recent;
+  private final PendingCalls pending = new PendingCalls();
+  private final Explanations explanations = new Explanations();
+  private final Verdicts verdicts;
+  private final Settlement settlement;
+  private final Transactions transactions;
   private final Guard guard;
+  private final Clients clients;
+  private final RetryJudge retries;
+  private final Agents agents;
 
   public Engine(
       Settings settings, Clock clock, Ledger store, RecentObjects recent, Telemetry telemetry) {
     this.settings = settings;
-    this.clock = clock;
-    this.transactions = new Transactions(this, store);
-    this.ledger = new TransactionalLedger(store, transactions::staging);
+    this.store = store;
     this.recent = recent;
-    this.telemetry = telemetry;
-    this.receipts = new Receipts(ledger);
-    this.journal = new Journal(ledger, clock, settings);
-    this.guard = new Guard(this, settlement);
+    Journal journal = new Journal(store, TransactionStack::uncommittedHere, clock);
+    Recording recording = new Recording(settings, clock, journal);
+    this.verdicts = new Verdicts(journal);
+    this.settlement = new Settlement(settings, clock, recording, pending, explanations, recent);
+    this.transactions = new Transactions(journal, recording, settlement, explanations);
+    Probing probing = new Probing(settings, clock, verdicts, recent);
+    Admission admission =
+        new Admission(
+            settings, clock, telemetry, journal, recording, probing, pending, transactions);
+    Calls calls = new Calls(clock, recent, journal, admission, settlement, recording, pending);
+    this.guard = new Guard(calls, new LazyBodies(calls));
+    this.clients = new Clients(settings, telemetry);
+    this.retries = new RetryJudge(settings, clock, telemetry, explanations);
+    this.agents = new Agents(settings, clock, guard, journal);
+  }
+
+  public Settings settings() {
+    return settings;
   }
 
   public Guard guard() {
@@ -51,70 +88,40 @@ public final class Engine {
     return transactions;
   }
 
-  public ScopeFrom scopeFrom() {
-    return settings.scopeFrom();
+  public Clients clients() {
+    return clients;
   }
 
-  /** Opens a tenant's scope on this thread, and returns what closes it. */
-  public Runnable scope(String tenant) {
-    return open(new Section(Frames.capture(), tenant, null));
-  }
-
-  /** Opens one run of a request on this thread, and returns what closes it. */
-  public Runnable request(String id) {
-    return open(new Section(Frames.capture(), null, new Run(id, REQUEST_KEPT)));
-  }
-
-  /** The same for a message, which has nothing to do with whoever started its listener. */
-  public Runnable delivery(String id) {
-    return open(new Section(null, null, new Run(id, REQUEST_KEPT, true)));
+  public Agents agents() {
+    return agents;
   }
 
   /** Begins an execution of a retry library, under the name that its stops carry. */
   public RetryLoop retry(String source) {
-    return new RetryLoop(this, source);
+    return new RetryLoop(retries, source);
   }
 
-  /** Begins an agent's turn inside this thread's frames, in the conversation with this id. */
-  public Turn turn(Object conversationId) {
-    return new Turn(this, Frames.capture(), conversationId, CallIdentity.asText(conversationId));
+  /** Opens a tenant's scope on this thread, and returns what closes it. */
+  public Runnable scope(String tenant) {
+    return new ScopeFrame(Frames.current(), Caller.inScope(tenant)).open();
   }
 
-  /** The same for a conversation that has no id, but is this very object. Null for none. */
-  public Turn turnWithin(@Nullable Object conversation) {
-    return new Turn(
-        this,
-        Frames.capture(),
-        conversation == null ? null : Digest.identityOf(conversation),
-        null);
+  /** Opens one run of a request on this thread, and returns what closes it. */
+  public Runnable request(String id) {
+    return new RequestFrame(Frames.capture(), RequestRun.of(id, REQUEST_KEPT)).open();
   }
 
-  /** The turn of an MCP session, which belongs to no thread. */
-  public Turn session(@Nullable String id) {
-    return new Turn(this, null, id, id);
-  }
-
-  /** For a call that this thread is about to make. */
-  public NamedTool namedTool(NamedTool.Description described) {
-    return new NamedTool(this, described);
-  }
-
-  /** A request that a client creates now. Null unless this thread is inside a write. */
-  public @Nullable Send send(String source, Send.Nature nature) {
-    return Send.of(this, source, nature);
-  }
-
-  /** The same for HTTP. The key is the application's own {@code Idempotency-Key} header. */
-  public @Nullable Send httpSend(String source, String method, String url, @Nullable String key) {
-    return Send.ofHttp(this, source, method, url, key);
+  /** The same for a message, which has nothing to do with whoever started its listener. */
+  public Runnable delivery(String id) {
+    return new RequestFrame(null, RequestRun.ofDelivery(id, REQUEST_KEPT)).open();
   }
 
   public @Nullable Call currentCall() {
-    return Probing.currentCall(Frame.nearest(Call.class, Frames.capture()));
+    return Probing.currentCall();
   }
 
   public List<WriteRecord> explain(Throwable error) {
-    futures.catchUpAll();
+    pending.catchUpAll();
     return explanations.of(error);
   }
 
@@ -126,24 +133,19 @@ public final class Engine {
     } catch (IllegalArgumentException notAnId) {
       return false;
     }
-    futures.catchUpAll();
-    boolean isResolved = journal.resolve(invocation, outcome);
+    pending.catchUpAll();
+    boolean isResolved = verdicts.resolve(invocation, outcome, BY_APPLICATION);
     if (isResolved) {
       Log.info("resolved", () -> "Invocation " + invocation + " was resolved as " + outcome + ".");
     }
     return isResolved;
   }
 
-  /** To be run about once a second. */
+  /** Lets go of what has expired, and ends what was left open. Run it about once a second. */
   public void tidy() {
     recent.prune();
-    ledger.prune();
+    store.prune();
     settlement.retryUnrecorded();
     transactions.endOrphans();
-  }
-
-  private static Runnable open(Section section) {
-    section.enter();
-    return section::close;
   }
 }

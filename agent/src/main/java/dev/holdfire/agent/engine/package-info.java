@@ -1,4 +1,4 @@
-/** All policy: frames, admission, outcomes, the cap and stops. Plain Java. */
+/** All policy, in plain Java. This package only wires the ones below it together. */
 @NullMarked
 package dev.holdfire.agent.engine;
 

@@ -7,10 +7,10 @@ import static dev.holdfire.agent.telemetry.signal.Attribute.WOULD;
 import static dev.holdfire.agent.telemetry.signal.Metric.Kind.COUNTER;
 import static dev.holdfire.agent.telemetry.signal.Metric.Kind.GAUGE;
 
-import dev.holdfire.agent.engine.Attempt;
-import dev.holdfire.agent.engine.Decision;
-import dev.holdfire.agent.engine.Stop;
-import dev.holdfire.agent.engine.Tool;
+import dev.holdfire.agent.engine.model.Attempt;
+import dev.holdfire.agent.engine.model.Decision;
+import dev.holdfire.agent.engine.model.Stop;
+import dev.holdfire.agent.engine.model.Tool;
 import dev.holdfire.agent.ledger.Ledger;
 import dev.holdfire.agent.log.Log;
 import dev.holdfire.agent.telemetry.signal.Attribute;

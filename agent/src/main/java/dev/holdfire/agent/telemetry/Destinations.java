@@ -1,6 +1,6 @@
 package dev.holdfire.agent.telemetry;
 
-import dev.holdfire.agent.engine.Tool;
+import dev.holdfire.agent.engine.model.Tool;
 import dev.holdfire.agent.heap.WeakIdentityMap;
 import dev.holdfire.agent.log.Log;
 import dev.holdfire.agent.telemetry.bundled.BundledExport;

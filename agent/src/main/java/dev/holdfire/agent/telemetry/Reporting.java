@@ -2,11 +2,11 @@ package dev.holdfire.agent.telemetry;
 
 import dev.holdfire.Outcome;
 import dev.holdfire.agent.config.Settings;
-import dev.holdfire.agent.engine.Attempt;
-import dev.holdfire.agent.engine.Frame;
-import dev.holdfire.agent.engine.Frames;
-import dev.holdfire.agent.engine.Stop;
-import dev.holdfire.agent.engine.Telemetry;
+import dev.holdfire.agent.engine.frame.Frame;
+import dev.holdfire.agent.engine.frame.Frames;
+import dev.holdfire.agent.engine.model.Attempt;
+import dev.holdfire.agent.engine.model.Stop;
+import dev.holdfire.agent.engine.model.Telemetry;
 import dev.holdfire.agent.heap.AgentThreads;
 import dev.holdfire.agent.identity.Preview;
 import dev.holdfire.agent.ledger.Ledger;

@@ -1,9 +1,9 @@
 package dev.holdfire.agent.telemetry;
 
 import dev.holdfire.Outcome;
-import dev.holdfire.agent.engine.Attempt;
-import dev.holdfire.agent.engine.Decision;
-import dev.holdfire.agent.engine.Stop;
+import dev.holdfire.agent.engine.model.Attempt;
+import dev.holdfire.agent.engine.model.Decision;
+import dev.holdfire.agent.engine.model.Stop;
 import dev.holdfire.agent.telemetry.signal.Attribute;
 import dev.holdfire.agent.telemetry.signal.SpanFields;
 import java.util.Locale;

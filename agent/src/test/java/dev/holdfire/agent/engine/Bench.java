@@ -3,6 +3,13 @@ package dev.holdfire.agent.engine;
 import dev.holdfire.HoldfireException;
 import dev.holdfire.ProbeResult;
 import dev.holdfire.agent.config.Settings;
+import dev.holdfire.agent.engine.call.Call;
+import dev.holdfire.agent.engine.model.Attempt;
+import dev.holdfire.agent.engine.model.Decision;
+import dev.holdfire.agent.engine.model.Stop;
+import dev.holdfire.agent.engine.model.Telemetry;
+import dev.holdfire.agent.engine.model.Tool;
+import dev.holdfire.agent.engine.tool.ToolMethod;
 import dev.holdfire.agent.heap.RecentObjects;
 import dev.holdfire.agent.ledger.Ledger;
 import dev.holdfire.agent.ledger.MemoryLedger;
@@ -26,6 +33,7 @@ final class Bench implements Telemetry {
   final TestClock clock = new TestClock();
   final List<Attempt> attempts = new ArrayList<>();
   final List<Stop> stops = new ArrayList<>();
+  final Ledger ledger = new MemoryLedger(10_000_000, clock);
   final Engine engine;
   ProbeResult probeAnswer = ProbeResult.unknown();
   RuntimeException lastError;
@@ -39,13 +47,13 @@ final class Bench implements Telemetry {
         new Engine(
             Settings.read(settings, new Properties(), Map.of()),
             clock,
-            decorate.apply(new MemoryLedger(10_000_000, clock)),
+            decorate.apply(ledger),
             new RecentObjects(1_000_000, clock::now),
             this);
   }
 
   Tool.Builder tool(Tool.Kind kind) {
-    return new Tool.Builder(engine.settings, kind, "tool", "Tools#" + kind);
+    return new Tool.Builder(engine.settings(), kind, "tool", "Tools#" + kind);
   }
 
   /** Makes a call, and gives what was decided for it. */

@@ -2,12 +2,18 @@ package dev.holdfire.agent.engine;
 
 import static dev.holdfire.agent.engine.Bench.FAILS;
 import static dev.holdfire.agent.engine.Bench.SUCCEEDS;
-import static dev.holdfire.agent.engine.Decision.REFUSE_AT_CAP;
-import static dev.holdfire.agent.engine.Decision.RUN_AGAIN;
-import static dev.holdfire.agent.engine.Decision.RUN_NEW;
+import static dev.holdfire.agent.engine.model.Decision.REFUSE_AT_CAP;
+import static dev.holdfire.agent.engine.model.Decision.RUN_AGAIN;
+import static dev.holdfire.agent.engine.model.Decision.RUN_NEW;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.holdfire.agent.engine.frame.Frame;
+import dev.holdfire.agent.engine.frame.Frames;
+import dev.holdfire.agent.engine.model.Decision;
+import dev.holdfire.agent.engine.model.Stop;
+import dev.holdfire.agent.engine.model.Tool;
+import dev.holdfire.agent.engine.retry.RetryLoop;
 import java.time.Duration;
 import java.util.UUID;
 import java.util.function.Supplier;

@@ -2,6 +2,8 @@ package dev.holdfire.agent.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.holdfire.agent.engine.model.Decision;
+import dev.holdfire.agent.engine.model.Tool;
 import dev.holdfire.agent.identity.Digest;
 import dev.holdfire.agent.ledger.Entry;
 import java.util.HexFormat;
@@ -49,7 +51,7 @@ class CallVectorsTest {
   }
 
   private Entry assertStoredUnder(String hex) {
-    Entry entry = bench.engine.ledger.get(Digest.fromBytes(HexFormat.of().parseHex(hex)));
+    Entry entry = bench.ledger.get(Digest.fromBytes(HexFormat.of().parseHex(hex)));
     assertThat(entry).isNotNull().extracting(Entry::id).isEqualTo(bench.last().id());
     return entry;
   }

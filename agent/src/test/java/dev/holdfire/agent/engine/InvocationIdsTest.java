@@ -2,6 +2,7 @@ package dev.holdfire.agent.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.holdfire.agent.engine.model.InvocationIds;
 import java.util.UUID;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;

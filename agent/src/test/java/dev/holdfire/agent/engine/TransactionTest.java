@@ -4,6 +4,9 @@ import static dev.holdfire.agent.engine.Bench.SUCCEEDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.holdfire.agent.CapturedLog;
+import dev.holdfire.agent.engine.model.Decision;
+import dev.holdfire.agent.engine.model.Tool;
+import dev.holdfire.agent.engine.transaction.Transactions;
 import dev.holdfire.agent.ledger.Ledger;
 import dev.holdfire.agent.ledger.LedgerException;
 import java.lang.reflect.Proxy;

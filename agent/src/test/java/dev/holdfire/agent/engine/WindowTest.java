@@ -2,18 +2,22 @@ package dev.holdfire.agent.engine;
 
 import static dev.holdfire.agent.engine.Bench.FAILS;
 import static dev.holdfire.agent.engine.Bench.SUCCEEDS;
-import static dev.holdfire.agent.engine.Decision.REFUSE_APPLIED;
-import static dev.holdfire.agent.engine.Decision.REFUSE_IN_DOUBT;
-import static dev.holdfire.agent.engine.Decision.REFUSE_RUNNING;
-import static dev.holdfire.agent.engine.Decision.REPLAY;
-import static dev.holdfire.agent.engine.Decision.RUN_AGAIN;
-import static dev.holdfire.agent.engine.Decision.RUN_NEW;
-import static dev.holdfire.agent.engine.Tool.Kind.MUTATING;
+import static dev.holdfire.agent.engine.model.Decision.REFUSE_APPLIED;
+import static dev.holdfire.agent.engine.model.Decision.REFUSE_IN_DOUBT;
+import static dev.holdfire.agent.engine.model.Decision.REFUSE_RUNNING;
+import static dev.holdfire.agent.engine.model.Decision.REPLAY;
+import static dev.holdfire.agent.engine.model.Decision.RUN_AGAIN;
+import static dev.holdfire.agent.engine.model.Decision.RUN_NEW;
+import static dev.holdfire.agent.engine.model.Tool.Kind.MUTATING;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.holdfire.Outcome;
 import dev.holdfire.ProbeResult;
 import dev.holdfire.agent.CapturedLog;
+import dev.holdfire.agent.engine.model.Attempt;
+import dev.holdfire.agent.engine.model.BoundedMap;
+import dev.holdfire.agent.engine.model.Decision;
+import dev.holdfire.agent.engine.model.Tool;
 import java.time.Duration;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
@@ -88,7 +92,7 @@ class WindowTest {
     Supplier<Decision> repeatAfterManyOthers =
         () -> {
           call(SUCCEEDS);
-          for (int other = 0; other < 2 * Newest.LIMIT; other++) {
+          for (int other = 0; other < 2 * BoundedMap.LIMIT; other++) {
             bench.call(write, SUCCEEDS, other);
           }
           return call(SUCCEEDS);

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.holdfire.agent.CapturedLog;
 import dev.holdfire.agent.config.Settings;
-import dev.holdfire.agent.engine.Attempt;
-import dev.holdfire.agent.engine.Decision;
-import dev.holdfire.agent.engine.Stop;
-import dev.holdfire.agent.engine.Tool;
+import dev.holdfire.agent.engine.model.Attempt;
+import dev.holdfire.agent.engine.model.Decision;
+import dev.holdfire.agent.engine.model.Stop;
+import dev.holdfire.agent.engine.model.Tool;
 import dev.holdfire.agent.ledger.MemoryLedger;
 import dev.holdfire.agent.telemetry.signal.Attribute;
 import dev.holdfire.agent.telemetry.signal.Metric;

@@ -2,7 +2,7 @@ package dev.holdfire.agent.cli.ledger;
 
 import dev.holdfire.Outcome;
 import dev.holdfire.agent.cli.CommandFailure;
-import dev.holdfire.agent.engine.Verdicts;
+import dev.holdfire.agent.engine.journal.Verdicts;
 import dev.holdfire.agent.ledger.Ledger;
 import dev.holdfire.agent.ledger.Records;
 import dev.holdfire.agent.ledger.Verdict;

@@ -3,7 +3,7 @@ package dev.holdfire.agent.cli.scan;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.holdfire.agent.config.Settings;
-import dev.holdfire.agent.engine.Tool;
+import dev.holdfire.agent.engine.model.Tool;
 import dev.holdfire.agent.integration.Integrations;
 import dev.holdfire.agent.log.Log;
 import dev.holdfire.agent.weave.Survey;

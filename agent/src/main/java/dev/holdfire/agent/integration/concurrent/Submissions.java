@@ -1,7 +1,7 @@
 package dev.holdfire.agent.integration.concurrent;
 
-import dev.holdfire.agent.engine.Frame;
-import dev.holdfire.agent.engine.Frames;
+import dev.holdfire.agent.engine.frame.Frame;
+import dev.holdfire.agent.engine.frame.Frames;
 import dev.holdfire.agent.heap.WeakIdentityMap;
 import java.util.ArrayDeque;
 import java.util.Deque;

@@ -1,6 +1,6 @@
 package dev.holdfire.agent.integration.concurrent;
 
-import dev.holdfire.agent.engine.Frame;
+import dev.holdfire.agent.engine.frame.Frame;
 import dev.holdfire.agent.heap.SparseWeakMap;
 import org.jspecify.annotations.Nullable;
 

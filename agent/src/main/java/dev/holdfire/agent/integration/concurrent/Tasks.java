@@ -1,6 +1,6 @@
 package dev.holdfire.agent.integration.concurrent;
 
-import dev.holdfire.agent.engine.Frames;
+import dev.holdfire.agent.engine.frame.Frames;
 import dev.holdfire.agent.link.HoldfireTasks;
 import dev.holdfire.agent.log.Log;
 import java.util.concurrent.ThreadPoolExecutor;

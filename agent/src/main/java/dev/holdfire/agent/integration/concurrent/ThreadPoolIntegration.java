@@ -2,7 +2,7 @@ package dev.holdfire.agent.integration.concurrent;
 
 import static net.bytebuddy.matcher.ElementMatchers.named;
 
-import dev.holdfire.agent.engine.Frames;
+import dev.holdfire.agent.engine.frame.Frames;
 import dev.holdfire.agent.heap.Classes;
 import dev.holdfire.agent.link.HoldfireLink;
 import dev.holdfire.agent.link.HoldfireTasks;

@@ -1,7 +1,9 @@
 package dev.holdfire.agent.integration.framework;
 
-import dev.holdfire.agent.engine.Frame;
-import dev.holdfire.agent.engine.Send;
+import dev.holdfire.agent.engine.frame.Frame;
+import dev.holdfire.agent.engine.model.SendNature;
+import dev.holdfire.agent.engine.model.SendOutcome;
+import dev.holdfire.agent.engine.send.Send;
 import dev.holdfire.agent.integration.Installed;
 import net.bytebuddy.asm.Advice;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +20,7 @@ final class InferenceAdvice {
 
   @Advice.OnMethodEnter(inline = false)
   static @Nullable Object enter() {
-    Send send = Installed.engine().send("model", Send.Nature.HARMLESS);
+    Send send = Installed.engine().clients().send("model", SendNature.HARMLESS);
     return send == null ? null : new InferenceAdvice(send);
   }
 
@@ -28,7 +30,7 @@ final class InferenceAdvice {
     if (entered instanceof InferenceAdvice inference) {
       inference.send.leaveLayers(inference.displaced);
       inference.send.ended(
-          error == null ? Send.Ending.ANSWERED : Send.Ending.ofError(error), error);
+          error == null ? SendOutcome.ANSWERED : SendOutcome.ofError(error), error);
       inference.send.close();
     }
   }

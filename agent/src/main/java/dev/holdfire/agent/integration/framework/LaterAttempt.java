@@ -1,10 +1,10 @@
 package dev.holdfire.agent.integration.framework;
 
-import dev.holdfire.agent.engine.Call;
-import dev.holdfire.agent.engine.Frame;
-import dev.holdfire.agent.engine.Frames;
-import dev.holdfire.agent.engine.Guard;
-import dev.holdfire.agent.engine.NamedTool;
+import dev.holdfire.agent.engine.call.Call;
+import dev.holdfire.agent.engine.call.Entered;
+import dev.holdfire.agent.engine.frame.Frame;
+import dev.holdfire.agent.engine.frame.Frames;
+import dev.holdfire.agent.engine.turn.NamedTool;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LaterAttempt {
   private final NamedTool tool;
-  private final Guard.@Nullable Entered entered;
+  private final @Nullable Entered entered;
   private final @Nullable Frame outside = Frames.capture();
   private final CompletableFuture<@Nullable Object> end = new CompletableFuture<>();
 
@@ -30,7 +30,7 @@ public final class LaterAttempt {
    * The replayed result or the refusal, in a future that is complete. Null if the work is to run.
    */
   public @Nullable CompletableFuture<?> answer() {
-    return entered instanceof Guard.Answer answer ? (CompletableFuture<?>) answer.value() : null;
+    return entered instanceof Entered.Answer answer ? (CompletableFuture<?>) answer.value() : null;
   }
 
   /** In which the work must run. */

@@ -1,6 +1,6 @@
 package dev.holdfire.agent.integration.framework;
 
-import dev.holdfire.agent.engine.ToolRequest;
+import dev.holdfire.agent.engine.turn.ToolDispatch;
 import java.lang.reflect.Method;
 import org.jspecify.annotations.Nullable;
 
@@ -9,7 +9,7 @@ public final class Receivers {
   private Receivers() {}
 
   /** The receiver is null for a static method. */
-  public static void expect(ToolRequest request, @Nullable Object receiver, Method method) {
+  public static void expect(ToolDispatch request, @Nullable Object receiver, Method method) {
     request.expectMethod(
         receiver == null ? method.getDeclaringClass() : receiver.getClass(), method.getName());
   }

@@ -1,5 +1,6 @@
 package dev.holdfire.agent.integration.host;
 
+import dev.holdfire.agent.config.ScopeFrom;
 import dev.holdfire.agent.config.Settings;
 import dev.holdfire.agent.integration.host.kafka.SpringKafkaIntegration;
 import dev.holdfire.agent.integration.host.tenant.MdcIntegration;
@@ -25,10 +26,12 @@ public final class HostIntegrations {
     if (settings.messageRequests()) {
       all.add(new SpringKafkaIntegration());
     }
-    switch (settings.scopeFrom().source()) {
-      case PRINCIPAL -> all.add(new PrincipalIntegration());
-      case MDC -> all.add(new MdcIntegration());
-      case UNSET, NONE, TOOL_CONTEXT -> {}
+    List<ScopeFrom> sources = settings.scopeSources();
+    if (sources.stream().anyMatch(from -> from.source() != ScopeFrom.Source.NONE)) {
+      all.add(new PrincipalIntegration());
+    }
+    if (sources.stream().anyMatch(from -> from.source() == ScopeFrom.Source.MDC)) {
+      all.add(new MdcIntegration());
     }
     return all;
   }

@@ -1,16 +1,16 @@
 package dev.holdfire.agent.integration.reactive;
 
-import dev.holdfire.agent.engine.Frame;
-import dev.holdfire.agent.engine.Frames;
-import dev.holdfire.agent.engine.Passage;
-import dev.holdfire.agent.engine.Relay;
+import dev.holdfire.agent.engine.frame.Frame;
+import dev.holdfire.agent.engine.frame.Frames;
+import dev.holdfire.agent.engine.signal.Relay;
+import dev.holdfire.agent.engine.signal.SubscriptionBoundary;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Makes a source give its signals in the frames in which it was subscribed to, whichever thread
  * they come on. Outside any frame a subscription is left as it is.
  */
-public final class Following extends Passage {
+public final class Following extends SubscriptionBoundary {
   /** Until then, the subscribers of shared sources need no shielding from each other's frames. */
   private static volatile boolean frameWasShared;
 
@@ -24,13 +24,13 @@ public final class Following extends Passage {
   }
 
   /** Null if the subscriber needs no relay. */
-  public static @Nullable Passage ofSource(Object subscriber) {
+  public static @Nullable SubscriptionBoundary ofSource(Object subscriber) {
     Frame frame = Frames.capture();
     return frame == null || subscriber instanceof Relay ? null : new Following(frame);
   }
 
   /** For a source that is subscribed to once, in its first subscriber's frames, and serves many. */
-  public static @Nullable Passage ofSharedSource(Object subscriber) {
+  public static @Nullable SubscriptionBoundary ofSharedSource(Object subscriber) {
     Frame frame = Frames.capture();
     if (frame != null && !frameWasShared) {
       frameWasShared = true;

@@ -1,8 +1,8 @@
 package dev.holdfire.agent.integration.reactive;
 
-import dev.holdfire.agent.engine.Assembly;
-import dev.holdfire.agent.engine.Frame;
-import dev.holdfire.agent.engine.Frames;
+import dev.holdfire.agent.engine.call.LazyBodyRun;
+import dev.holdfire.agent.engine.frame.Frame;
+import dev.holdfire.agent.engine.frame.Frames;
 import dev.holdfire.agent.weave.hook.Hook;
 import net.bytebuddy.asm.Advice;
 import net.bytebuddy.description.method.MethodDescription;
@@ -41,7 +41,7 @@ public final class ReactiveHooks {
     @Advice.OnMethodEnter(inline = false)
     static void enter(@Advice.Argument(0) @Nullable Object future) {
       if (future != null) {
-        Assembly.adapts(future);
+        LazyBodyRun.adapts(future);
       }
     }
   }

@@ -1,9 +1,9 @@
 package dev.holdfire.agent.integration.reactive;
 
-import dev.holdfire.agent.engine.LazyType;
-import dev.holdfire.agent.engine.Passage;
-import dev.holdfire.agent.engine.Relay;
-import dev.holdfire.agent.engine.RetryLoop;
+import dev.holdfire.agent.engine.retry.RetryLoop;
+import dev.holdfire.agent.engine.signal.LazyType;
+import dev.holdfire.agent.engine.signal.Relay;
+import dev.holdfire.agent.engine.signal.SubscriptionBoundary;
 import dev.holdfire.agent.integration.Installed;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -110,7 +110,7 @@ public final class Retrying {
     }
   }
 
-  private final class Attempt extends Passage {
+  private final class Attempt extends SubscriptionBoundary {
     private volatile boolean hasFailed;
 
     Attempt() {
@@ -173,7 +173,7 @@ public final class Retrying {
   }
 
   /** A companion may end the subscription just as a stop does, and only one of them is heard. */
-  private final class Exit extends Passage {
+  private final class Exit extends SubscriptionBoundary {
     private final AtomicBoolean hasEnded = new AtomicBoolean();
 
     Exit() {

@@ -1,6 +1,6 @@
 package dev.holdfire.agent.integration.reactive;
 
-import dev.holdfire.agent.engine.Passage;
+import dev.holdfire.agent.engine.signal.SubscriptionBoundary;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +27,7 @@ public final class Sources extends ClassValue<Sources.Kind> {
   }
 
   /** Null if the subscriber needs no relay. */
-  public @Nullable Passage follow(Object source, Object subscriber) {
+  public @Nullable SubscriptionBoundary follow(Object source, Object subscriber) {
     if (knownDirect.hasClassOf(source) || !Following.mayBeNeeded()) {
       return null;
     }

@@ -1,6 +1,6 @@
 package dev.holdfire.agent.telemetry.joined;
 
-import dev.holdfire.agent.engine.Telemetry;
+import dev.holdfire.agent.engine.model.Telemetry;
 import dev.holdfire.agent.ledger.SpanRef;
 import dev.holdfire.agent.log.Log;
 import dev.holdfire.agent.telemetry.signal.Attribute;

@@ -1,6 +1,6 @@
 package dev.holdfire.agent.telemetry.signal;
 
-import dev.holdfire.agent.engine.Telemetry;
+import dev.holdfire.agent.engine.model.Telemetry;
 import dev.holdfire.agent.ledger.SpanRef;
 import org.jspecify.annotations.Nullable;
 

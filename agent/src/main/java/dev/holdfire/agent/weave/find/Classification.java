@@ -2,7 +2,7 @@ package dev.holdfire.agent.weave.find;
 
 import dev.holdfire.agent.config.Settings;
 import dev.holdfire.agent.config.ToolOptions;
-import dev.holdfire.agent.engine.Tool;
+import dev.holdfire.agent.engine.model.Tool;
 import net.bytebuddy.description.annotation.AnnotationDescription;
 import net.bytebuddy.description.type.TypeDescription;
 import org.jspecify.annotations.Nullable;

@@ -3,7 +3,7 @@ package dev.holdfire.agent.weave.find;
 import dev.holdfire.agent.config.Rule;
 import dev.holdfire.agent.config.Settings;
 import dev.holdfire.agent.config.ToolRules;
-import dev.holdfire.agent.engine.Tool;
+import dev.holdfire.agent.engine.model.Tool;
 import dev.holdfire.agent.log.Log;
 import dev.holdfire.agent.weave.find.Hierarchy.Member;
 import dev.holdfire.agent.weave.find.Marks.Mark;

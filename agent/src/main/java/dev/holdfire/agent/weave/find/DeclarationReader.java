@@ -7,7 +7,7 @@ import dev.holdfire.Incidental;
 import dev.holdfire.agent.config.Durations;
 import dev.holdfire.agent.config.Settings;
 import dev.holdfire.agent.config.ToolOptions;
-import dev.holdfire.agent.engine.Tool;
+import dev.holdfire.agent.engine.model.Tool;
 import dev.holdfire.agent.log.Log;
 import dev.holdfire.agent.weave.find.Hierarchy.Member;
 import java.time.Duration;

@@ -1,6 +1,6 @@
 package dev.holdfire.agent.weave.find;
 
-import dev.holdfire.agent.engine.Tool;
+import dev.holdfire.agent.engine.model.Tool;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,6 @@
 package dev.holdfire.agent.weave.find;
 
-import dev.holdfire.agent.engine.Tool;
+import dev.holdfire.agent.engine.model.Tool;
 import dev.holdfire.agent.weave.find.Hierarchy.Member;
 import java.util.List;
 import java.util.Set;

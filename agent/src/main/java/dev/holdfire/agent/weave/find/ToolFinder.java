@@ -1,7 +1,7 @@
 package dev.holdfire.agent.weave.find;
 
 import dev.holdfire.agent.config.Settings;
-import dev.holdfire.agent.engine.Tool;
+import dev.holdfire.agent.engine.model.Tool;
 import dev.holdfire.agent.heap.Classes;
 import dev.holdfire.agent.log.Log;
 import dev.holdfire.agent.weave.find.Hierarchy.Member;

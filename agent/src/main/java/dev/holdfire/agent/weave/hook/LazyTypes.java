@@ -1,6 +1,6 @@
 package dev.holdfire.agent.weave.hook;
 
-import dev.holdfire.agent.engine.LazyType;
+import dev.holdfire.agent.engine.signal.LazyType;
 import java.util.List;
 
 /** The lazy types that tools may return. */

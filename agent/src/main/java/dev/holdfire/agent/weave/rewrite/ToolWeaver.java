@@ -1,7 +1,7 @@
 package dev.holdfire.agent.weave.rewrite;
 
 import dev.holdfire.agent.config.Settings;
-import dev.holdfire.agent.engine.Tool;
+import dev.holdfire.agent.engine.model.Tool;
 import dev.holdfire.agent.heap.Classes;
 import dev.holdfire.agent.link.HoldfireLink;
 import dev.holdfire.agent.log.Log;

@@ -1,6 +1,6 @@
 package dev.holdfire.agent.weave.site;
 
-import dev.holdfire.agent.engine.LazyType;
+import dev.holdfire.agent.engine.signal.LazyType;
 import dev.holdfire.agent.heap.Classes;
 import dev.holdfire.agent.log.Log;
 import dev.holdfire.agent.weave.hook.LazyTypes;

@@ -2,10 +2,10 @@ package dev.holdfire.agent.weave.site;
 
 import dev.holdfire.HoldfireException;
 import dev.holdfire.ProbeResult;
-import dev.holdfire.agent.engine.ApiExceptions;
-import dev.holdfire.agent.engine.LazyType;
-import dev.holdfire.agent.engine.Tool;
-import dev.holdfire.agent.engine.ToolMethod;
+import dev.holdfire.agent.engine.model.Tool;
+import dev.holdfire.agent.engine.signal.LazyType;
+import dev.holdfire.agent.engine.tool.ApiExceptions;
+import dev.holdfire.agent.engine.tool.ToolMethod;
 import dev.holdfire.agent.heap.Classes;
 import dev.holdfire.agent.weave.find.Declaration;
 import java.lang.invoke.MethodType;

@@ -1,8 +1,8 @@
 package dev.holdfire.agent.integration.client.http;
 
-import dev.holdfire.agent.engine.Frame;
-import dev.holdfire.agent.engine.Frames;
-import dev.holdfire.agent.engine.HttpSend;
+import dev.holdfire.agent.engine.frame.Frame;
+import dev.holdfire.agent.engine.frame.Frames;
+import dev.holdfire.agent.engine.send.HttpSend;
 import net.bytebuddy.asm.Advice;
 import org.jspecify.annotations.Nullable;
 

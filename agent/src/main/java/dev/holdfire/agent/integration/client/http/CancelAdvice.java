@@ -1,6 +1,6 @@
 package dev.holdfire.agent.integration.client.http;
 
-import dev.holdfire.agent.engine.HttpSend;
+import dev.holdfire.agent.engine.send.HttpSend;
 import net.bytebuddy.asm.Advice;
 
 /** Reports that a tagged request is cancelled, before its caller can go on to return. */

@@ -1,6 +1,6 @@
 package dev.holdfire.agent.integration.client.http;
 
-import dev.holdfire.agent.engine.HttpSend;
+import dev.holdfire.agent.engine.send.HttpSend;
 import dev.holdfire.agent.heap.WeakIdentityMap;
 import org.jspecify.annotations.Nullable;
 

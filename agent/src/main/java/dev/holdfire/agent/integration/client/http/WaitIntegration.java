@@ -2,7 +2,7 @@ package dev.holdfire.agent.integration.client.http;
 
 import static net.bytebuddy.matcher.ElementMatchers.isConstructor;
 
-import dev.holdfire.agent.engine.Send;
+import dev.holdfire.agent.engine.send.Send;
 import dev.holdfire.agent.link.HoldfireLink;
 import dev.holdfire.agent.weave.hook.Hook;
 import dev.holdfire.agent.weave.hook.Integration;

@@ -1,6 +1,6 @@
 package dev.holdfire.agent.integration.client.http;
 
-import dev.holdfire.agent.engine.HttpSend;
+import dev.holdfire.agent.engine.send.HttpSend;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -3,9 +3,9 @@ package dev.holdfire.agent.integration.framework.adk;
 import com.google.adk.tools.BaseTool;
 import com.google.adk.tools.FunctionTool;
 import com.google.adk.tools.ToolContext;
-import dev.holdfire.agent.engine.Frame;
-import dev.holdfire.agent.engine.NamedTool;
-import dev.holdfire.agent.engine.ToolRequest;
+import dev.holdfire.agent.engine.frame.Frame;
+import dev.holdfire.agent.engine.turn.NamedTool;
+import dev.holdfire.agent.engine.turn.ToolDispatch;
 import dev.holdfire.agent.heap.Classes;
 import dev.holdfire.agent.heap.WeakIdentityMap;
 import dev.holdfire.agent.integration.Installed;
@@ -32,7 +32,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class ToolAdvice {
   private static final ThreadLocal<@Nullable ToolAdvice> STARTING = new ThreadLocal<>();
-  private static final WeakIdentityMap<ToolContext, ToolRequest> REQUESTS = new WeakIdentityMap<>();
+  private static final WeakIdentityMap<ToolContext, ToolDispatch> REQUESTS =
+      new WeakIdentityMap<>();
 
   private volatile boolean wasInvoked;
   private volatile @Nullable Throwable swallowed;
@@ -48,7 +49,7 @@ final class ToolAdvice {
     static @Nullable Map<String, Object> enter(
         @Advice.Argument(1) @Nullable Map<String, Object> response,
         @Advice.Argument(2) ToolContext context) {
-      ToolRequest request = REQUESTS.remove(context);
+      ToolDispatch request = REQUESTS.remove(context);
       if (request == null || !request.hasNews()) {
         return response;
       }
@@ -66,7 +67,7 @@ final class ToolAdvice {
 
   static Single<Map<String, Object>> runAsync(
       BaseTool tool, Map<String, Object> arguments, ToolContext context, Object unused) {
-    ToolRequest request = TurnAdvice.request(tool.name(), context);
+    ToolDispatch request = TurnAdvice.request(tool.name(), context);
     if (request == null) {
       return tool.runAsync(arguments, context);
     }
@@ -102,7 +103,7 @@ final class ToolAdvice {
 
   @SuppressWarnings("unchecked")
   private Single<Map<String, Object>> attempt(
-      ToolRequest request, BaseTool tool, Map<String, Object> arguments, ToolContext context) {
+      ToolDispatch request, BaseTool tool, Map<String, Object> arguments, ToolContext context) {
     Method method = tool instanceof FunctionTool function ? function.func() : null;
     if (method == null) {
       request.expectMethod(tool.getClass(), "runAsync");
@@ -113,6 +114,7 @@ final class ToolAdvice {
         method == null || Arrays.asList(method.getParameterTypes()).contains(ToolContext.class);
     NamedTool named =
         Installed.engine()
+            .agents()
             .namedTool(NamedTool.Description.callback(tool.name(), tool, Map.class, true));
     LaterAttempt attempt = new LaterAttempt(named, arguments, takesContext ? context : null);
     CompletableFuture<?> answer = attempt.answer();
@@ -152,7 +154,7 @@ final class ToolAdvice {
   }
 
   private static Single<Map<String, Object>> finish(
-      ToolRequest request, @Nullable Map<String, Object> result, @Nullable Throwable error) {
+      ToolDispatch request, @Nullable Map<String, Object> result, @Nullable Throwable error) {
     request.end();
     RuntimeException limit = request.endsTurnWith();
     if (limit != null) {

@@ -3,8 +3,8 @@ package dev.holdfire.agent.integration.framework.adk;
 import com.google.adk.agents.InvocationContext;
 import com.google.adk.events.Event;
 import com.google.adk.tools.ToolContext;
-import dev.holdfire.agent.engine.ToolRequest;
-import dev.holdfire.agent.engine.Turn;
+import dev.holdfire.agent.engine.turn.ToolDispatch;
+import dev.holdfire.agent.engine.turn.Turn;
 import dev.holdfire.agent.heap.WeakIdentityMap;
 import dev.holdfire.agent.integration.Installed;
 import java.util.Map;
@@ -27,7 +27,8 @@ final class TurnAdvice {
   private record Batch(Turn.Response response, Map<String, Integer> arrivals) {}
 
   private TurnAdvice(InvocationContext invocation) {
-    this.turn = Installed.engine().turn(invocation.userId() + "/" + invocation.session().id());
+    this.turn =
+        Installed.engine().agents().turn(invocation.userId() + "/" + invocation.session().id());
   }
 
   @Advice.OnMethodEnter(inline = false)
@@ -40,7 +41,7 @@ final class TurnAdvice {
         new Batch(known.turn.response(null, response), new ConcurrentHashMap<>()));
   }
 
-  static @Nullable ToolRequest request(String tool, ToolContext context) {
+  static @Nullable ToolDispatch request(String tool, ToolContext context) {
     TurnAdvice known = BY_INVOCATION.get(context.invocationId());
     Batch batch = known == null ? null : known.byAgent.get(context.agentName());
     if (batch == null) {

@@ -1,6 +1,6 @@
 package dev.holdfire.agent.integration.framework.langchain4j;
 
-import dev.holdfire.agent.engine.RetryLoop;
+import dev.holdfire.agent.engine.retry.RetryLoop;
 import dev.holdfire.agent.integration.Installed;
 import dev.langchain4j.agentic.agent.AgentInvocationException;
 import dev.langchain4j.agentic.agent.ErrorRecoveryResult;

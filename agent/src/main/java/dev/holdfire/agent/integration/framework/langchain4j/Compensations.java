@@ -1,11 +1,11 @@
 package dev.holdfire.agent.integration.framework.langchain4j;
 
-import dev.holdfire.agent.engine.ToolRequest;
+import dev.holdfire.agent.engine.turn.ToolDispatch;
 import dev.holdfire.agent.heap.WeakIdentityMap;
 
 /** The requests that a compensating action may come to undo. */
 public final class Compensations {
-  private static final WeakIdentityMap<Object, ToolRequest> BY_TOOL_CALL = new WeakIdentityMap<>();
+  private static final WeakIdentityMap<Object, ToolDispatch> BY_TOOL_CALL = new WeakIdentityMap<>();
   private static volatile boolean anyDeclared;
 
   private Compensations() {}
@@ -14,14 +14,14 @@ public final class Compensations {
     anyDeclared = true;
   }
 
-  public static void executing(Object toolCall, ToolRequest request) {
+  public static void executing(Object toolCall, ToolDispatch request) {
     if (anyDeclared) {
       BY_TOOL_CALL.put(toolCall, request);
     }
   }
 
   public static void undone(Object toolCall) {
-    ToolRequest request = BY_TOOL_CALL.remove(toolCall);
+    ToolDispatch request = BY_TOOL_CALL.remove(toolCall);
     if (request != null) {
       request.compensated();
     }

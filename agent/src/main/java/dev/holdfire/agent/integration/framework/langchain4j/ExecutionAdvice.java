@@ -1,11 +1,11 @@
 package dev.holdfire.agent.integration.framework.langchain4j;
 
 import dev.holdfire.Outcome;
-import dev.holdfire.agent.engine.Call;
-import dev.holdfire.agent.engine.Frame;
-import dev.holdfire.agent.engine.Guard;
-import dev.holdfire.agent.engine.NamedTool;
-import dev.holdfire.agent.engine.ToolRequest;
+import dev.holdfire.agent.engine.call.Call;
+import dev.holdfire.agent.engine.call.Entered;
+import dev.holdfire.agent.engine.frame.Frame;
+import dev.holdfire.agent.engine.turn.NamedTool;
+import dev.holdfire.agent.engine.turn.ToolDispatch;
 import dev.holdfire.agent.heap.Classes;
 import dev.holdfire.agent.integration.Installed;
 import dev.holdfire.agent.integration.framework.Receivers;
@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
 /** Stands in for the executor of one tool call, inside the framework's error handling. */
 final class ExecutionAdvice implements ToolExecutor {
   private final ToolExecutor executor;
-  private final ToolRequest request;
+  private final ToolDispatch request;
 
   private ExecutionAdvice(
       ToolExecutor executor, ToolExecutionRequest call, InvocationContext invocation) {
@@ -170,9 +170,10 @@ final class ExecutionAdvice implements ToolExecutor {
       Supplier<CompletableFuture<ToolExecutionResult>> body) {
     NamedTool tool =
         Installed.engine()
+            .agents()
             .namedTool(NamedTool.Description.callback(call.name(), executor, String.class, true));
-    Guard.Entered entered = tool.enter(call.arguments(), invocation);
-    if (entered instanceof Guard.Answer answer
+    Entered entered = tool.enter(call.arguments(), invocation);
+    if (entered instanceof Entered.Answer answer
         && answer.value() instanceof CompletableFuture<?> given) {
       try {
         return CompletableFuture.completedFuture(textResult((String) given.join(), false));

@@ -1,10 +1,10 @@
 package dev.holdfire.agent.integration.framework.langchain4j;
 
 import dev.holdfire.Outcome;
-import dev.holdfire.agent.engine.Call;
-import dev.holdfire.agent.engine.Guard;
-import dev.holdfire.agent.engine.NamedTool;
-import dev.holdfire.agent.engine.Tool;
+import dev.holdfire.agent.engine.call.Call;
+import dev.holdfire.agent.engine.call.Entered;
+import dev.holdfire.agent.engine.model.Tool;
+import dev.holdfire.agent.engine.turn.NamedTool;
 import dev.holdfire.agent.heap.Classes;
 import dev.holdfire.agent.heap.WeakIdentityMap;
 import dev.holdfire.agent.integration.Installed;
@@ -72,10 +72,11 @@ final class McpClientAdvice {
             .getOrDefault(request.name(), Tool.Kind.UNCLASSIFIED);
     NamedTool tool =
         Installed.engine()
+            .agents()
             .namedTool(
                 NamedTool.Description.ofMcpClient(
                     request.name(), serverName(client), hinted, client, String.class, false));
-    Guard.Entered entered;
+    Entered entered;
     try {
       entered = tool.enter(request.arguments(), null);
     } catch (RuntimeException refusal) {
@@ -86,7 +87,7 @@ final class McpClientAdvice {
       CURRENT.set(new McpClientAdvice(tool, call));
       return CURRENT.get();
     }
-    return entered instanceof Guard.Answer replay
+    return entered instanceof Entered.Answer replay
         ? ToolExecutionResult.builder().resultText(String.valueOf(replay.value())).build()
         : null;
   }

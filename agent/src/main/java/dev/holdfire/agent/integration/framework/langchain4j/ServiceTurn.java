@@ -1,7 +1,7 @@
 package dev.holdfire.agent.integration.framework.langchain4j;
 
-import dev.holdfire.agent.engine.ToolRequest;
-import dev.holdfire.agent.engine.Turn;
+import dev.holdfire.agent.engine.turn.ToolDispatch;
+import dev.holdfire.agent.engine.turn.Turn;
 import dev.holdfire.agent.heap.WeakIdentityMap;
 import dev.holdfire.agent.integration.Installed;
 import java.lang.ref.WeakReference;
@@ -28,8 +28,8 @@ public final class ServiceTurn {
     boolean isNamed = memoryId != null && !memoryId.equals(NO_MEMORY_ID);
     this.turn =
         memoryId != null && isNamed
-            ? Installed.engine().turn(memoryId)
-            : Installed.engine().turnWithin(memory);
+            ? Installed.engine().agents().turn(memoryId)
+            : Installed.engine().agents().turnWithin(memory);
   }
 
   public static void usesMemory(Object toolService, Object memory) {
@@ -67,7 +67,7 @@ public final class ServiceTurn {
     isComplete = true;
   }
 
-  public synchronized ToolRequest request(
+  public synchronized ToolDispatch request(
       Object toolCall, @Nullable String id, String name, Map<String, ?> context) {
     if (response == null) {
       response = turn.response(null);

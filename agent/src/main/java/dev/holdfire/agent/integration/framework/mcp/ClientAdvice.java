@@ -1,8 +1,8 @@
 package dev.holdfire.agent.integration.framework.mcp;
 
-import dev.holdfire.agent.engine.Frames;
-import dev.holdfire.agent.engine.NamedTool;
-import dev.holdfire.agent.engine.Tool;
+import dev.holdfire.agent.engine.frame.Frames;
+import dev.holdfire.agent.engine.model.Tool;
+import dev.holdfire.agent.engine.turn.NamedTool;
 import dev.holdfire.agent.integration.Installed;
 import dev.holdfire.agent.integration.framework.LaterAttempt;
 import io.modelcontextprotocol.client.McpAsyncClient;
@@ -75,6 +75,7 @@ final class ClientAdvice {
     Tool.Kind hinted = Hints.of(client, server, request.name());
     NamedTool tool =
         Installed.engine()
+            .agents()
             .namedTool(
                 NamedTool.Description.ofMcpClient(
                     request.name(), server, hinted, client, CallToolResult.class, true));

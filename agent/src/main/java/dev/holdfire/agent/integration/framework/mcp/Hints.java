@@ -1,6 +1,6 @@
 package dev.holdfire.agent.integration.framework.mcp;
 
-import dev.holdfire.agent.engine.Tool;
+import dev.holdfire.agent.engine.model.Tool;
 import dev.holdfire.agent.heap.WeakIdentityMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;

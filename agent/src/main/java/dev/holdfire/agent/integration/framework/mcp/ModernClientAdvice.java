@@ -1,9 +1,9 @@
 package dev.holdfire.agent.integration.framework.mcp;
 
-import dev.holdfire.agent.engine.Frame;
-import dev.holdfire.agent.engine.Frames;
-import dev.holdfire.agent.engine.NamedTool;
-import dev.holdfire.agent.engine.Tool;
+import dev.holdfire.agent.engine.frame.Frame;
+import dev.holdfire.agent.engine.frame.Frames;
+import dev.holdfire.agent.engine.model.Tool;
+import dev.holdfire.agent.engine.turn.NamedTool;
 import dev.holdfire.agent.heap.Classes;
 import dev.holdfire.agent.integration.Installed;
 import dev.holdfire.agent.integration.framework.LaterAttempt;
@@ -119,6 +119,7 @@ final class ModernClientAdvice {
     Tool.Kind hinted = listed != null ? kindOf(listed) : Hints.of(client, null, request.name());
     NamedTool tool =
         Installed.engine()
+            .agents()
             .namedTool(
                 NamedTool.Description.ofMcpClient(
                     request.name(), null, hinted, client, CallToolResult.class, true));

@@ -34,7 +34,8 @@ final class ModernServerAdvice implements Serving.Results<CallToolOutcome> {
                       request.meta(),
                       context);
               Serving<CallToolOutcome> serving =
-                  new Serving<>(new ModernServerAdvice(), Installed.engine().session(null), asked);
+                  new Serving<>(
+                      new ModernServerAdvice(), Installed.engine().agents().session(null), asked);
               Mono<CallToolOutcome> answer = serving.withoutHandler();
               return answer != null
                   ? answer.map(McpAsyncResponse::result)

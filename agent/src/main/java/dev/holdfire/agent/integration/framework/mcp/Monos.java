@@ -1,6 +1,6 @@
 package dev.holdfire.agent.integration.framework.mcp;
 
-import dev.holdfire.agent.engine.Frame;
+import dev.holdfire.agent.engine.frame.Frame;
 import dev.holdfire.agent.integration.framework.LaterAttempt;
 import dev.holdfire.agent.integration.reactive.reactor.ReactorType;
 import java.util.Objects;

@@ -1,6 +1,6 @@
 package dev.holdfire.agent.integration.framework.mcp;
 
-import dev.holdfire.agent.engine.Turn;
+import dev.holdfire.agent.engine.turn.Turn;
 import dev.holdfire.agent.heap.Classes;
 import dev.holdfire.agent.heap.WeakIdentityMap;
 import dev.holdfire.agent.integration.Installed;
@@ -47,7 +47,13 @@ final class ServerAdvice implements Serving.Results<CallToolResult> {
     var handler = (BiFunction<C, CallToolRequest, Mono<CallToolResult>>) tool.callHandler();
     return (context, request) ->
         Mono.defer(
-            () -> serve(Installed.engine().session(null), tool.tool(), handler, context, request));
+            () ->
+                serve(
+                    Installed.engine().agents().session(null),
+                    tool.tool(),
+                    handler,
+                    context,
+                    request));
   }
 
   private static <C> Mono<CallToolResult> serve(
@@ -78,9 +84,9 @@ final class ServerAdvice implements Serving.Results<CallToolResult> {
     if (id == null) {
       Object session = Classes.readField(exchange, "session");
       return WITHOUT_ID.computeIfAbsent(
-          session != null ? session : exchange, () -> Installed.engine().session(null));
+          session != null ? session : exchange, () -> Installed.engine().agents().session(null));
     }
-    Turn fresh = Installed.engine().session(id);
+    Turn fresh = Installed.engine().agents().session(id);
     synchronized (BY_ID) {
       if (BY_ID.size() == MAX_SESSIONS && !BY_ID.containsKey(id)) {
         BY_ID.remove(BY_ID.keySet().iterator().next());

@@ -1,10 +1,10 @@
 package dev.holdfire.agent.integration.framework.mcp;
 
-import dev.holdfire.agent.engine.Frame;
-import dev.holdfire.agent.engine.NamedTool;
-import dev.holdfire.agent.engine.Tool;
-import dev.holdfire.agent.engine.ToolRequest;
-import dev.holdfire.agent.engine.Turn;
+import dev.holdfire.agent.engine.frame.Frame;
+import dev.holdfire.agent.engine.model.Tool;
+import dev.holdfire.agent.engine.turn.NamedTool;
+import dev.holdfire.agent.engine.turn.ToolDispatch;
+import dev.holdfire.agent.engine.turn.Turn;
 import dev.holdfire.agent.integration.Installed;
 import dev.holdfire.agent.integration.framework.LaterAttempt;
 import java.util.List;
@@ -17,7 +17,7 @@ import reactor.core.publisher.Mono;
 /** One {@code tools/call} that a server has taken, whose result is bound for a model. */
 final class Serving<R> {
   private final Results<R> results;
-  private final ToolRequest request;
+  private final ToolDispatch request;
   private final LaterAttempt attempt;
 
   /** The result types of one of the SDK's APIs. */
@@ -52,6 +52,7 @@ final class Serving<R> {
     try {
       NamedTool tool =
           Installed.engine()
+              .agents()
               .namedTool(
                   NamedTool.Description.ofMcpServer(
                       asked.tool, "mcp server", asked.hinted, asked.handler, results.type()));

@@ -1,11 +1,11 @@
 package dev.holdfire.agent.integration.framework.springai;
 
-import dev.holdfire.agent.engine.Frame;
-import dev.holdfire.agent.engine.Frames;
-import dev.holdfire.agent.engine.Guard;
-import dev.holdfire.agent.engine.NamedTool;
-import dev.holdfire.agent.engine.ToolRequest;
-import dev.holdfire.agent.engine.Turn;
+import dev.holdfire.agent.engine.call.Entered;
+import dev.holdfire.agent.engine.frame.Frame;
+import dev.holdfire.agent.engine.frame.Frames;
+import dev.holdfire.agent.engine.turn.NamedTool;
+import dev.holdfire.agent.engine.turn.ToolDispatch;
+import dev.holdfire.agent.engine.turn.Turn;
 import dev.holdfire.agent.heap.Classes;
 import dev.holdfire.agent.integration.Installed;
 import dev.holdfire.agent.integration.framework.Receivers;
@@ -48,7 +48,7 @@ final class ManagerAdvice {
   private int next;
   private @Nullable Running running;
 
-  private record Running(ToolRequest request, ToolCallback callback, String json) {
+  private record Running(ToolDispatch request, ToolCallback callback, String json) {
     String name() {
       return callback.getToolDefinition().name();
     }
@@ -137,13 +137,14 @@ final class ManagerAdvice {
     Running running = batch == null ? null : batch.running;
     if (running == null
         || !running.callback.equals(callback)
-        || ToolRequest.directlyAround(Frames.capture()) != running.request) {
+        || ToolDispatch.directlyAround(Frames.capture()) != running.request) {
       return function.apply(input, context);
     }
     boolean takesContext = !isAdapter(function);
     expectFunction(running.request, function);
     NamedTool tool =
         Installed.engine()
+            .agents()
             .namedTool(
                 NamedTool.Description.callback(running.name(), callback, Object.class, false));
     return tool.call(
@@ -157,7 +158,7 @@ final class ManagerAdvice {
     return function.getClass().getName().startsWith(FunctionToolCallback.class.getName());
   }
 
-  private static void expectFunction(ToolRequest request, Object adapted) {
+  private static void expectFunction(ToolDispatch request, Object adapted) {
     Object function = adapted;
     Class<?> type = BiFunction.class;
     while (isAdapter(function)) {
@@ -186,7 +187,7 @@ final class ManagerAdvice {
     return running;
   }
 
-  private static boolean isGuardedFurtherIn(ToolCallback callback, ToolRequest request) {
+  private static boolean isGuardedFurtherIn(ToolCallback callback, ToolDispatch request) {
     if (callback instanceof MethodToolCallback
         && Classes.readField(callback, "toolMethod") instanceof Method method) {
       Receivers.expect(request, Classes.readField(callback, "toolObject"), method);
@@ -199,10 +200,11 @@ final class ManagerAdvice {
   private static @Nullable String callNamed(Running running, ToolContext context) {
     NamedTool tool =
         Installed.engine()
+            .agents()
             .namedTool(
                 NamedTool.Description.callback(
                     running.name(), running.callback, String.class, false));
-    Guard.Entered entered;
+    Entered entered;
     try {
       entered = tool.enter(running.json, context);
     } catch (RuntimeException refusal) {
@@ -219,7 +221,7 @@ final class ManagerAdvice {
   }
 
   /** Thrown from here, the limit passes the exception processor by, and ends the turn. */
-  private static void finish(ToolRequest request, @Nullable Frame displaced) {
+  private static void finish(ToolDispatch request, @Nullable Frame displaced) {
     request.restore(displaced);
     request.end();
     RuntimeException limit = request.endsTurnWith();

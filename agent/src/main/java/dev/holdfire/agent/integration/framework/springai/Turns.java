@@ -1,6 +1,6 @@
 package dev.holdfire.agent.integration.framework.springai;
 
-import dev.holdfire.agent.engine.Turn;
+import dev.holdfire.agent.engine.turn.Turn;
 import dev.holdfire.agent.heap.WeakIdentityMap;
 import dev.holdfire.agent.integration.Installed;
 import org.jspecify.annotations.Nullable;
@@ -25,8 +25,8 @@ public final class Turns {
   public static Turn begin(@Nullable Object userMessage) {
     Object conversation = userMessage == null ? null : CONVERSATION_OF_QUESTION.get(userMessage);
     return conversation == null
-        ? Installed.engine().turnWithin(null)
-        : Installed.engine().turn(conversation);
+        ? Installed.engine().agents().turnWithin(null)
+        : Installed.engine().agents().turn(conversation);
   }
 
   public static void responded(Object toolResponse, Turn turn) {

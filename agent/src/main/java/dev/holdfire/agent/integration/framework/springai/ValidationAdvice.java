@@ -1,6 +1,6 @@
 package dev.holdfire.agent.integration.framework.springai;
 
-import dev.holdfire.agent.engine.RetryLoop;
+import dev.holdfire.agent.engine.retry.RetryLoop;
 import dev.holdfire.agent.integration.Installed;
 import java.util.Objects;
 import net.bytebuddy.asm.Advice;

@@ -1,17 +1,20 @@
 package dev.holdfire.agent.integration.host.tenant;
 
+import java.util.List;
 import net.bytebuddy.asm.Advice;
 import org.apache.logging.log4j.ThreadContext;
 import org.jspecify.annotations.Nullable;
 
 /** Reads {@link ThreadContext}, from the first time that a value is put there. */
 final class Log4jAdvice {
-  private static final MdcSource SOURCE = MdcSource.register(ThreadContext::get);
+  private static final List<MdcSource> SOURCES = MdcSource.register(ThreadContext::get);
 
   private Log4jAdvice() {}
 
   @Advice.OnMethodExit(inline = false)
   static void exit(@Advice.Argument(0) @Nullable Object keyOrValues) {
-    SOURCE.wasPut(keyOrValues);
+    for (MdcSource source : SOURCES) {
+      source.wasPut(keyOrValues);
+    }
   }
 }

@@ -1,45 +1,63 @@
 package dev.holdfire.agent.integration.host.tenant;
 
-import dev.holdfire.agent.engine.TenantSource;
-import dev.holdfire.agent.engine.Tenants;
+import dev.holdfire.agent.config.ScopeFrom;
+import dev.holdfire.agent.engine.frame.CallerSource;
+import dev.holdfire.agent.engine.frame.Callers;
 import dev.holdfire.agent.integration.Installed;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The configured key in one logging library's context. */
-public final class MdcSource implements TenantSource {
-  /** Shared, as a value that is put into one library's context may be read from another's. */
-  private static final ThreadLocal<@Nullable Object> LAST_PUT = new ThreadLocal<>();
+/** One configured key in one logging library's context. */
+public final class MdcSource implements CallerSource {
+  /** The libraries share these, as a value put into one's context may be read from another's. */
+  private static final Map<String, ThreadLocal<@Nullable Object>> LAST_PUT =
+      new ConcurrentHashMap<>();
 
-  private final String key = Installed.engine().scopeFrom().key();
+  private final ScopeFrom from;
   private final Function<String, @Nullable String> context;
 
-  private MdcSource(Function<String, @Nullable String> context) {
+  @SuppressWarnings("ThreadLocalUsage") // There is one for each configured key.
+  private final ThreadLocal<@Nullable Object> lastPut;
+
+  private MdcSource(ScopeFrom from, Function<String, @Nullable String> context) {
+    this.from = from;
     this.context = context;
+    this.lastPut = LAST_PUT.computeIfAbsent(from.key(), key -> new ThreadLocal<>());
   }
 
-  /** It is read for as long as the caller keeps it. */
-  public static MdcSource register(Function<String, @Nullable String> context) {
-    MdcSource source = new MdcSource(context);
-    Tenants.readFrom(source);
-    return source;
+  /** A source for each configured key. They are read for as long as the caller keeps them. */
+  public static List<MdcSource> register(Function<String, @Nullable String> context) {
+    List<MdcSource> sources =
+        Installed.engine().settings().scopeSources().stream()
+            .filter(from -> from.source() == ScopeFrom.Source.MDC)
+            .map(from -> new MdcSource(from, context))
+            .toList();
+    sources.forEach(Callers::readFrom);
+    return sources;
   }
 
   /** The application has set this key, or a whole map of values. */
   public void wasPut(@Nullable Object keyOrValues) {
-    if (keyOrValues instanceof Map || key.equals(keyOrValues)) {
-      LAST_PUT.set(new Object());
+    if (keyOrValues instanceof Map || from.key().equals(keyOrValues)) {
+      lastPut.set(new Object());
     }
   }
 
   @Override
-  public @Nullable String tenant() {
-    return context.apply(key);
+  public ScopeFrom answers() {
+    return from;
+  }
+
+  @Override
+  public @Nullable String name(boolean isForCall) {
+    return context.apply(from.key());
   }
 
   @Override
   public @Nullable Object stamp() {
-    return LAST_PUT.get();
+    return lastPut.get();
   }
 }

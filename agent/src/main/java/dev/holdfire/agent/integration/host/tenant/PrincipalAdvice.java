@@ -1,7 +1,8 @@
 package dev.holdfire.agent.integration.host.tenant;
 
-import dev.holdfire.agent.engine.TenantSource;
-import dev.holdfire.agent.engine.Tenants;
+import dev.holdfire.agent.config.ScopeFrom;
+import dev.holdfire.agent.engine.frame.CallerSource;
+import dev.holdfire.agent.engine.frame.Callers;
 import dev.holdfire.agent.heap.Classes;
 import java.lang.reflect.Field;
 import net.bytebuddy.asm.Advice;
@@ -12,11 +13,11 @@ import org.springframework.security.core.context.SecurityContextHolder;
 import org.springframework.security.core.context.SecurityContextHolderStrategy;
 
 /** Reads the name of the thread's authentication. */
-final class PrincipalAdvice implements TenantSource {
+final class PrincipalAdvice implements CallerSource {
   private static final PrincipalAdvice SOURCE = new PrincipalAdvice();
 
   static {
-    Tenants.readFrom(SOURCE);
+    Callers.readFrom(SOURCE);
   }
 
   private volatile @Nullable Store store;
@@ -50,7 +51,12 @@ final class PrincipalAdvice implements TenantSource {
   }
 
   @Override
-  public @Nullable String tenant() {
+  public ScopeFrom answers() {
+    return ScopeFrom.PRINCIPAL;
+  }
+
+  @Override
+  public @Nullable String name(boolean isForCall) {
     Authentication user = stamp();
     return user == null || user instanceof AnonymousAuthenticationToken ? null : user.getName();
   }

@@ -1,6 +1,7 @@
 package dev.holdfire.agent.integration.host.transaction;
 
-import dev.holdfire.agent.engine.Transactions;
+import dev.holdfire.agent.engine.transaction.OpenTransaction;
+import dev.holdfire.agent.engine.transaction.Transactions;
 import dev.holdfire.agent.integration.Installed;
 import net.bytebuddy.asm.Advice;
 import org.jspecify.annotations.Nullable;
@@ -39,15 +40,26 @@ final class ManagerAdvice {
         if (status.hasSavepoint()) {
           TRANSACTIONS.savepointSet(status, status);
         }
-      } else if (status.getSuspendedResources() != null) {
-        TRANSACTIONS.suspended(status);
+      }
+    }
+  }
+
+  /** The manager has found a transaction in place. This runs before {@link Begin} does. */
+  static final class Existing {
+    private Existing() {}
+
+    @Advice.OnMethodExit(inline = false)
+    static void exit(@Advice.This Object manager, @Advice.Return TransactionStatus returned) {
+      if (returned instanceof DefaultTransactionStatus status
+          && (status.isNewTransaction() || !status.hasTransaction())) {
+        TRANSACTIONS.suspended(status, manager);
       }
     }
   }
 
   /** JPA and JTA managers commit a transaction that is marked rollback-only, to roll it back. */
   static DefaultTransactionStatus commits(DefaultTransactionStatus status, Object manager) {
-    Transactions.Begun transaction = TRANSACTIONS.begunWith(status);
+    OpenTransaction transaction = TRANSACTIONS.begunWith(status);
     if (transaction != null) {
       transaction.commitSent();
       if (status.isGlobalRollbackOnly()) {
@@ -63,7 +75,7 @@ final class ManagerAdvice {
 
     @Advice.OnMethodEnter(inline = false)
     static void enter(@Advice.Argument(0) Object status) {
-      Transactions.Begun transaction = TRANSACTIONS.begunWith(status);
+      OpenTransaction transaction = TRANSACTIONS.begunWith(status);
       if (transaction != null) {
         transaction.committed();
       }
@@ -75,7 +87,7 @@ final class ManagerAdvice {
 
     @Advice.OnMethodEnter(inline = false)
     static void enter(@Advice.Argument(0) Object status, @Advice.Argument(1) int how) {
-      Transactions.Begun transaction = TRANSACTIONS.begunWith(status);
+      OpenTransaction transaction = TRANSACTIONS.begunWith(status);
       if (transaction != null) {
         transaction.completed(how == TransactionSynchronization.STATUS_ROLLED_BACK);
       }
@@ -87,7 +99,7 @@ final class ManagerAdvice {
 
     @Advice.OnMethodExit(inline = false, onThrowable = Throwable.class)
     static void exit(@Advice.Argument(0) Object status, @Advice.Thrown @Nullable Throwable error) {
-      Transactions.Begun transaction = error == null ? null : TRANSACTIONS.begunWith(status);
+      OpenTransaction transaction = error == null ? null : TRANSACTIONS.begunWith(status);
       TRANSACTIONS.released(status);
       if (transaction != null && error != null) {
         transaction.failed(error, CommitErrors.proveRollback(error));

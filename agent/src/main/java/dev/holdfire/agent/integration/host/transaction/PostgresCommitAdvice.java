@@ -1,6 +1,6 @@
 package dev.holdfire.agent.integration.host.transaction;
 
-import dev.holdfire.agent.engine.Transactions;
+import dev.holdfire.agent.engine.transaction.OpenTransaction;
 import dev.holdfire.agent.integration.Installed;
 import net.bytebuddy.asm.Advice;
 import org.postgresql.core.TransactionState;
@@ -12,7 +12,7 @@ final class PostgresCommitAdvice {
 
   @Advice.OnMethodEnter(inline = false)
   static void enter(@Advice.This PgConnection connection) {
-    Transactions.Begun transaction = Installed.engine().transactions().current();
+    OpenTransaction transaction = Installed.engine().transactions().current();
     if (transaction != null && connection.getTransactionState() == TransactionState.FAILED) {
       transaction.rollsBackInstead();
     }

@@ -27,6 +27,7 @@ public final class SpringTransactionIntegration implements Integration {
   public List<Hook> hooks() {
     return List.of(
         new Hook.Around(MANAGER, named("getTransaction"), ManagerAdvice.Begin.class),
+        new Hook.Around(MANAGER, named("handleExistingTransaction"), ManagerAdvice.Existing.class),
         new Hook.AtCall(
             MANAGER, named("processCommit"), BEFORE, "doCommit", ManagerAdvice.class, "commits"),
         new Hook.Around(MANAGER, named("triggerAfterCommit"), ManagerAdvice.Committed.class),

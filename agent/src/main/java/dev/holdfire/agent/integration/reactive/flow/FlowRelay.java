@@ -1,6 +1,6 @@
 package dev.holdfire.agent.integration.reactive.flow;
 
-import dev.holdfire.agent.engine.Relay;
+import dev.holdfire.agent.engine.signal.Relay;
 import java.util.concurrent.Flow;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package dev.holdfire.agent.integration.reactive.flow;
 
-import dev.holdfire.agent.engine.LazyType;
-import dev.holdfire.agent.engine.Relay;
+import dev.holdfire.agent.engine.signal.LazyType;
+import dev.holdfire.agent.engine.signal.Relay;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Flow;

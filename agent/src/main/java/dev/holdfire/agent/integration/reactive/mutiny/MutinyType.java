@@ -1,7 +1,7 @@
 package dev.holdfire.agent.integration.reactive.mutiny;
 
-import dev.holdfire.agent.engine.LazyType;
-import dev.holdfire.agent.engine.Relay;
+import dev.holdfire.agent.engine.signal.LazyType;
+import dev.holdfire.agent.engine.signal.Relay;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.operators.AbstractMulti;

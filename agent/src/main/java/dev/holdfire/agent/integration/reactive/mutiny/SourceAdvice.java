@@ -2,7 +2,7 @@ package dev.holdfire.agent.integration.reactive.mutiny;
 
 import static net.bytebuddy.implementation.bytecode.assign.Assigner.Typing.DYNAMIC;
 
-import dev.holdfire.agent.engine.Passage;
+import dev.holdfire.agent.engine.signal.SubscriptionBoundary;
 import dev.holdfire.agent.integration.reactive.Sources;
 import io.smallrye.mutiny.subscription.UniSubscriber;
 import java.util.concurrent.Flow;
@@ -24,7 +24,7 @@ final class SourceAdvice {
   private SourceAdvice() {}
 
   private static @Nullable Object relay(Object source, Flow.Subscriber<Object> subscriber) {
-    Passage passage = SOURCES.follow(source, subscriber);
+    SubscriptionBoundary passage = SOURCES.follow(source, subscriber);
     return passage == null ? null : new MultiRelay(subscriber).through(passage);
   }
 
@@ -35,7 +35,7 @@ final class SourceAdvice {
     @ToArguments(@ToArgument(value = 1, typing = DYNAMIC))
     static @Nullable Object enter(
         @Advice.Argument(0) Object source, @Advice.Argument(1) UniSubscriber<Object> subscriber) {
-      Passage passage = SOURCES.follow(source, subscriber);
+      SubscriptionBoundary passage = SOURCES.follow(source, subscriber);
       return passage == null ? null : new UniRelay(subscriber).through(passage);
     }
   }

@@ -1,6 +1,6 @@
 package dev.holdfire.agent.integration.reactive.mutiny;
 
-import dev.holdfire.agent.engine.Relay;
+import dev.holdfire.agent.engine.signal.Relay;
 import io.smallrye.mutiny.Context;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.operators.AbstractUni;

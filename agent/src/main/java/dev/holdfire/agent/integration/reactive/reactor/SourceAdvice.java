@@ -2,9 +2,9 @@ package dev.holdfire.agent.integration.reactive.reactor;
 
 import static net.bytebuddy.implementation.bytecode.assign.Assigner.Typing.DYNAMIC;
 
-import dev.holdfire.agent.engine.Frame;
-import dev.holdfire.agent.engine.Frames;
-import dev.holdfire.agent.engine.Passage;
+import dev.holdfire.agent.engine.frame.Frame;
+import dev.holdfire.agent.engine.frame.Frames;
+import dev.holdfire.agent.engine.signal.SubscriptionBoundary;
 import dev.holdfire.agent.integration.reactive.Following;
 import dev.holdfire.agent.integration.reactive.KnownClasses;
 import java.util.concurrent.Callable;
@@ -57,12 +57,12 @@ final class SourceAdvice {
     return type.create(
         relay -> {
           Frame frame = Frames.capture();
-          relay.open(new Passage(frame, frame), source);
+          relay.open(new SubscriptionBoundary(frame, frame), source);
         });
   }
 
   private static @Nullable Object relay(
-      CoreSubscriber<Object> subscriber, @Nullable Passage passage) {
+      CoreSubscriber<Object> subscriber, @Nullable SubscriptionBoundary passage) {
     return passage == null ? null : new ReactorRelay(subscriber).through(passage);
   }
 

@@ -1,7 +1,7 @@
 package dev.holdfire.agent.integration.reactive.resilience4j;
 
-import dev.holdfire.agent.engine.Frames;
-import dev.holdfire.agent.engine.RetryLoop;
+import dev.holdfire.agent.engine.frame.Frames;
+import dev.holdfire.agent.engine.retry.RetryLoop;
 import dev.holdfire.agent.integration.reactive.Retrying;
 import dev.holdfire.agent.integration.retry.resilience4j.Execution;
 import io.github.resilience4j.retry.Retry.AsyncContext;

@@ -1,6 +1,6 @@
 package dev.holdfire.agent.integration.reactive.rxjava;
 
-import dev.holdfire.agent.engine.Relay;
+import dev.holdfire.agent.engine.signal.Relay;
 import io.reactivex.rxjava3.core.CompletableObserver;
 import io.reactivex.rxjava3.core.CompletableSource;
 import io.reactivex.rxjava3.core.MaybeObserver;

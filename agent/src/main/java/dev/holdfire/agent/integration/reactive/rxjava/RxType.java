@@ -1,7 +1,7 @@
 package dev.holdfire.agent.integration.reactive.rxjava;
 
-import dev.holdfire.agent.engine.LazyType;
-import dev.holdfire.agent.engine.Relay;
+import dev.holdfire.agent.engine.signal.LazyType;
+import dev.holdfire.agent.engine.signal.Relay;
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Flowable;
 import io.reactivex.rxjava3.core.Maybe;

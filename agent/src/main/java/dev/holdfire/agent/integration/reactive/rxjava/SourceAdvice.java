@@ -2,8 +2,8 @@ package dev.holdfire.agent.integration.reactive.rxjava;
 
 import static net.bytebuddy.implementation.bytecode.assign.Assigner.Typing.DYNAMIC;
 
-import dev.holdfire.agent.engine.Passage;
-import dev.holdfire.agent.engine.Relay;
+import dev.holdfire.agent.engine.signal.Relay;
+import dev.holdfire.agent.engine.signal.SubscriptionBoundary;
 import dev.holdfire.agent.integration.reactive.Sources;
 import io.reactivex.rxjava3.core.CompletableObserver;
 import io.reactivex.rxjava3.core.Flowable;
@@ -37,7 +37,7 @@ final class SourceAdvice {
   @ToArguments(@ToArgument(value = 1, typing = DYNAMIC))
   static @Nullable Object enter(
       @Advice.Argument(0) Object source, @Advice.Argument(1) Object subscriber) {
-    Passage passage = SOURCES.follow(source, subscriber);
+    SubscriptionBoundary passage = SOURCES.follow(source, subscriber);
     return passage == null ? null : relay(source, subscriber).through(passage);
   }
 

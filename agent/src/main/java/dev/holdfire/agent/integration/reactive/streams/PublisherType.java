@@ -1,7 +1,7 @@
 package dev.holdfire.agent.integration.reactive.streams;
 
-import dev.holdfire.agent.engine.LazyType;
-import dev.holdfire.agent.engine.Relay;
+import dev.holdfire.agent.engine.signal.LazyType;
+import dev.holdfire.agent.engine.signal.Relay;
 import dev.holdfire.agent.integration.reactive.flow.FlowType;
 import java.util.List;
 import java.util.Objects;

@@ -1,6 +1,6 @@
 package dev.holdfire.agent.integration.reactive.streams;
 
-import dev.holdfire.agent.engine.Relay;
+import dev.holdfire.agent.engine.signal.Relay;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
 import org.reactivestreams.Subscriber;

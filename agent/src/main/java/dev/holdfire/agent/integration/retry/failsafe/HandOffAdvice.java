@@ -1,8 +1,8 @@
 package dev.holdfire.agent.integration.retry.failsafe;
 
 import dev.failsafe.spi.Scheduler;
-import dev.holdfire.agent.engine.Frame;
-import dev.holdfire.agent.engine.Frames;
+import dev.holdfire.agent.engine.frame.Frame;
+import dev.holdfire.agent.engine.frame.Frames;
 import dev.holdfire.agent.heap.WeakIdentityMap;
 import java.util.Optional;
 import java.util.concurrent.Callable;

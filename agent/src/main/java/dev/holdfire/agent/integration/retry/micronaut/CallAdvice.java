@@ -1,7 +1,7 @@
 package dev.holdfire.agent.integration.retry.micronaut;
 
-import dev.holdfire.agent.engine.Frames;
-import dev.holdfire.agent.engine.RetryAttempt;
+import dev.holdfire.agent.engine.frame.Frames;
+import dev.holdfire.agent.engine.retry.RetryAttempt;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;

@@ -1,8 +1,8 @@
 package dev.holdfire.agent.integration.retry.micronaut;
 
-import dev.holdfire.agent.engine.Frames;
-import dev.holdfire.agent.engine.RetryAttempt;
-import dev.holdfire.agent.engine.RetryLoop;
+import dev.holdfire.agent.engine.frame.Frames;
+import dev.holdfire.agent.engine.retry.RetryAttempt;
+import dev.holdfire.agent.engine.retry.RetryLoop;
 import dev.holdfire.agent.integration.Installed;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;

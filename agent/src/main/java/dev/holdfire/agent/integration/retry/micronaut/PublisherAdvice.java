@@ -1,7 +1,7 @@
 package dev.holdfire.agent.integration.retry.micronaut;
 
-import dev.holdfire.agent.engine.Frame;
-import dev.holdfire.agent.engine.Frames;
+import dev.holdfire.agent.engine.frame.Frame;
+import dev.holdfire.agent.engine.frame.Frames;
 import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package dev.holdfire.agent.integration.retry.resilience4j;
 
-import dev.holdfire.agent.engine.RetryAttempt;
+import dev.holdfire.agent.engine.retry.RetryAttempt;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import net.bytebuddy.asm.Advice;

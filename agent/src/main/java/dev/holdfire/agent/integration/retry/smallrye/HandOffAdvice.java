@@ -1,7 +1,7 @@
 package dev.holdfire.agent.integration.retry.smallrye;
 
-import dev.holdfire.agent.engine.Frame;
-import dev.holdfire.agent.engine.Frames;
+import dev.holdfire.agent.engine.frame.Frame;
+import dev.holdfire.agent.engine.frame.Frames;
 import dev.holdfire.agent.heap.WeakIdentityMap;
 import net.bytebuddy.asm.Advice;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package dev.holdfire.agent.integration.retry.smallrye;
 
-import dev.holdfire.agent.engine.Frames;
-import dev.holdfire.agent.engine.RetryLoop;
+import dev.holdfire.agent.engine.frame.Frames;
+import dev.holdfire.agent.engine.retry.RetryLoop;
 import dev.holdfire.agent.integration.Installed;
 import io.smallrye.faulttolerance.core.Completer;
 import io.smallrye.faulttolerance.core.FaultToleranceContext;

@@ -1,6 +1,6 @@
 package dev.holdfire.agent.integration.retry.spring;
 
-import dev.holdfire.agent.engine.RetryLoop;
+import dev.holdfire.agent.engine.retry.RetryLoop;
 import dev.holdfire.agent.heap.WeakIdentityMap;
 import dev.holdfire.agent.integration.Installed;
 import java.util.Objects;

@@ -1,6 +1,6 @@
 package dev.holdfire.agent.integration.retry.springcore;
 
-import dev.holdfire.agent.engine.RetryLoop;
+import dev.holdfire.agent.engine.retry.RetryLoop;
 import dev.holdfire.agent.integration.Installed;
 import java.time.Duration;
 import java.util.Objects;

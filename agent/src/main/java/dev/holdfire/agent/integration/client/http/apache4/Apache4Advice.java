@@ -1,7 +1,7 @@
 package dev.holdfire.agent.integration.client.http.apache4;
 
-import dev.holdfire.agent.engine.HttpSend;
-import dev.holdfire.agent.engine.Send;
+import dev.holdfire.agent.engine.send.HttpSend;
+import dev.holdfire.agent.engine.send.Send;
 import dev.holdfire.agent.integration.Installed;
 import dev.holdfire.agent.integration.client.http.Sends;
 import dev.holdfire.agent.integration.client.http.WatchedStream;
@@ -35,7 +35,9 @@ final class Apache4Advice {
     }
     String uri = request.getRequestLine().getUri();
     String url = target != null && uri.startsWith("/") ? target.toURI() + uri : uri;
-    return HttpSend.of(Installed.engine(), "apache-httpclient", method(request), url, key(request));
+    return Installed.engine()
+        .clients()
+        .http("apache-httpclient", method(request), url, key(request));
   }
 
   private static void goesOut(HttpSend send, HttpRequest request) throws IOException {

@@ -1,7 +1,7 @@
 package dev.holdfire.agent.integration.client.http.apache5;
 
-import dev.holdfire.agent.engine.HttpSend;
-import dev.holdfire.agent.engine.Send;
+import dev.holdfire.agent.engine.send.HttpSend;
+import dev.holdfire.agent.engine.send.Send;
 import dev.holdfire.agent.heap.Classes;
 import dev.holdfire.agent.integration.Installed;
 import dev.holdfire.agent.integration.client.http.Sends;
@@ -65,8 +65,9 @@ final class Apache5Advice {
                 + request.getAuthority()
             : target.toURI();
     String url = origin + Objects.requireNonNullElse(request.getPath(), "/");
-    return HttpSend.of(
-        Installed.engine(), "apache-httpclient", request.getMethod(), url, key(request));
+    return Installed.engine()
+        .clients()
+        .http("apache-httpclient", request.getMethod(), url, key(request));
   }
 
   /** Returns whether it has added the derived key. */

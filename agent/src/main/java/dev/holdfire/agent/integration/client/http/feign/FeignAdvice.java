@@ -1,8 +1,8 @@
 package dev.holdfire.agent.integration.client.http.feign;
 
-import dev.holdfire.agent.engine.Frame;
-import dev.holdfire.agent.engine.HttpSend;
-import dev.holdfire.agent.engine.Send;
+import dev.holdfire.agent.engine.frame.Frame;
+import dev.holdfire.agent.engine.send.HttpSend;
+import dev.holdfire.agent.engine.send.Send;
 import dev.holdfire.agent.integration.Installed;
 import feign.AsyncClient;
 import feign.Client;
@@ -93,7 +93,7 @@ final class FeignAdvice {
             .orElse(null);
     HttpSend send = retryer.send;
     if (send == null) {
-      send = HttpSend.of(Installed.engine(), "feign", method, request.url(), key);
+      send = Installed.engine().clients().http("feign", method, request.url(), key);
       retryer.send = send;
     }
     if (send != null) {

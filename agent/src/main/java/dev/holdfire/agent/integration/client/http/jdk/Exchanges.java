@@ -1,7 +1,7 @@
 package dev.holdfire.agent.integration.client.http.jdk;
 
-import dev.holdfire.agent.engine.HttpSend;
-import dev.holdfire.agent.engine.Send;
+import dev.holdfire.agent.engine.send.HttpSend;
+import dev.holdfire.agent.engine.send.Send;
 import dev.holdfire.agent.heap.Classes;
 import dev.holdfire.agent.integration.Installed;
 import dev.holdfire.agent.integration.client.http.Members;
@@ -21,12 +21,9 @@ final class Exchanges {
       return null;
     }
     HttpRequest request = (HttpRequest) created;
-    return HttpSend.of(
-        Installed.engine(),
-        "jdk-httpclient",
-        request.method(),
-        request.uri().toString(),
-        key(request));
+    return Installed.engine()
+        .clients()
+        .http("jdk-httpclient", request.method(), request.uri().toString(), key(request));
   }
 
   static @Nullable Object watches(Object send, @Nullable Object handler) {

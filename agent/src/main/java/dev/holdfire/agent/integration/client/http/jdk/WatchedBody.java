@@ -1,6 +1,6 @@
 package dev.holdfire.agent.integration.client.http.jdk;
 
-import dev.holdfire.agent.engine.HttpSend;
+import dev.holdfire.agent.engine.send.HttpSend;
 import java.net.http.HttpResponse.BodySubscriber;
 import java.nio.ByteBuffer;
 import java.util.List;

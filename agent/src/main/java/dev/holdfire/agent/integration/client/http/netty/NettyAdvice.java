@@ -1,7 +1,7 @@
 package dev.holdfire.agent.integration.client.http.netty;
 
-import dev.holdfire.agent.engine.HttpSend;
-import dev.holdfire.agent.engine.Send;
+import dev.holdfire.agent.engine.send.HttpSend;
+import dev.holdfire.agent.engine.send.Send;
 import dev.holdfire.agent.integration.Installed;
 import dev.holdfire.agent.integration.client.http.Sends;
 import io.netty.channel.ChannelHandlerContext;
@@ -48,7 +48,7 @@ final class NettyAdvice {
       if (Send.isInsideWrite()) {
         // The application's headers are not known until the request goes out.
         HttpSend send =
-            HttpSend.of(Installed.engine(), "reactor-netty", method.name(), url.toString(), null);
+            Installed.engine().clients().http("reactor-netty", method.name(), url.toString(), null);
         Sends.tag(handler, send);
         CREATED.set(send);
       }

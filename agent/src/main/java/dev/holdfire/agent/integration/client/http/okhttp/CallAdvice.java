@@ -1,7 +1,7 @@
 package dev.holdfire.agent.integration.client.http.okhttp;
 
-import dev.holdfire.agent.engine.HttpSend;
-import dev.holdfire.agent.engine.Send;
+import dev.holdfire.agent.engine.send.HttpSend;
+import dev.holdfire.agent.engine.send.Send;
 import dev.holdfire.agent.heap.WeakIdentityMap;
 import dev.holdfire.agent.integration.Installed;
 import dev.holdfire.agent.integration.client.http.Sends;
@@ -50,8 +50,9 @@ final class CallAdvice {
     }
     Request request = call.request();
     HttpSend send =
-        HttpSend.of(
-            Installed.engine(), "okhttp", request.method(), request.url().toString(), key(request));
+        Installed.engine()
+            .clients()
+            .http("okhttp", request.method(), request.url().toString(), key(request));
     if (send != null) {
       Sends.tag(call, send);
       CALLS.put(call, new CallAdvice(send, !client.interceptors().isEmpty()));

@@ -1,6 +1,6 @@
 package dev.holdfire.agent.integration.client.http.okhttp;
 
-import dev.holdfire.agent.engine.HttpSend;
+import dev.holdfire.agent.engine.send.HttpSend;
 import dev.holdfire.agent.integration.client.http.Sends;
 import java.io.IOException;
 import net.bytebuddy.asm.Advice;

@@ -1,7 +1,7 @@
 package dev.holdfire.agent.integration.client.http.urlconnection;
 
-import dev.holdfire.agent.engine.HttpSend;
-import dev.holdfire.agent.engine.Send;
+import dev.holdfire.agent.engine.send.HttpSend;
+import dev.holdfire.agent.engine.send.Send;
 import dev.holdfire.agent.heap.Classes;
 import dev.holdfire.agent.integration.Installed;
 import dev.holdfire.agent.integration.client.http.Members;
@@ -109,12 +109,13 @@ final class Connections {
     // Opening the output turns a GET into a POST.
     String method = connection.getRequestMethod();
     send =
-        HttpSend.of(
-            Installed.engine(),
-            "httpurlconnection",
-            method.equals("GET") && connection.getDoOutput() ? "POST" : method,
-            connection.getURL().toString(),
-            key(connection));
+        Installed.engine()
+            .clients()
+            .http(
+                "httpurlconnection",
+                method.equals("GET") && connection.getDoOutput() ? "POST" : method,
+                connection.getURL().toString(),
+                key(connection));
     Sends.tag(connection, send);
     return send;
   }

@@ -1,7 +1,7 @@
 package dev.holdfire.agent.integration.client.service.aws;
 
-import dev.holdfire.agent.engine.Send;
-import dev.holdfire.agent.engine.Send.Ending;
+import dev.holdfire.agent.engine.model.SendOutcome;
+import dev.holdfire.agent.engine.send.Send;
 import org.jspecify.annotations.Nullable;
 
 /** One SDK call inside a write, over all its attempts. Public for advice, in another loader. */
@@ -11,7 +11,7 @@ public final class ApiCall {
   public final Send send;
 
   /** Null from when an attempt reaches the HTTP client until its end is known. */
-  private volatile @Nullable Ending last = Ending.NEVER_SENT;
+  private volatile @Nullable SendOutcome last = SendOutcome.NEVER_SENT;
 
   private volatile boolean isTransmitted;
   private volatile @Nullable Boolean mayResend;
@@ -32,8 +32,8 @@ public final class ApiCall {
   }
 
   /** An attempt has failed, and the strategy runs next on this thread, until {@link #decided}. */
-  public void deciding(Ending ifTransmitted, Throwable error) {
-    Ending how = isTransmitted ? ifTransmitted : Ending.NEVER_SENT;
+  public void deciding(SendOutcome ifTransmitted, Throwable error) {
+    SendOutcome how = isTransmitted ? ifTransmitted : SendOutcome.NEVER_SENT;
     isTransmitted = false;
     last = how;
     mayResend = null;
@@ -49,16 +49,16 @@ public final class ApiCall {
   public boolean mayResend() {
     Boolean answer = mayResend;
     if (answer == null) {
-      Ending how = last;
-      answer = send.mayResend(how != null ? how : Ending.LOST, null);
+      SendOutcome how = last;
+      answer = send.mayResend(how != null ? how : SendOutcome.LOST, null);
       mayResend = answer;
     }
     return answer;
   }
 
   /** An error between attempts, such as the call's timeout, says nothing new about the server. */
-  public void ended(Ending ifUnderWay, @Nullable Throwable error) {
-    Ending known = last;
+  public void ended(SendOutcome ifUnderWay, @Nullable Throwable error) {
+    SendOutcome known = last;
     send.ended(known != null ? known : ifUnderWay, error);
     send.close();
   }

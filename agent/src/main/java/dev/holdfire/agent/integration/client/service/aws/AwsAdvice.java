@@ -2,10 +2,10 @@ package dev.holdfire.agent.integration.client.service.aws;
 
 import static net.bytebuddy.implementation.bytecode.assign.Assigner.Typing.DYNAMIC;
 
-import dev.holdfire.agent.engine.Frame;
-import dev.holdfire.agent.engine.Send;
-import dev.holdfire.agent.engine.Send.Ending;
-import dev.holdfire.agent.engine.Send.Nature;
+import dev.holdfire.agent.engine.frame.Frame;
+import dev.holdfire.agent.engine.model.SendNature;
+import dev.holdfire.agent.engine.model.SendOutcome;
+import dev.holdfire.agent.engine.send.Send;
 import dev.holdfire.agent.integration.Installed;
 import dev.holdfire.agent.integration.client.service.Futures;
 import dev.holdfire.agent.log.Log;
@@ -45,20 +45,20 @@ final class AwsAdvice {
     return context.executionAttributes().getAttribute(CALL);
   }
 
-  private static Ending endingOf(ApiCall call, Throwable error) {
+  private static SendOutcome endingOf(ApiCall call, Throwable error) {
     if (!(error instanceof SdkServiceException answer)) {
       return call.send.endingOf(error);
     }
     int status = answer.statusCode();
     if (answer.isThrottlingException() || answer.isClockSkewException() || status / 100 == 3) {
-      return Ending.TURNED_AWAY;
+      return SendOutcome.TURNED_AWAY;
     }
     // S3 reports a late failure in the body of a 200.
-    return status < 300 ? Ending.SERVER_ERROR : Ending.ofStatus(status);
+    return status < 300 ? SendOutcome.SERVER_ERROR : SendOutcome.ofStatus(status);
   }
 
   /** What a request says about being sent twice. The token is null unless the caller chose it. */
-  private record Kind(Nature nature, @Nullable String token) {
+  private record Kind(SendNature nature, @Nullable String token) {
     private static final Set<String> TOKENS =
         Set.of("clienttoken", "clientrequesttoken", "idempotencytoken", "messagededuplicationid");
 
@@ -68,15 +68,15 @@ final class AwsAdvice {
           String.valueOf(
               context.executionAttributes().getAttribute(SdkExecutionAttribute.OPERATION_NAME));
       if (AwsOperations.isHarmless(operation)) {
-        return new Kind(Nature.HARMLESS, null);
+        return new Kind(SendNature.HARMLESS, null);
       } else if (AwsOperations.replacesItself(operation)) {
-        return new Kind(Nature.SELF_DEDUPLICATING, null);
+        return new Kind(SendNature.SELF_DEDUPLICATING, null);
       }
       try {
-        return isPartiQlRead(request) ? new Kind(Nature.HARMLESS, null) : byTokens(request);
+        return isPartiQlRead(request) ? new Kind(SendNature.HARMLESS, null) : byTokens(request);
       } catch (LinkageError tooOld) {
         Log.warnOnce("This AWS SDK is too old to show its client tokens, so they keep no retries.");
-        return new Kind(Nature.WRITE, null);
+        return new Kind(SendNature.WRITE, null);
       }
     }
 
@@ -89,16 +89,16 @@ final class AwsAdvice {
         if (isGenerated || TOKENS.contains(field.memberName().toLowerCase(Locale.ROOT))) {
           Object token = request.getValueForField(field.memberName(), Object.class).orElse(null);
           if (isText(token)) {
-            return new Kind(Nature.SELF_DEDUPLICATING, (String) token);
+            return new Kind(SendNature.SELF_DEDUPLICATING, (String) token);
           }
           generatesToken |= isGenerated && token == null;
         }
       }
       List<@Nullable Object> ids = ofEntries(request, "MessageDeduplicationId");
       if (!ids.isEmpty() && ids.stream().allMatch(Kind::isText)) {
-        return new Kind(Nature.SELF_DEDUPLICATING, ids.toString());
+        return new Kind(SendNature.SELF_DEDUPLICATING, ids.toString());
       }
-      return new Kind(generatesToken ? Nature.RESENDS_DEDUPLICATED : Nature.WRITE, null);
+      return new Kind(generatesToken ? SendNature.RESENDS_DEDUPLICATED : SendNature.WRITE, null);
     }
 
     private static boolean isPartiQlRead(SdkRequest request) {
@@ -146,14 +146,15 @@ final class AwsAdvice {
       }
       Kind kind = Kind.of(context);
       Send send =
-          Send.ofHttp(
-              Installed.engine(),
-              "aws-sdk",
-              request.method().name(),
-              request.getUri().toString(),
-              request.firstMatchingHeader(IDEMPOTENCY_KEY).orElse(null),
-              kind.nature(),
-              kind.token());
+          Installed.engine()
+              .clients()
+              .overHttp(
+                  "aws-sdk",
+                  request.method().name(),
+                  request.getUri().toString(),
+                  request.firstMatchingHeader(IDEMPOTENCY_KEY).orElse(null),
+                  kind.nature(),
+                  kind.token());
       if (send == null) {
         return request;
       }
@@ -262,7 +263,7 @@ final class AwsAdvice {
       ApiCall call = callOf(context);
       if (call != null) {
         Throwable error = thrown instanceof CompletionException ? thrown.getCause() : thrown;
-        call.ended(error == null ? Ending.ANSWERED : endingOf(call, error), error);
+        call.ended(error == null ? SendOutcome.ANSWERED : endingOf(call, error), error);
       }
     }
   }

@@ -1,7 +1,8 @@
 package dev.holdfire.agent.integration.client.service.aws;
 
-import dev.holdfire.agent.engine.Frames;
-import dev.holdfire.agent.engine.Send;
+import dev.holdfire.agent.engine.frame.Frames;
+import dev.holdfire.agent.engine.model.SendOutcome;
+import dev.holdfire.agent.engine.send.Send;
 import dev.holdfire.agent.heap.WeakIdentityMap;
 import net.bytebuddy.asm.Advice;
 
@@ -42,7 +43,7 @@ final class NettyAdvice {
     static void enter(@Advice.This Object executor, @Advice.Argument(2) Throwable cause) {
       Send send = UNSENT.remove(executor);
       if (send != null) {
-        send.ended(Send.Ending.NEVER_SENT, cause);
+        send.ended(SendOutcome.NEVER_SENT, cause);
       }
     }
   }

@@ -2,10 +2,10 @@ package dev.holdfire.agent.integration.client.service.grpc;
 
 import static io.grpc.Metadata.ASCII_STRING_MARSHALLER;
 
-import dev.holdfire.agent.engine.Frame;
-import dev.holdfire.agent.engine.Frames;
-import dev.holdfire.agent.engine.Send;
-import dev.holdfire.agent.engine.Send.Ending;
+import dev.holdfire.agent.engine.frame.Frame;
+import dev.holdfire.agent.engine.frame.Frames;
+import dev.holdfire.agent.engine.model.SendOutcome;
+import dev.holdfire.agent.engine.send.Send;
 import dev.holdfire.agent.heap.WeakIdentityMap;
 import io.grpc.Attributes;
 import io.grpc.CallOptions;
@@ -115,26 +115,26 @@ final class GrpcAdvice {
     }
 
     /** A refusal in mid-stream is only of the latest message, and earlier ones may be applied. */
-    Ending endingOf(Status status, Metadata trailers) {
-      Ending how = endingByStatus(status, trailers);
-      boolean isRefusal = how == Ending.TURNED_AWAY || how == Ending.REJECTED;
-      return isRefusal && hasStreamed ? Ending.SERVER_ERROR : how;
+    SendOutcome endingOf(Status status, Metadata trailers) {
+      SendOutcome how = endingByStatus(status, trailers);
+      boolean isRefusal = how == SendOutcome.TURNED_AWAY || how == SendOutcome.REJECTED;
+      return isRefusal && hasStreamed ? SendOutcome.SERVER_ERROR : how;
     }
 
-    private Ending endingByStatus(Status status, Metadata trailers) {
+    private SendOutcome endingByStatus(Status status, Metadata trailers) {
       if (status.isOk()) {
-        return Ending.ANSWERED;
+        return SendOutcome.ANSWERED;
       } else if (!isSent) {
-        return Ending.NEVER_SENT;
+        return SendOutcome.NEVER_SENT;
       } else if ("429".equals(trailers.get(HTTP_STATUS))) {
-        return Ending.TURNED_AWAY;
+        return SendOutcome.TURNED_AWAY;
       } else if (!hasTrailers) {
         // The client made this status up, so its code says nothing about the server.
-        return Ending.LOST;
+        return SendOutcome.LOST;
       }
       return switch (status.getCode()) {
         case RESOURCE_EXHAUSTED, UNAUTHENTICATED ->
-            hasHeaders ? Ending.SERVER_ERROR : Ending.TURNED_AWAY;
+            hasHeaders ? SendOutcome.SERVER_ERROR : SendOutcome.TURNED_AWAY;
         case INVALID_ARGUMENT,
             NOT_FOUND,
             ALREADY_EXISTS,
@@ -143,9 +143,9 @@ final class GrpcAdvice {
             ABORTED,
             OUT_OF_RANGE,
             UNIMPLEMENTED ->
-            Ending.REJECTED;
-        case DEADLINE_EXCEEDED, CANCELLED -> Ending.LOST;
-        default -> Ending.SERVER_ERROR;
+            SendOutcome.REJECTED;
+        case DEADLINE_EXCEEDED, CANCELLED -> SendOutcome.LOST;
+        default -> SendOutcome.SERVER_ERROR;
       };
     }
   }
@@ -230,7 +230,8 @@ final class GrpcAdvice {
 
     /** An application that hangs up on a stream of answers has lost nothing. */
     private void report(Status status, Metadata trailers) {
-      Ending how = isCancelled && hasAnswer ? Ending.ANSWERED : tag.endingOf(status, trailers);
+      SendOutcome how =
+          isCancelled && hasAnswer ? SendOutcome.ANSWERED : tag.endingOf(status, trailers);
       tag.rpc.ended(how, status.getCause());
     }
 

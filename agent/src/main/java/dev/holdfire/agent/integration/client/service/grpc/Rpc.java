@@ -1,7 +1,8 @@
 package dev.holdfire.agent.integration.client.service.grpc;
 
-import dev.holdfire.agent.engine.Send;
-import dev.holdfire.agent.engine.Send.Ending;
+import dev.holdfire.agent.engine.model.SendNature;
+import dev.holdfire.agent.engine.model.SendOutcome;
+import dev.holdfire.agent.engine.send.Send;
 import dev.holdfire.agent.integration.Installed;
 import dev.holdfire.agent.integration.client.service.OperationNames;
 import java.util.regex.Pattern;
@@ -15,7 +16,7 @@ public final class Rpc {
               + "|ai\\.generativelanguage\\.\\w+\\.GenerativeService)/\\w+");
 
   private volatile @Nullable Send send;
-  private volatile @Nullable Ending failure;
+  private volatile @Nullable SendOutcome failure;
   private volatile boolean isStopped;
   private int openStreams;
   private @Nullable Runnable heldHedge;
@@ -29,14 +30,15 @@ public final class Rpc {
             || OperationNames.isRead(fullName.substring(fullName.lastIndexOf('/') + 1))
             || INFERENCE.matcher(fullName).matches();
     Send started =
-        Send.ofHttp(
-            Installed.engine(),
-            "grpc",
-            "POST",
-            "grpc://" + authority + "/" + fullName,
-            ownKey,
-            isRead ? Send.Nature.HARMLESS : Send.Nature.WRITE,
-            null);
+        Installed.engine()
+            .clients()
+            .overHttp(
+                "grpc",
+                "POST",
+                "grpc://" + authority + "/" + fullName,
+                ownKey,
+                isRead ? SendNature.HARMLESS : SendNature.WRITE,
+                null);
     send = started;
     return started == null ? null : started.derivedKey();
   }
@@ -46,7 +48,7 @@ public final class Rpc {
   }
 
   /** The policy's decision comes next, on this thread. */
-  public void streamFailed(Ending how, @Nullable Throwable cause) {
+  public void streamFailed(SendOutcome how, @Nullable Throwable cause) {
     failure = how;
     report(how, cause);
   }
@@ -63,7 +65,7 @@ public final class Rpc {
   /** Ask only if the policy covers the last stream's failure. */
   public boolean mayResend() {
     Send started = send;
-    Ending how = failure;
+    SendOutcome how = failure;
     if (!isStopped && started != null && how != null) {
       isStopped = !started.mayResend(how, null);
     }
@@ -93,7 +95,7 @@ public final class Rpc {
   }
 
   /** May come twice: when the application cancels, and when the call has closed. */
-  public void ended(Ending how, @Nullable Throwable cause) {
+  public void ended(SendOutcome how, @Nullable Throwable cause) {
     synchronized (this) {
       isOver = true;
       heldHedge = null;
@@ -106,7 +108,7 @@ public final class Rpc {
     send = null;
   }
 
-  private void report(Ending how, @Nullable Throwable cause) {
+  private void report(SendOutcome how, @Nullable Throwable cause) {
     Send started = send;
     if (started != null) {
       started.ended(how, cause);

@@ -2,9 +2,9 @@ package dev.holdfire.agent.integration.client.service.lettuce;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.holdfire.agent.engine.Send;
-import dev.holdfire.agent.engine.Send.Ending;
-import dev.holdfire.agent.engine.Send.Nature;
+import dev.holdfire.agent.engine.model.SendNature;
+import dev.holdfire.agent.engine.model.SendOutcome;
+import dev.holdfire.agent.engine.send.Send;
 import dev.holdfire.agent.heap.WeakIdentityMap;
 import dev.holdfire.agent.integration.Installed;
 import io.lettuce.core.RedisException;
@@ -73,15 +73,15 @@ final class LettuceAdvice {
   private static void tag(RedisCommand<?, ?, ?> command) {
     // A connection to replicas dispatches each command again, on the node that it chose.
     if (tagOf(command) == null) {
-      Send send = newSend(isRead(command) ? Nature.HARMLESS : Nature.WRITE);
+      Send send = newSend(isRead(command) ? SendNature.HARMLESS : SendNature.WRITE);
       if (send != null) {
         TAGS.put(CommandWrapper.unwrap(command), new Tag(send, null, true));
       }
     }
   }
 
-  private static @Nullable Send newSend(Nature nature) {
-    return Installed.engine().send("lettuce", nature);
+  private static @Nullable Send newSend(SendNature nature) {
+    return Installed.engine().clients().send("lettuce", nature);
   }
 
   private static @Nullable Tag tagOf(RedisCommand<?, ?, ?> command) {
@@ -109,7 +109,7 @@ final class LettuceAdvice {
 
     volatile boolean isSent;
     volatile boolean hasReplyBegun;
-    volatile @Nullable Ending replied;
+    volatile @Nullable SendOutcome replied;
 
     Tag(Send send, @Nullable Transaction transaction, boolean endsTheSend) {
       this.send = send;
@@ -119,7 +119,7 @@ final class LettuceAdvice {
 
     boolean mayReplay(boolean afterItsMulti) {
       return transaction == null
-          ? send.mayResend(Ending.LOST, null)
+          ? send.mayResend(SendOutcome.LOST, null)
           : transaction.mayReplay(afterItsMulti);
     }
 
@@ -129,15 +129,15 @@ final class LettuceAdvice {
       }
     }
 
-    private Ending endingWith(@Nullable Throwable error) {
-      Ending reply = replied;
+    private SendOutcome endingWith(@Nullable Throwable error) {
+      SendOutcome reply = replied;
       if (reply != null) {
         return reply;
       } else if (error == null && hasReplyBegun) {
         // A subscriber that wants only the first element cancels in the middle of the reply.
-        return Ending.ANSWERED;
+        return SendOutcome.ANSWERED;
       }
-      return isSent ? Ending.LOST : Ending.NEVER_SENT;
+      return isSent ? SendOutcome.LOST : SendOutcome.NEVER_SENT;
     }
 
     void written() {
@@ -178,7 +178,7 @@ final class LettuceAdvice {
     boolean mayReplay(boolean afterItsMulti) {
       if (!isBroken && !isDecided && (isExecSent || !afterItsMulti)) {
         isDecided = true;
-        isBroken = !send.mayResend(Ending.LOST, null);
+        isBroken = !send.mayResend(SendOutcome.LOST, null);
       }
       return !isBroken;
     }
@@ -211,7 +211,7 @@ final class LettuceAdvice {
       }
       Transaction transaction = TRANSACTIONS.get(replies);
       if (transaction == null && Send.isInsideWrite() && !isRead(command)) {
-        Send send = newSend(Nature.WRITE);
+        Send send = newSend(SendNature.WRITE);
         if (send != null) {
           transaction = TRANSACTIONS.computeIfAbsent(replies, () -> new Transaction(send));
         }
@@ -275,9 +275,9 @@ final class LettuceAdvice {
       CommandOutput<?, ?, ?> output = command.getOutput();
       String error = output == null ? null : output.getError();
       boolean isDiscarded = output instanceof MultiOutput<?, ?> exec && exec.get().wasDiscarded();
-      Ending how =
+      SendOutcome how =
           error == null && isDiscarded
-              ? Ending.TURNED_AWAY
+              ? SendOutcome.TURNED_AWAY
               : RedisCommands.endingOfReply(nameOf(command), error);
       if (tag.endsTheSend) {
         tag.replied = how;

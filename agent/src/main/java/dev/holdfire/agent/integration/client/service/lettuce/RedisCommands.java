@@ -1,6 +1,6 @@
 package dev.holdfire.agent.integration.client.service.lettuce;
 
-import dev.holdfire.agent.engine.Send.Ending;
+import dev.holdfire.agent.engine.model.SendOutcome;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -82,17 +82,17 @@ public final class RedisCommands {
   }
 
   /** The error is null if the reply is none. */
-  public static Ending endingOfReply(String name, @Nullable String error) {
+  public static SendOutcome endingOfReply(String name, @Nullable String error) {
     if (error == null) {
-      return Ending.ANSWERED;
+      return SendOutcome.ANSWERED;
     } else if (NOT_RUN.contains(firstWord(error))) {
-      return Ending.TURNED_AWAY;
+      return SendOutcome.TURNED_AWAY;
     } else if (name.equals("EXEC")) {
       // After a reconnect, the commands before it ran outside any transaction.
-      return Ending.SERVER_ERROR;
+      return SendOutcome.SERVER_ERROR;
     }
     // Redis does not undo what a script wrote before its error.
-    return SCRIPTS.contains(name) ? Ending.ANSWERED : Ending.REJECTED;
+    return SCRIPTS.contains(name) ? SendOutcome.ANSWERED : SendOutcome.REJECTED;
   }
 
   private static String firstWord(String text) {

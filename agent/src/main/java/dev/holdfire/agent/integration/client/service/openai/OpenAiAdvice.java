@@ -5,10 +5,12 @@ import static net.bytebuddy.implementation.bytecode.assign.Assigner.Typing.DYNAM
 import com.openai.core.http.HttpRequest;
 import com.openai.core.http.HttpRequestBody;
 import com.openai.core.http.HttpResponse;
-import dev.holdfire.agent.engine.Frame;
-import dev.holdfire.agent.engine.Frames;
-import dev.holdfire.agent.engine.Send;
-import dev.holdfire.agent.engine.Send.Ending;
+import dev.holdfire.agent.engine.frame.Frame;
+import dev.holdfire.agent.engine.frame.Frames;
+import dev.holdfire.agent.engine.model.SendNature;
+import dev.holdfire.agent.engine.model.SendOutcome;
+import dev.holdfire.agent.engine.send.Send;
+import dev.holdfire.agent.engine.send.SendContext;
 import dev.holdfire.agent.heap.Classes;
 import dev.holdfire.agent.heap.WeakIdentityMap;
 import dev.holdfire.agent.integration.Installed;
@@ -27,14 +29,14 @@ import org.jspecify.annotations.Nullable;
 final class OpenAiAdvice {
   private static final String IDEMPOTENCY_KEY = "Idempotency-Key";
 
-  private static final WeakIdentityMap<HttpRequest, Send.Origin> PREPARED = new WeakIdentityMap<>();
+  private static final WeakIdentityMap<HttpRequest, SendContext> PREPARED = new WeakIdentityMap<>();
 
   private OpenAiAdvice() {}
 
   private static @Nullable Send sendOf(HttpRequest request) {
     try {
-      Send.Origin prepared = PREPARED.remove(request);
-      Send.Origin origin = prepared != null ? prepared : here();
+      SendContext prepared = PREPARED.remove(request);
+      SendContext origin = prepared != null ? prepared : here();
       return origin == null ? null : describe(request, origin);
     } catch (LinkageError otherVersion) {
       Log.warnOnce("openai-java is not protected: this version's requests cannot be read.");
@@ -42,11 +44,11 @@ final class OpenAiAdvice {
     }
   }
 
-  private static Send.@Nullable Origin here() {
-    return Send.isInsideWrite() ? Send.Origin.here(Installed.engine()) : null;
+  private static @Nullable SendContext here() {
+    return Send.isInsideWrite() ? Installed.engine().clients().here() : null;
   }
 
-  private static Send describe(HttpRequest request, Send.Origin origin) {
+  private static Send describe(HttpRequest request, SendContext origin) {
     String path = String.join("/", request.pathSegments());
     return Send.ofHttp(
         origin,
@@ -55,8 +57,8 @@ final class OpenAiAdvice {
         baseOf(request) + "/" + path,
         request.headers().values(IDEMPOTENCY_KEY).stream().findFirst().orElse(null),
         OpenAiOperations.isHarmless(path, () -> bodyOf(request))
-            ? Send.Nature.HARMLESS
-            : Send.Nature.WRITE,
+            ? SendNature.HARMLESS
+            : SendNature.WRITE,
         null);
   }
 
@@ -77,9 +79,10 @@ final class OpenAiAdvice {
         : "https://api.openai.com/v1";
   }
 
-  private static Ending endingOf(Send send, @Nullable Object response, @Nullable Throwable error) {
+  private static SendOutcome endingOf(
+      Send send, @Nullable Object response, @Nullable Throwable error) {
     return response instanceof HttpResponse answer
-        ? Ending.ofStatus(answer.statusCode())
+        ? SendOutcome.ofStatus(answer.statusCode())
         : send.endingOf(Objects.requireNonNull(error));
   }
 
@@ -94,7 +97,7 @@ final class OpenAiAdvice {
 
     @Advice.OnMethodExit(inline = false)
     static void exit(@Advice.Return CompletableFuture<HttpRequest> prepared) {
-      Send.Origin origin = here();
+      SendContext origin = here();
       if (origin != null) {
         var unused = prepared.thenAccept(request -> PREPARED.put(request, origin));
       }

@@ -1,0 +1,125 @@
+package dev.holdfire.agent.engine.call;
+
+import dev.holdfire.Outcome;
+import dev.holdfire.agent.engine.model.Evidence;
+import dev.holdfire.agent.engine.model.Tool;
+import dev.holdfire.agent.engine.model.TransactionOutcome;
+import dev.holdfire.agent.engine.model.WriteRecord;
+import dev.holdfire.agent.engine.policy.Outcomes;
+import dev.holdfire.agent.engine.policy.Rollbacks;
+import dev.holdfire.agent.engine.policy.Users;
+import dev.holdfire.agent.ledger.Ending;
+import dev.holdfire.agent.ledger.Entry;
+import dev.holdfire.agent.log.Log;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers the facts of a call that has ended, and has the policy give its outcome. */
+final class Judging {
+  private Judging() {}
+
+  /** The outcome as the body ends. That of a refused or replayed attempt is the earlier call's. */
+  static Outcome atExit(Call call, @Nullable Throwable error) {
+    if (!call.attempt().runs()) {
+      Entry earlier = call.admitted().sameInvocation();
+      return earlier == null ? Outcome.NOT_APPLIED : earlier.outcome();
+    }
+    Evidence seen = call.evidence();
+    Outcome own = Outcomes.classify(call.tool(), seen, error);
+    TransactionPart transaction = call.transaction();
+    if (transaction == null && seen.transactions().isEmpty()) {
+      warnIfTransactionIsMissing(call.tool(), own);
+      return own;
+    }
+    Outcome outcome =
+        switch (Rollbacks.ofInner(factsOf(call, own))) {
+          case NONE -> own;
+          case UNDONE -> undo(call);
+          case DOUBTFUL -> Outcome.UNKNOWN;
+        };
+    TransactionOutcome outer = transaction == null ? null : transaction.outcome();
+    return outer == null ? outcome : afterTransaction(call, outcome, outer);
+  }
+
+  /** The outcome once the transactions around it have ended. A batch's items share that fate. */
+  static Outcome afterTransaction(Call call, Outcome own, TransactionOutcome transaction) {
+    return switch (Rollbacks.ofOuter(factsOf(call, own), transaction)) {
+      case NONE -> own;
+      case UNDONE -> undo(call);
+      case DOUBTFUL -> {
+        call.observations()
+            .items()
+            .revise(item -> item == Outcome.APPLIED ? Outcome.UNKNOWN : item);
+        if (own == Outcome.APPLIED) {
+          warnOfDoubt(call, transaction);
+        }
+        yield own == Outcome.PARTIAL ? own : Outcome.UNKNOWN;
+      }
+    };
+  }
+
+  /** Gives the call its outcome, and tells the same call in an outer method of the same name. */
+  static void conclude(Call call, Outcome outcome, @Nullable Throwable error) {
+    call.conclude(Outcomes.conclude(call.attempt(), outcome, call.evidence(), error));
+    Identification identified = call.identificationIfKnown();
+    if (identified != null && identified.outerLayer() != null) {
+      identified.outerLayer().observations().innerLayerEnded(outcome);
+    }
+  }
+
+  /** The write as an explanation lists it. A replay or a refusal shows the write that it met. */
+  static WriteRecord describe(Call call, @Nullable Throwable error) {
+    Entry earlier = call.attempt().runs() ? null : call.admitted().sameInvocation();
+    Ending ending = earlier == null ? null : earlier.ending();
+    if (earlier == null || ending == null) {
+      return call.describe(call.outcome(), earlier == null ? error : null);
+    }
+    boolean isOwn = Users.owns(call.identity().user(), earlier);
+    return new WriteRecord(
+        call.tool().name(),
+        call.id(),
+        isOwn && ending.arguments().open() != null
+            ? ending.arguments()
+            : call.inputs().heldArguments(),
+        call.outcome(),
+        isOwn ? ending.items() : Map.of(),
+        ending.errorClass());
+  }
+
+  private static Rollbacks.Facts factsOf(Call call, Outcome own) {
+    TransactionPart part = call.transaction();
+    return new Rollbacks.Facts(
+        call.tool(), own, call.evidence(), part != null, part != null && part.isDeclaredOnTool());
+  }
+
+  private static Outcome undo(Call call) {
+    call.observations().items().revise(item -> Outcome.NOT_APPLIED);
+    return Outcomes.ownWorkUndone(call.evidence());
+  }
+
+  private static void warnOfDoubt(Call call, TransactionOutcome transaction) {
+    String name = call.tool().name();
+    String advice =
+        transaction.isUndone() && !call.tool().transactional()
+            ? " If all its effects are in the transaction, declare it transactional=true."
+            : "";
+    Log.warn(
+        "transaction " + name,
+        () ->
+            "%s (invocation %s) is in doubt: it returned, but its transaction %s.%s"
+                .formatted(
+                    name,
+                    call.id(),
+                    transaction.isUndone() ? "was rolled back" : "ended with no known result",
+                    advice));
+  }
+
+  private static void warnIfTransactionIsMissing(Tool tool, Outcome own) {
+    if (tool.transactional() && own == Outcome.APPLIED) {
+      Log.warnOnce(
+          tool.name()
+              + " is declared transactional, but ran in no transaction that Holdfire follows."
+              + " Its return counts as applied, and an error as in doubt.");
+    }
+  }
+}

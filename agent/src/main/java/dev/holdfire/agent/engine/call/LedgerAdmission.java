@@ -1,0 +1,261 @@
+package dev.holdfire.agent.engine.call;
+
+import dev.holdfire.agent.engine.frame.FailureCount;
+import dev.holdfire.agent.engine.journal.EarlierCalls;
+import dev.holdfire.agent.engine.journal.Journal;
+import dev.holdfire.agent.engine.journal.Place;
+import dev.holdfire.agent.engine.journal.Receipts;
+import dev.holdfire.agent.engine.model.Attempt;
+import dev.holdfire.agent.engine.model.Decision;
+import dev.holdfire.agent.engine.model.Telemetry;
+import dev.holdfire.agent.engine.model.Tool;
+import dev.holdfire.agent.engine.policy.Cap;
+import dev.holdfire.agent.engine.policy.Decisions;
+import dev.holdfire.agent.engine.policy.Users;
+import dev.holdfire.agent.engine.tool.ToolMethod;
+import dev.holdfire.agent.heap.Held;
+import dev.holdfire.agent.identity.Digest;
+import dev.holdfire.agent.ledger.Clock;
+import dev.holdfire.agent.ledger.Entry;
+import dev.holdfire.agent.ledger.Origin;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Admits one attempt at a write that the ledger knows: it reads the facts, asks {@link Decisions},
+ * and makes the answer stand by compare-and-set.
+ */
+final class LedgerAdmission {
+  private final Parts parts;
+  private final Call call;
+  private final Tool tool;
+  private final Continuation continuation;
+
+  /** A lazy tool's body is admitted on trial, and must change nothing unless it runs. */
+  private final boolean isTrial;
+
+  private EarlierCalls.@Nullable Found found;
+  private @Nullable UUID probed;
+  private Held.@Nullable Box probedResult;
+  private boolean isJustProbed;
+
+  /** What all admissions share. */
+  record Parts(
+      Clock clock,
+      Telemetry telemetry,
+      Journal journal,
+      EarlierCalls earlierCalls,
+      Receipts receipts,
+      Recording recording,
+      Probing probing) {}
+
+  LedgerAdmission(Parts parts, Call call) {
+    this.parts = parts;
+    this.call = call;
+    this.tool = call.tool();
+    this.continuation = new Continuation(call, parts.clock);
+    this.isTrial = call.bodyRun() != null;
+  }
+
+  /** Null if the ledger changed meanwhile, so that it must be asked again. */
+  @Nullable Admitted tryToDecide() {
+    // The entry is read before the receipts, because a success leaves those as it ends its entry.
+    EarlierCalls.Found met = look();
+    List<Place> places = places(met);
+    for (int i = 0; i < places.size(); i++) {
+      Entry receipt = places.get(i).receipt();
+      if (receipt != null) {
+        return meetReceipt(met.key(), places, i, receipt);
+      }
+    }
+    Entry earlier = met.entry();
+    if (earlier == null) {
+      return claim(met, places, continuation.ofNewCall(null));
+    }
+    FailureCount failures = continuation.failuresOf(earlier);
+    Decision decision = decide(earlier, earlier.id().equals(probed), failures);
+    Attempt last = Attempt.lastOf(tool, earlier);
+    if (decision.isRun() || decision == Decision.REFUSE_AT_CAP) {
+      return claim(
+          met,
+          places,
+          decision == Decision.RUN_NEW
+              ? continuation.ofNewCall(earlier)
+              : continuation.after(last, failures, decision));
+    }
+    if (isTrial) {
+      return continuation.after(last, null, decision).meeting(met.key(), earlier, places);
+    }
+    if (decision == Decision.REFUSE_KEY_REUSE) {
+      Attempt refused = Attempt.first(tool, continuation.fresh().id(), decision);
+      return Admitted.of(refused, call.enteredAt()).meeting(met.key(), earlier, places);
+    }
+    if (decision == Decision.REFUSE_IN_DOUBT && mayProbe(earlier)) {
+      probe(met.key(), earlier, last);
+      return null;
+    }
+    return replayOrRefuse(met.key(), earlier, places, decision);
+  }
+
+  /** The entry that was read last, for a refusal after a fault. */
+  @Nullable Entry lastSeen() {
+    return found == null ? null : found.entry();
+  }
+
+  private Decision decide(Entry earlier, boolean isKnownRepeat, @Nullable FailureCount failures) {
+    long now = parts.clock.now();
+    return Decisions.admit(
+        new Decisions.Facts(
+            tool,
+            earlier,
+            call.identity().boundArguments(),
+            isKnownRepeat,
+            Cap.isReached(failures, now),
+            now));
+  }
+
+  private EarlierCalls.Found look() {
+    EarlierCalls.Found met =
+        found != null && isJustProbed
+            ? parts.earlierCalls.again(found)
+            : parts.earlierCalls.find(
+                call.identity(), call.isPerUser(), found == null && mayGuess());
+    found = met;
+    isJustProbed = false;
+    return met;
+  }
+
+  /**
+   * Whether the ledger read may be skipped. That needs a claim to follow, which finds out, and
+   * nothing to be used up on the way to it.
+   */
+  private boolean mayGuess() {
+    return (tool.kind() != Tool.Kind.IDEMPOTENT || call.hasKey())
+        && (!call.counts().mayHave(tool, call.enteredAt()) || continuation.failures() == null);
+  }
+
+  private List<Place> places(EarlierCalls.Found met) {
+    if (call.runs().isEmpty() || call.hasKey() || !tool.isDeclaredWrite()) {
+      return List.of();
+    }
+    Call outer = call.outerCall();
+    while (outer != null && !outer.isRecorded()) {
+      outer = outer.outerCall();
+    }
+    return parts.receipts.find(
+        call.identity(), call.runs(), outer == null ? null : outer.id(), met.sharedCall() != null);
+  }
+
+  private @Nullable Admitted claim(EarlierCalls.Found met, List<Place> places, Admitted decided) {
+    Admitted admitted = decided.meeting(met.key(), met.entry(), places);
+    Entry earlier = met.entry();
+    if (admitted.attempt().decision() == Decision.REFUSE_AT_CAP) {
+      return earlier == null || isTrial || parts.journal.countAttempt(met.key(), earlier, false)
+          ? admitted
+          : null;
+    }
+    // The entry links to the span, so the span starts first.
+    call.showAs(admitted.attempt(), parts.telemetry);
+    if (!parts.recording.claim(call, met, places)) {
+      return null;
+    }
+    // No entry may also mean that an overlapping run has come and gone since the receipts were
+    // read.
+    if ((earlier == null && parts.receipts.appeared(places))
+        || (call.isPerUser() && parts.earlierCalls.hasRival(call.identity(), met))) {
+      parts.recording.release(call);
+      return null;
+    }
+    return admitted;
+  }
+
+  /** A probe sees what its caller may see, so it could not find another user's write. */
+  private boolean mayProbe(Entry inDoubt) {
+    return probed == null && Probing.isPossible(tool) && isOwn(inDoubt);
+  }
+
+  private void probe(Digest key, Entry inDoubt, Attempt last) {
+    probed = inDoubt.id();
+    isJustProbed = true;
+    call.showAs(last.next(tool, Decision.REFUSE_IN_DOUBT), parts.telemetry);
+    probedResult = parts.probing.settle(call, key, inDoubt, last);
+  }
+
+  private @Nullable Admitted replayOrRefuse(
+      Digest key, Entry earlier, List<Place> places, Decision decision) {
+    Admitted admitted = answer(earlier, decision).meeting(key, earlier, places);
+    boolean isTwin = decision == Decision.REFUSE_RUNNING && isTwinOf(earlier, places);
+    if (!parts.journal.countAttempt(key, earlier, isTwin)) {
+      return null;
+    }
+    if (admitted.replay() != null) {
+      parts.journal.leaveReceipts(earlier, places);
+    }
+    return admitted;
+  }
+
+  private @Nullable Admitted meetReceipt(Digest key, List<Place> places, int index, Entry receipt) {
+    Admitted admitted = answer(receipt, decide(receipt, true, null)).meeting(key, receipt, places);
+    if (isTrial) {
+      return admitted;
+    }
+    boolean isReplayed = admitted.replay() != null;
+    if (!parts.journal.useReceipt(places.get(index), receipt, isReplayed)) {
+      return null;
+    }
+    if (isReplayed) {
+      parts.journal.leaveReceipts(receipt, places.subList(0, index));
+      for (Place place : places) {
+        if (place.receipt() != null && place.receipt().id().equals(receipt.id())) {
+          place.moveOn();
+        }
+      }
+    }
+    return admitted;
+  }
+
+  /** A replay for which there is no result is refused as already applied. */
+  private Admitted answer(Entry earlier, Decision decision) {
+    Held.Box result = decision == Decision.REPLAY ? resultOf(earlier) : null;
+    Decision answer =
+        decision == Decision.REPLAY && result == null ? Decision.REFUSE_APPLIED : decision;
+    return continuation.after(Attempt.lastOf(tool, earlier), null, answer).replaying(result);
+  }
+
+  private Held.@Nullable Box resultOf(Entry success) {
+    if (!isOwn(success)) {
+      return null;
+    }
+    ToolMethod method = call.method();
+    Held.Box result =
+        probedResult != null && success.id().equals(probed)
+            ? probedResult
+            : parts.earlierCalls.resultOf(success, method.resultType(), call.inputs().receiver());
+    return result != null && method.canReturn(result.value()) ? result : null;
+  }
+
+  private boolean isOwn(Entry entry) {
+    return Users.owns(call.identity().user(), entry);
+  }
+
+  /**
+   * Whether a refused call is to be refused once more after the running one has succeeded. That of
+   * an overlapping run meets the receipt instead, and that of another message is another call.
+   */
+  private static boolean isTwinOf(Entry running, List<Place> places) {
+    List<Origin.Slot> theirs = running.origin().slots();
+    for (Place mine : places) {
+      Origin.Slot slot = mine.slot();
+      boolean isOverlappingRun =
+          theirs.stream()
+              .anyMatch(other -> other.key().equals(slot.key()) && other.run() != slot.run());
+      boolean isOtherMessage =
+          mine.run().isDelivery() && theirs.stream().noneMatch(other -> other.run() == slot.run());
+      if (isOverlappingRun || isOtherMessage) {
+        return false;
+      }
+    }
+    return true;
+  }
+}

@@ -1,0 +1,119 @@
+package dev.holdfire.agent.engine.frame;
+
+import dev.holdfire.agent.config.ScopeFrom;
+import dev.holdfire.agent.log.Log;
+import java.lang.ref.WeakReference;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads the caller from a thread's principal or MDC. Whenever frames are captured, the caller is
+ * put into one, so it reaches other threads as a scope that the application opened would.
+ */
+public final class Callers {
+  private static final List<WeakReference<CallerSource>> SOURCES = new CopyOnWriteArrayList<>();
+  private static volatile boolean hasSources;
+
+  private record Found(ScopeFrom from, @Nullable String name, @Nullable Object stamp) {}
+
+  private Callers() {}
+
+  /** The source is held weakly, so that its library can be unloaded. */
+  public static void readFrom(CallerSource source) {
+    SOURCES.removeIf(known -> known.refersTo(null));
+    SOURCES.add(new WeakReference<>(source));
+    hasSources = true;
+  }
+
+  /**
+   * A frame for work whose user no thread names, as in a reactive pipeline.
+   *
+   * @param name is asked whenever the user is needed, and gives null while that is not known
+   */
+  public static Frame signedIn(@Nullable Frame parent, Supplier<@Nullable String> name) {
+    return ScopeFrame.handingDown(
+        parent,
+        Frame.callerOf(parent).with(ScopeFrom.PRINCIPAL, new Caller.Reading(name, null, null)));
+  }
+
+  static boolean hasSources() {
+    return hasSources;
+  }
+
+  /** The thread's frame, under the thread's caller unless the application has opened a scope. */
+  static @Nullable Frame around(@Nullable Frame frame, ThreadState here, boolean isForCall) {
+    Caller inherited = Frame.callerOf(frame);
+    if (inherited.hasOpenedScope()) {
+      return frame;
+    }
+    Caller caller = inherited;
+    for (Found found : read(here, isForCall)) {
+      Caller.Reading known = inherited.readingFrom(found.from);
+      String name = found.name;
+      if (name == null || (known != null && known.takesForLeftover(name, found.stamp))) {
+        name = here.startedFor().nameFrom(found.from);
+      }
+      if (name != null && !name.equals(inherited.nameFrom(found.from))) {
+        caller = caller.with(found.from, Caller.Reading.of(name));
+      }
+    }
+    return caller == inherited ? frame : ScopeFrame.handingDown(frame, caller);
+  }
+
+  /** A captured frame, whose caller is to win over one that this thread names already. */
+  static Frame takenOver(Frame captured, ThreadState here) {
+    Caller caller = captured.caller();
+    for (Found found : read(here, false)) {
+      Caller.Reading known = caller.readingFrom(found.from);
+      if (known != null && found.name != null && !found.name.equals(known.name().get())) {
+        caller =
+            caller.with(
+                found.from,
+                new Caller.Reading(known.name(), found.name, new WeakReference<>(found.stamp)));
+      }
+    }
+    return caller == captured.caller() ? captured : ScopeFrame.handingDown(captured, caller);
+  }
+
+  /** What the sources say. For each value of {@code scope-from}, the first to name anybody wins. */
+  private static List<Found> read(ThreadState here, boolean isForCall) {
+    // A principal may be loaded on demand, by code that hands work to other threads itself.
+    if (!here.beginReadingCaller()) {
+      return List.of();
+    }
+    List<Found> findings = new ArrayList<>(1);
+    try {
+      for (WeakReference<CallerSource> known : SOURCES) {
+        CallerSource source = known.get();
+        if (source != null) {
+          addFinding(findings, source, isForCall);
+        }
+      }
+    } catch (RuntimeException | LinkageError fault) {
+      Log.fault("The signed-in user or the tenant could not be read", fault);
+    } finally {
+      here.endReadingCaller();
+    }
+    return findings;
+  }
+
+  private static void addFinding(List<Found> findings, CallerSource source, boolean isForCall) {
+    ScopeFrom from = source.answers();
+    for (int i = findings.size() - 1; i >= 0; i--) {
+      if (findings.get(i).from.equals(from)) {
+        if (findings.get(i).name != null) {
+          return;
+        }
+        findings.remove(i);
+      }
+    }
+    String name = source.name(isForCall);
+    findings.add(
+        name == null || name.isBlank()
+            ? new Found(from, null, null)
+            : new Found(from, name, source.stamp()));
+  }
+}

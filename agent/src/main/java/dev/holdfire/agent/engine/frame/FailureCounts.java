@@ -1,0 +1,107 @@
+package dev.holdfire.agent.engine.frame;
+
+import dev.holdfire.agent.engine.model.Attempt;
+import dev.holdfire.agent.engine.model.BoundedMap;
+import dev.holdfire.agent.engine.model.Tool;
+import dev.holdfire.agent.heap.Held;
+import dev.holdfire.agent.identity.Digest;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The failure counts of one outermost retry or turn, or of one thread. */
+public final class FailureCounts {
+  private final Map<Digest, FailureCount> byCall = new BoundedMap<>();
+
+  /** Until when each tool may have a count, which spares healthy reads their digest. */
+  private final Map<String, Long> failingUntil = new HashMap<>();
+
+  private volatile boolean everFailed;
+
+  /** Those of the outermost retry or turn around the frame, else new ones. */
+  public static FailureCounts sharedBy(@Nullable Frame frame) {
+    FailureCounts shared = around(frame);
+    return shared != null ? shared : new FailureCounts();
+  }
+
+  /** Null outside any retry and turn. Each of those shares the counts of the next one out. */
+  public static @Nullable FailureCounts around(@Nullable Frame from) {
+    for (Frame frame = Frame.unclosed(from); frame != null; frame = frame.parent()) {
+      FailureCounts counts = frame.failureCounts();
+      if (counts != null) {
+        return counts;
+      }
+    }
+    return null;
+  }
+
+  /**
+   * Those that a call inside this frame is counted in: the thread's own, outside any retry and
+   * turn.
+   */
+  public static FailureCounts forCallIn(@Nullable Frame frame) {
+    FailureCounts shared = around(frame);
+    return shared != null ? shared : ThreadState.current().failureCounts();
+  }
+
+  /** Whether nothing has failed. It takes no lock, since every call asks. */
+  public boolean isEmpty() {
+    return !everFailed;
+  }
+
+  public boolean mayHave(Tool tool, long now) {
+    if (!everFailed) {
+      return false;
+    }
+    synchronized (this) {
+      failingUntil.values().removeIf(until -> now >= until);
+      if (failingUntil.isEmpty()) {
+        byCall.clear();
+        everFailed = false;
+      }
+      return failingUntil.containsKey(tool.id());
+    }
+  }
+
+  public synchronized @Nullable FailureCount find(Digest call, long now) {
+    FailureCount count = byCall.get(call);
+    if (count != null && count.isOver(now)) {
+      byCall.remove(call);
+      return null;
+    }
+    return count;
+  }
+
+  /** Counts an attempt that ran. Identical calls that run side by side each start a count. */
+  public synchronized void failed(
+      Digest call, Attempt attempt, long startedAt, long now, Held error, @Nullable String type) {
+    FailureCount earlier = byCall.remove(call);
+    int failures =
+        earlier != null && earlier.continuesWith(attempt, startedAt) ? earlier.failures() + 1 : 1;
+    FailureCount count = new FailureCount(attempt, failures, startedAt, now, error, type, null);
+    byCall.put(call, count);
+    failingUntil.merge(attempt.tool().id(), count.resetsAt(), Math::max);
+    everFailed = true;
+  }
+
+  /** A refusal takes a number, and neither counts nor delays the reset. */
+  public synchronized void refused(Digest call, Attempt attempt) {
+    byCall.computeIfPresent(call, (key, count) -> count.with(attempt, count.retriedBy()));
+  }
+
+  public synchronized void retrying(Digest call, FailureCount.Retrier retry) {
+    FailureCount count =
+        byCall.computeIfPresent(call, (key, known) -> known.with(known.last(), retry));
+    if (count != null) {
+      failingUntil.put(count.last().tool().id(), Long.MAX_VALUE);
+    }
+  }
+
+  public void reset(Digest call) {
+    if (everFailed) {
+      synchronized (this) {
+        byCall.remove(call);
+      }
+    }
+  }
+}

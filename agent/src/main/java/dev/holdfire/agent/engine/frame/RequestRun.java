@@ -1,0 +1,93 @@
+package dev.holdfire.agent.engine.frame;
+
+import dev.holdfire.agent.engine.model.BoundedMap;
+import dev.holdfire.agent.identity.Digest;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/** One run of a request. It numbers identical calls, so that the n-th can meet an earlier n-th. */
+public final class RequestRun {
+  /** A chain of tasks that each open a request keeps only this many of the ended ones. */
+  private static final int MAX_ENDED = 4;
+
+  private final Object request;
+  private final long keep;
+  private final boolean isDelivery;
+  private final long serial = ThreadLocalRandom.current().nextLong() | 1;
+
+  /** A count that is pushed out is found again from the receipts. */
+  private @Nullable Map<Digest, Integer> succeeded;
+
+  private volatile boolean ended;
+
+  private RequestRun(Object request, long keep, boolean isDelivery) {
+    this.request = request;
+    this.keep = keep;
+    this.isDelivery = isDelivery;
+  }
+
+  public static RequestRun of(Object request, long keep) {
+    return new RequestRun(request, keep, false);
+  }
+
+  public static RequestRun ofDelivery(Object message, long keep) {
+    return new RequestRun(message, keep, true);
+  }
+
+  /** What names the request, and is equal for all its runs. */
+  public Object request() {
+    return request;
+  }
+
+  /** For how many nanoseconds its receipts count. */
+  public long keep() {
+    return keep;
+  }
+
+  /** Whether a broker names the request, so that other requests are surely other work. */
+  public boolean isDelivery() {
+    return isDelivery;
+  }
+
+  /** Tells this run from the others. It is never 0, which stands for no run. */
+  public long serial() {
+    return serial;
+  }
+
+  public synchronized int nextOrdinal(Digest call) {
+    return 1 + (succeeded == null ? 0 : succeeded.getOrDefault(call, 0));
+  }
+
+  public synchronized void succeeded(Digest call, int ordinal) {
+    if (succeeded == null) {
+      succeeded = new BoundedMap<>();
+    }
+    succeeded.merge(call, ordinal, Math::max);
+  }
+
+  /** Forgets how often the call succeeded, so that the receipts that are left decide it. */
+  public synchronized void countAgain(Digest call) {
+    if (succeeded != null) {
+      succeeded.remove(call);
+    }
+  }
+
+  /** This run followed by those around it. */
+  List<RequestRun> inside(List<RequestRun> outer) {
+    List<RequestRun> runs = new ArrayList<>(List.of(this));
+    int endedRuns = 0;
+    for (RequestRun run : outer) {
+      if (!run.request.equals(request) && (!run.ended || ++endedRuns <= MAX_ENDED)) {
+        runs.add(run);
+      }
+    }
+    return List.copyOf(runs);
+  }
+
+  void end() {
+    ended = true;
+  }
+}

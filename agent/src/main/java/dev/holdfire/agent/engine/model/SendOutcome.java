@@ -1,0 +1,48 @@
+package dev.holdfire.agent.engine.model;
+
+import javax.net.ssl.SSLHandshakeException;
+import javax.net.ssl.SSLPeerUnverifiedException;
+
+/** How one sending of a client's request ended. */
+public enum SendOutcome {
+  ANSWERED,
+  /** The far side read it and said no, as with most 4xx statuses. No doubt, but no re-send. */
+  REJECTED,
+  /** A redirect, a challenge, throttling or a refused stream: the far side did nothing. */
+  TURNED_AWAY,
+  /** It failed before any byte was sent. */
+  NEVER_SENT,
+  /** A 408 or 5xx, or the like in another protocol. */
+  SERVER_ERROR,
+  /** A timeout, a cancellation or a broken connection, after bytes may have been sent. */
+  LOST;
+
+  public static SendOutcome ofStatus(int status) {
+    return switch (status) {
+      // A server that answers a POST with one of the other redirects has often applied it.
+      case 307, 308, 401, 407, 421, 425, 429 -> TURNED_AWAY;
+      case 408 -> SERVER_ERROR;
+      default -> status >= 500 ? SERVER_ERROR : status >= 400 ? REJECTED : ANSWERED;
+    };
+  }
+
+  /** For a client that tells only by the error's type whether anything was sent. */
+  public static SendOutcome ofError(Throwable error) {
+    boolean isEarly =
+        Errors.failedBeforeSending(error)
+            || Errors.chain(error).stream().anyMatch(SendOutcome::isOfHandshake);
+    return isEarly ? NEVER_SENT : LOST;
+  }
+
+  private static boolean isOfHandshake(Throwable error) {
+    return error instanceof SSLHandshakeException || error instanceof SSLPeerUnverifiedException;
+  }
+
+  public boolean isInDoubt() {
+    return this == SERVER_ERROR || this == LOST;
+  }
+
+  public boolean invitesResend() {
+    return this == TURNED_AWAY || this == NEVER_SENT;
+  }
+}

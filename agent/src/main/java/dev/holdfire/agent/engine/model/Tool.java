@@ -1,0 +1,233 @@
+package dev.holdfire.agent.engine.model;
+
+import dev.holdfire.agent.config.ScopeFrom;
+import dev.holdfire.agent.config.Settings;
+import dev.holdfire.agent.config.ToolOptions;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A tool's options, merged from its declaration and the settings. It names classes and holds none.
+ *
+ * @param name as people and spans call it
+ * @param id what calls must share to be repeats: the declared name, else the signature
+ * @param signature implementing class, method and parameter types
+ * @param enforced false in observe mode
+ * @param keyParameter the index of the caller's key, or {@link #NO_KEY}
+ * @param incidental indexes of the parameters that are no part of a call's identity
+ */
+public record Tool(
+    String name,
+    String id,
+    String signature,
+    Kind kind,
+    boolean enforced,
+    int keyParameter,
+    Set<Integer> incidental,
+    boolean matchArguments,
+    long dedupe,
+    Set<String> notAppliedOn,
+    boolean transactional,
+    boolean hasProbe,
+    int maxAttempts,
+    long budget,
+    ScopeFrom scopeFrom,
+    int repeatLimit) {
+
+  public static final int NO_KEY = -1;
+
+  public enum Kind {
+    MUTATING,
+    IDEMPOTENT,
+    READ_ONLY,
+    /** A framework's tool of which nothing says what it does. It is held cautiously. */
+    UNCLASSIFIED
+  }
+
+  public boolean isWrite() {
+    return kind != Kind.READ_ONLY;
+  }
+
+  /** The arguments that identify a call. */
+  @Nullable Object[] counted(@Nullable Object[] arguments) {
+    if (keyParameter == NO_KEY && incidental.isEmpty()) {
+      return arguments;
+    }
+    @Nullable Object[] counted = new Object[arguments.length];
+    int count = 0;
+    for (int i = 0; i < arguments.length; i++) {
+      if (i != keyParameter && !incidental.contains(i)) {
+        counted[count++] = arguments[i];
+      }
+    }
+    return Arrays.copyOf(counted, count);
+  }
+
+  /** Whether an annotation, a rule or a hint says that it writes. */
+  public boolean isDeclaredWrite() {
+    return kind == Kind.MUTATING || kind == Kind.IDEMPOTENT;
+  }
+
+  /** Whether running it again after it may have had an effect could make a duplicate. */
+  public boolean isUnsafeToRepeat() {
+    return kind == Kind.MUTATING || kind == Kind.UNCLASSIFIED;
+  }
+
+  /** Starts from the defaults in the settings. */
+  public static final class Builder {
+    private final String signature;
+    private final Set<Integer> incidental = new HashSet<>();
+    private final Set<String> notAppliedOn;
+    private Kind kind;
+    private Settings.Mode mode;
+    private String name;
+    private String id;
+    private int keyParameter = NO_KEY;
+    private boolean matchArguments = true;
+    private Duration dedupe = Duration.ZERO;
+    private boolean transactional;
+    private boolean hasProbe;
+    private int maxAttempts;
+    private Duration budget;
+    private ScopeFrom scopeFrom;
+    private int repeatLimit;
+
+    public Builder(Settings settings, Kind kind, String methodName, String signature) {
+      this.kind = kind;
+      this.mode = settings.mode();
+      this.signature = signature;
+      this.name = methodName;
+      this.id = "method " + signature;
+      this.notAppliedOn = new HashSet<>(settings.notAppliedOn());
+      this.maxAttempts = settings.maxAttempts();
+      this.budget = settings.budget();
+      this.scopeFrom = settings.scopeFrom();
+      this.repeatLimit = settings.repeatLimit();
+    }
+
+    /** Starts from another tool, under the name by which a framework calls it. */
+    public Builder(Settings settings, Tool tool, Kind kind, String name) {
+      this(settings, kind, name, tool.signature);
+      this.mode = tool.enforced ? Settings.Mode.ENFORCE : Settings.Mode.OBSERVE;
+      this.id = tool.id;
+      this.keyParameter = tool.keyParameter;
+      this.incidental.addAll(tool.incidental);
+      this.matchArguments = tool.matchArguments;
+      this.dedupe = Duration.ofNanos(tool.dedupe);
+      this.notAppliedOn.addAll(tool.notAppliedOn);
+      this.transactional = tool.transactional;
+      this.hasProbe = tool.hasProbe;
+      this.maxAttempts = tool.maxAttempts;
+      this.budget = Duration.ofNanos(tool.budget);
+      this.scopeFrom = tool.scopeFrom;
+      this.repeatLimit = tool.repeatLimit;
+    }
+
+    /** For people and spans. Unlike {@link #name}, it leaves the identity alone. */
+    public Builder displayName(String shown) {
+      name = shown;
+      return this;
+    }
+
+    public Builder mode(Settings.Mode own) {
+      mode = own;
+      return this;
+    }
+
+    /** Applies all but the key, the incidental parameters and the probe, which need the method. */
+    public Builder with(ToolOptions options) {
+      if (options.name() != null) {
+        name(options.name());
+      }
+      if (options.idempotent() != null && kind != Kind.READ_ONLY) {
+        kind =
+            options.idempotent() ? Kind.IDEMPOTENT : kind == Kind.IDEMPOTENT ? Kind.MUTATING : kind;
+      }
+      mode = Objects.requireNonNullElse(options.mode(), mode);
+      matchArguments = Objects.requireNonNullElse(options.matchArguments(), matchArguments);
+      dedupe = Objects.requireNonNullElse(options.dedupe(), dedupe);
+      notAppliedOn.addAll(options.notAppliedOn());
+      transactional = Objects.requireNonNullElse(options.transactional(), transactional);
+      maxAttempts = Objects.requireNonNullElse(options.maxAttempts(), maxAttempts);
+      budget = Objects.requireNonNullElse(options.budget(), budget);
+      scopeFrom = Objects.requireNonNullElse(options.scopeFrom(), scopeFrom);
+      repeatLimit = Objects.requireNonNullElse(options.repeatLimit(), repeatLimit);
+      return this;
+    }
+
+    public Builder name(String declared) {
+      name = declared;
+      id = "name " + declared;
+      return this;
+    }
+
+    public Builder keyParameter(int index) {
+      keyParameter = index;
+      return this;
+    }
+
+    public Builder incidental(int index) {
+      incidental.add(index);
+      return this;
+    }
+
+    public Builder matchArguments(boolean match) {
+      matchArguments = match;
+      return this;
+    }
+
+    public Builder dedupe(Duration duration) {
+      dedupe = duration;
+      return this;
+    }
+
+    public Builder notAppliedOn(String className) {
+      notAppliedOn.add(className);
+      return this;
+    }
+
+    public Builder transactional(boolean allEffectsInTransaction) {
+      transactional = allEffectsInTransaction;
+      return this;
+    }
+
+    public Builder withProbe() {
+      hasProbe = true;
+      return this;
+    }
+
+    public Builder maxAttempts(int count) {
+      maxAttempts = count;
+      return this;
+    }
+
+    public Builder budget(Duration duration) {
+      budget = duration;
+      return this;
+    }
+
+    public Tool build() {
+      return new Tool(
+          name,
+          id,
+          signature,
+          kind,
+          mode == Settings.Mode.ENFORCE,
+          keyParameter,
+          Set.copyOf(incidental),
+          matchArguments,
+          dedupe.toNanos(),
+          Set.copyOf(notAppliedOn),
+          transactional,
+          hasProbe,
+          maxAttempts,
+          budget.toNanos(),
+          scopeFrom,
+          repeatLimit);
+    }
+  }
+}

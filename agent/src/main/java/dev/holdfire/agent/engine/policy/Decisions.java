@@ -1,0 +1,95 @@
+package dev.holdfire.agent.engine.policy;
+
+import dev.holdfire.Outcome;
+import dev.holdfire.agent.config.Settings;
+import dev.holdfire.agent.engine.frame.RequestRun;
+import dev.holdfire.agent.engine.model.Decision;
+import dev.holdfire.agent.engine.model.Tool;
+import dev.holdfire.agent.identity.Digest;
+import dev.holdfire.agent.ledger.Ending;
+import dev.holdfire.agent.ledger.Entry;
+import dev.holdfire.agent.ledger.Origin;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Whether an attempt at a write runs: the table "The decision" in docs/calls.md. */
+public final class Decisions {
+  /**
+   * What is known as an attempt begins.
+   *
+   * @param earlier the identical call's entry or receipt, if its window has not passed
+   * @param boundArguments what the caller's key is bound to; null without a key
+   * @param isKnownRepeat whether the earlier call is of an earlier run of the same request, or was
+   *     in doubt until this attempt's probe found it
+   * @param isAtCap whether the failures of the earlier call have reached the cap
+   */
+  public record Facts(
+      Tool tool,
+      @Nullable Entry earlier,
+      @Nullable Digest boundArguments,
+      boolean isKnownRepeat,
+      boolean isAtCap,
+      long now) {}
+
+  private Decisions() {}
+
+  public static Decision admit(Facts facts) {
+    Entry earlier = facts.earlier;
+    if (earlier == null) {
+      return Decision.RUN_NEW;
+    }
+    if (!Objects.equals(facts.boundArguments, earlier.origin().boundArguments())) {
+      return earlier.outcome() == Outcome.NOT_APPLIED
+          ? Decision.RUN_NEW
+          : Decision.REFUSE_KEY_REUSE;
+    }
+    Ending ending = earlier.ending();
+    if (earlier.running() || ending == null) {
+      return Decision.REFUSE_RUNNING;
+    }
+    return switch (ending.outcome()) {
+      case UNKNOWN, PARTIAL ->
+          facts.tool.kind() == Tool.Kind.IDEMPOTENT
+              ? again(facts.isAtCap)
+              : Decision.REFUSE_IN_DOUBT;
+      case NOT_APPLIED -> again(facts.isAtCap);
+      case APPLIED -> {
+        if (facts.isKnownRepeat || facts.now - ending.at() < earlier.origin().windows().replay()) {
+          yield Decision.REPLAY;
+        }
+        yield earlier.twinRefused() ? Decision.REFUSE_APPLIED : Decision.RUN_NEW;
+      }
+    };
+  }
+
+  /** The decision for a further attempt of an invocation that is safe to try again. */
+  public static Decision again(boolean isAtCap) {
+    return isAtCap ? Decision.REFUSE_AT_CAP : Decision.RUN_AGAIN;
+  }
+
+  /** Whether a success of this call could be replayed, so that its result is worth keeping. */
+  public static boolean mayBeReplayed(Tool tool, boolean hasKey, boolean isInRequest) {
+    return hasKey || tool.dedupe() > 0 || isInRequest;
+  }
+
+  /**
+   * For how long a call's entry counts. An unkeyed success in a request needs no longer window,
+   * because its receipts remember it.
+   */
+  public static Origin.Windows windows(
+      Settings settings, Tool tool, boolean hasKey, List<RequestRun> runs) {
+    long longest = tool.dedupe();
+    for (int i = 0; i < runs.size(); i++) {
+      longest = Math.max(longest, runs.get(i).keep());
+    }
+    if (hasKey) {
+      long window = Math.max(settings.keyWindow().toNanos(), longest);
+      return new Origin.Windows(window, window, window);
+    }
+    return new Origin.Windows(
+        Math.max(settings.window().toNanos(), longest),
+        Math.max(settings.settledWindow().toNanos(), tool.dedupe()),
+        tool.dedupe());
+  }
+}

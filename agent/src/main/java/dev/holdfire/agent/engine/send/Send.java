@@ -1,0 +1,309 @@
+package dev.holdfire.agent.engine.send;
+
+import dev.holdfire.agent.engine.call.Call;
+import dev.holdfire.agent.engine.evidence.CallSends;
+import dev.holdfire.agent.engine.frame.Frame;
+import dev.holdfire.agent.engine.frame.Frames;
+import dev.holdfire.agent.engine.model.Errors;
+import dev.holdfire.agent.engine.model.SendNature;
+import dev.holdfire.agent.engine.model.SendOutcome;
+import dev.holdfire.agent.engine.model.Stop;
+import dev.holdfire.agent.engine.model.Tool;
+import dev.holdfire.agent.engine.policy.Resends;
+import java.lang.ref.WeakReference;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One request that a client creates inside a write, however often it is sent. Its integration tags
+ * the client's own request with it, reports how each sending {@link #ended}, and asks {@link
+ * #mayResend} where the client would send it again. Any thread may do so.
+ *
+ * <p>Clients are layered, and only the top one may know that a POST is a read. It runs the layers
+ * below between {@link #enterLayers} and {@link #leaveLayers}; their requests are then of its
+ * nature, and how they end counts as its own outcome.
+ */
+public final class Send extends Frame implements CallSends.SentWrite {
+  private final SendContext context;
+  private final String source;
+  private final @Nullable String derivedKey;
+  private volatile SendNature nature;
+  private volatile @Nullable HttpTarget http;
+  private volatile @Nullable SendOutcome outcome;
+  private volatile WeakReference<@Nullable Throwable> error = new WeakReference<>(null);
+
+  /** The doubt that earlier sendings have left. */
+  private volatile @Nullable SendOutcome carried;
+
+  private volatile boolean mayHaveLanded;
+
+  Send(
+      SendContext context,
+      String source,
+      SendNature declared,
+      @Nullable HttpTarget http,
+      boolean keyless) {
+    super(context.frame, callerOf(context.frame), null);
+    this.context = context;
+    this.source = source;
+    this.http = http;
+    this.nature = underTop(declared);
+    this.derivedKey =
+        http != null && keyless && nature != SendNature.HARMLESS ? deriveKey(http) : null;
+    announce();
+  }
+
+  /** Whether a request that this thread creates now concerns the engine. It is cheap: ask first. */
+  public static boolean isInsideWrite() {
+    return enclosingWrite(Frames.current()) != null;
+  }
+
+  /** This thread has stopped waiting for something, perhaps for a write that is still under way. */
+  public static void waitTimedOut() {
+    Call call = enclosingWrite(Frames.current());
+    if (call != null) {
+      call.observations().sends().giveUpOnUnanswered();
+    }
+  }
+
+  /**
+   * An HTTP request that was created earlier, in a call that may have returned since.
+   *
+   * @param ownKey the application's {@code Idempotency-Key} header
+   * @param known what the client knows of it; {@code WRITE} leaves that to the method and URL
+   * @param token by which the far side knows a repeat, if that is not the header
+   */
+  public static Send ofHttp(
+      SendContext context,
+      String source,
+      String method,
+      String url,
+      @Nullable String ownKey,
+      SendNature known,
+      @Nullable String token) {
+    HttpTarget http = new HttpTarget(method, url, ownKey != null ? ownKey : token);
+    SendNature nature = known != SendNature.WRITE ? known : context.natureOf(http);
+    return new Send(context, source, nature, http, ownKey == null);
+  }
+
+  /** The request whose layers the frame runs in. A tool in between stands on its own. */
+  public static @Nullable Send around(@Nullable Frame from) {
+    return innermostSendOrCall(from) instanceof Send send ? send : null;
+  }
+
+  /** The {@code Idempotency-Key} header to add, if any. It is 64 hexadecimal digits. */
+  public @Nullable String derivedKey() {
+    return derivedKey;
+  }
+
+  /** Whether a second copy of the request would do no harm at the far side. */
+  public boolean mayArriveTwice() {
+    return Resends.mayArriveTwice(tool(), nature);
+  }
+
+  /**
+   * Whether a second sending would be stopped. Check a pooled connection before such a request goes
+   * out on it, and do not hedge it. False in observe mode.
+   */
+  public boolean isGuarded() {
+    return !mayArriveTwice() && tool().enforced();
+  }
+
+  /** May be called again for the same sending, when more is known. The last word counts. */
+  public void ended(SendOutcome how, @Nullable Throwable failure) {
+    if (failure != null) {
+      error = new WeakReference<>(failure);
+    }
+    outcome = how;
+    SendOutcome overall = how == SendOutcome.ANSWERED ? how : worse(carried, how);
+    Send top = context.top;
+    if (top != null) {
+      if (!isHarmless() || top.isHarmless()) {
+        top.ended(overall, failure);
+      }
+    } else if (isHarmless()) {
+      callSends().forget(this);
+    } else {
+      callSends().ended(this, overall);
+    }
+  }
+
+  /** What a layer below has said about this error, else what its type says. */
+  public SendOutcome endingOf(Throwable failure) {
+    SendOutcome reported = outcome;
+    return reported != null && threwAnyOf(Errors.chain(failure))
+        ? reported
+        : SendOutcome.ofError(failure);
+  }
+
+  /** Ask only when the client would send it again. It reports the outcome too, and any stop. */
+  public boolean mayResend(SendOutcome how, @Nullable Throwable failure) {
+    ended(how, failure);
+    boolean goesOn = Resends.mayResend(tool(), nature, how) || goesOnDespiteStop();
+    if (goesOn) {
+      carryOver();
+    }
+    return goesOn;
+  }
+
+  /** For a copy that would go out while the first is unanswered, as in hedging. Reports a stop. */
+  public boolean mayDuplicate() {
+    return mayArriveTwice() || goesOnDespiteStop();
+  }
+
+  /** The layers below run next on this thread. Returns what {@link #leaveLayers} takes. */
+  public @Nullable Frame enterLayers() {
+    return Frames.resume(this);
+  }
+
+  public void leaveLayers(@Nullable Frame displaced) {
+    Frames.restore(displaced);
+  }
+
+  /** The client is done, so the tasks that it has left behind are no longer its layers. */
+  public void close() {
+    markClosed();
+  }
+
+  @Override
+  public @Nullable Object identityAtFarSide() {
+    HttpTarget known = http;
+    if (known == null || known.token() != null) {
+      return known;
+    }
+    return derivedKey == null ? null : new HttpTarget(known.method(), known.url(), derivedKey);
+  }
+
+  /** Another request that the same client makes on this one's behalf, on whatever thread. */
+  Send sibling(String method, String url, @Nullable String ownKey) {
+    return ofHttp(context, source, method, url, ownKey, SendNature.WRITE, null);
+  }
+
+  /** Notes the request as interceptors have left it. The URL is null if it is as before. */
+  void describe(String method, @Nullable String url, @Nullable String ownKey) {
+    HttpTarget before = http;
+    if (before == null) {
+      return;
+    }
+    HttpTarget now = new HttpTarget(method, url != null ? url : before.url(), ownKey);
+    if (!now.equals(before)) {
+      boolean wasHarmless = isHarmless();
+      http = now;
+      nature = underTop(context.natureOf(now));
+      if (wasHarmless && !isHarmless()) {
+        announce();
+      }
+    }
+  }
+
+  /** Another sending begins, and nothing is known of it yet. */
+  void beginAgain() {
+    carryOver();
+    outcome = null;
+    awaitAnswer();
+  }
+
+  /** Whether it is a write, in a tool whose behaviour may be changed. */
+  boolean isEnforcedWrite() {
+    return !isHarmless() && tool().enforced();
+  }
+
+  boolean isHarmless() {
+    return nature == SendNature.HARMLESS;
+  }
+
+  /** Whether a retry that builds the request anew could make a duplicate. */
+  boolean forbidsRebuilding() {
+    return Resends.forbidsRebuilding(nature, outcome, mayHaveLanded);
+  }
+
+  @Nullable Frame surroundings() {
+    return context.frame;
+  }
+
+  /** Null while the latest sending is under way. */
+  @Nullable SendOutcome outcome() {
+    return outcome;
+  }
+
+  boolean threwAnyOf(List<Throwable> chain) {
+    return chain.stream().anyMatch(error::refersTo);
+  }
+
+  /** A request may outlive its call, and its layers still belong to that call. */
+  static @Nullable Call enclosingWrite(@Nullable Frame from) {
+    Frame frame = innermostSendOrCall(from);
+    if (frame instanceof Send send) {
+      return send.context.call;
+    }
+    return frame instanceof Call call && call.tool().isWrite() ? call : null;
+  }
+
+  static @Nullable Frame innermostSendOrCall(@Nullable Frame from) {
+    Frame frame = Frame.unclosed(from);
+    while (frame != null && !(frame instanceof Call || frame instanceof Send)) {
+      frame = frame.parent();
+    }
+    return frame;
+  }
+
+  /** Reports the stop of a second sending. In observe mode that goes out all the same. */
+  private boolean goesOnDespiteStop() {
+    Stop stop = new Stop(context.call.attemptForLinks(), Stop.Reason.INSIDE_WRITE);
+    context.telemetry.stopped(stop, source, context.call.span());
+    if (!stop.enforced()) {
+      mayHaveLanded = true;
+    }
+    return !stop.enforced();
+  }
+
+  private Tool tool() {
+    return context.call.tool();
+  }
+
+  private CallSends callSends() {
+    return context.call.observations().sends();
+  }
+
+  private void announce() {
+    context.retries.forEach(history -> history.created(this));
+    awaitAnswer();
+  }
+
+  private void awaitAnswer() {
+    if (context.top == null && !isHarmless()) {
+      callSends().began(this);
+    }
+  }
+
+  private void carryOver() {
+    SendOutcome last = outcome;
+    if (last != null && !last.invitesResend()) {
+      mayHaveLanded = true;
+      carried = last.isInDoubt() ? worse(carried, last) : carried;
+    }
+  }
+
+  private SendNature underTop(SendNature declared) {
+    Send top = context.top;
+    return top == null || declared == SendNature.HARMLESS || top.nature == SendNature.WRITE
+        ? declared
+        : top.nature;
+  }
+
+  /** The layers below share the top one's key, so that its re-sends have the same. */
+  private @Nullable String deriveKey(HttpTarget request) {
+    Send top = context.top;
+    if (top != null) {
+      HttpTarget above = top.http;
+      return above != null && above.method().equals(request.method()) ? top.derivedKey : null;
+    }
+    return tool().kind() == Tool.Kind.IDEMPOTENT && tool().enforced()
+        ? DerivedKeys.derive(context.call, request, context.retries)
+        : null;
+  }
+
+  private static SendOutcome worse(@Nullable SendOutcome doubt, SendOutcome now) {
+    return doubt == null || now == SendOutcome.LOST ? now : doubt;
+  }
+}

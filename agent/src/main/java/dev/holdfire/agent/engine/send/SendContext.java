@@ -1,0 +1,67 @@
+package dev.holdfire.agent.engine.send;
+
+import dev.holdfire.agent.config.Settings;
+import dev.holdfire.agent.engine.call.Call;
+import dev.holdfire.agent.engine.frame.Frame;
+import dev.holdfire.agent.engine.frame.Frames;
+import dev.holdfire.agent.engine.model.SendNature;
+import dev.holdfire.agent.engine.model.Telemetry;
+import dev.holdfire.agent.engine.policy.Resends;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a request was created. A client keeps it if it builds a request here and sends it later.
+ */
+public final class SendContext {
+  final Settings settings;
+  final Telemetry telemetry;
+  final @Nullable Frame frame;
+  final Call call;
+
+  /** The request whose layers this is in. */
+  final @Nullable Send top;
+
+  /** Of the retries between here and that request, or else the call; innermost first. */
+  final List<SendHistory> retries;
+
+  private SendContext(
+      Settings settings,
+      Telemetry telemetry,
+      @Nullable Frame frame,
+      Call call,
+      @Nullable Send top,
+      List<SendHistory> retries) {
+    this.settings = settings;
+    this.telemetry = telemetry;
+    this.frame = frame;
+    this.call = call;
+    this.top = top;
+    this.retries = retries;
+  }
+
+  /** Null outside a write. */
+  static @Nullable SendContext here(Settings settings, Telemetry telemetry) {
+    Call call = Send.enclosingWrite(Frames.current());
+    if (call == null) {
+      return null;
+    }
+    Frame frame = Frames.capture();
+    Frame boundary = Send.innermostSendOrCall(frame);
+    List<SendHistory> retries = new ArrayList<>(0);
+    for (Frame next = Frame.unclosed(frame);
+        next != null && next != boundary;
+        next = next.parent()) {
+      if (next instanceof SendHistory.Keeper retry) {
+        retries.add(retry.sends());
+      }
+    }
+    return new SendContext(settings, telemetry, frame, call, Send.around(frame), retries);
+  }
+
+  SendNature natureOf(HttpTarget http) {
+    return Resends.natureOf(
+        http.method(), settings.readOnlyUrls().matches(http.url()), http.token() != null);
+  }
+}

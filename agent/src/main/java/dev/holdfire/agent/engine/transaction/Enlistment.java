@@ -1,0 +1,148 @@
+package dev.holdfire.agent.engine.transaction;
+
+import dev.holdfire.Outcome;
+import dev.holdfire.agent.engine.call.Call;
+import dev.holdfire.agent.engine.call.TransactionPart;
+import dev.holdfire.agent.engine.journal.Claim;
+import dev.holdfire.agent.engine.journal.UncommittedEntries;
+import dev.holdfire.agent.engine.model.TransactionOutcome;
+import dev.holdfire.agent.engine.policy.Rollbacks;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** One write's part in the transactions in which it began. The lock of its book guards it. */
+final class Enlistment implements TransactionPart {
+  final Call call;
+
+  /** Its place among the writes and savepoints of its thread. */
+  final long position;
+
+  private final TransactionBook book;
+  private final List<OpenTransaction> transactions;
+  private final boolean isDeclaredOnTool;
+  private int stillOpen;
+  private @Nullable TransactionOutcome jointSoFar;
+  private @Nullable TransactionOutcome outcome;
+  private boolean hasWaited;
+
+  // These are kept only while it waits, because the call is a frame, which may be kept for long.
+  private @Nullable Claim claim;
+  private @Nullable Provisional provisional;
+  private List<Enlistment> repeats = List.of();
+
+  Enlistment(
+      Call call,
+      TransactionBook book,
+      List<OpenTransaction> transactions,
+      long position,
+      boolean isDeclaredOnTool) {
+    this.call = call;
+    this.book = book;
+    this.transactions = transactions;
+    this.stillOpen = transactions.size();
+    this.position = position;
+    this.isDeclaredOnTool = isDeclaredOnTool;
+  }
+
+  @Override
+  public Object lock() {
+    return book;
+  }
+
+  @Override
+  public UncommittedEntries entries() {
+    return book.entries;
+  }
+
+  @Override
+  public boolean isDeclaredOnTool() {
+    return isDeclaredOnTool;
+  }
+
+  @Override
+  public @Nullable TransactionOutcome outcome() {
+    return outcome;
+  }
+
+  @Override
+  public boolean holdsBack(@Nullable Claim held) {
+    if (outcome == null && call.attempt().runs() && call.outcome() != Outcome.NOT_APPLIED) {
+      claim = held;
+      book.beginWaiting(this, held);
+      hasWaited = true;
+      return true;
+    }
+    // A repeat that was replayed or refused shares the outcome of the write that it met.
+    Enlistment met = call.attempt().runs() ? null : book.waitingAs(call.id());
+    if (met == null) {
+      drop();
+      return false;
+    }
+    leaveTransactions();
+    if (met.repeats.isEmpty()) {
+      met.repeats = new ArrayList<>();
+    }
+    met.repeats.add(this);
+    hasWaited = true;
+    return true;
+  }
+
+  @Override
+  public void waitWith(Provisional ended) {
+    provisional = ended;
+  }
+
+  @Override
+  public boolean hasWaited() {
+    return hasWaited;
+  }
+
+  @Override
+  public void drop() {
+    leaveTransactions();
+    book.remove(this);
+  }
+
+  /** One of its transactions has ended, or rolled back past it. True if that has concluded it. */
+  boolean transactionEnded(TransactionOutcome latest, @Nullable Throwable failure) {
+    synchronized (book) {
+      TransactionOutcome joint = Rollbacks.joint(jointSoFar, latest);
+      jointSoFar = joint;
+      stillOpen--;
+      if (outcome != null
+          || (stillOpen > 0 && Rollbacks.awaitsOthers(call.tool(), isDeclaredOnTool, joint))) {
+        return false;
+      }
+      outcome = joint;
+      drop();
+      if (hasWaited) {
+        conclude(joint, failure);
+      }
+      return hasWaited;
+    }
+  }
+
+  private void conclude(TransactionOutcome joint, @Nullable Throwable failure) {
+    try {
+      book.conclude(this, claim, repeats, joint, failure);
+    } finally {
+      for (Enlistment repeat : repeats) {
+        repeat.provisional = null;
+        book.remove(repeat);
+      }
+      claim = null;
+      provisional = null;
+      repeats = List.of();
+    }
+  }
+
+  Provisional provisional() {
+    return Objects.requireNonNull(provisional);
+  }
+
+  private void leaveTransactions() {
+    transactions.forEach(transaction -> transaction.remove(this));
+  }
+}

@@ -1,0 +1,53 @@
+package dev.holdfire.agent.engine.turn;
+
+import dev.holdfire.agent.config.Rule;
+import dev.holdfire.agent.config.Settings;
+import dev.holdfire.agent.config.ToolOptions;
+import dev.holdfire.agent.engine.model.Tool;
+import java.util.List;
+
+/** Merges rules, options and hints for a name that is known only when a framework calls it. */
+final class NamedTools {
+  private NamedTools() {}
+
+  /** The first of the names is the one that the model sees. */
+  static Tool of(
+      Settings settings, List<String> names, NamedTool.Description described, ToolOptions options) {
+    Tool.Kind kind = described.hinted();
+    for (int i = names.size() - 1; i >= 0; i--) {
+      kind = byRule(settings, names.get(i), kind, Tool.Kind.MUTATING);
+    }
+    boolean isUnclassified = kind == Tool.Kind.UNCLASSIFIED;
+    if (isUnclassified && settings.unclassified() == Settings.Unclassified.MUTATING) {
+      kind = Tool.Kind.MUTATING;
+    }
+    Tool.Builder tool =
+        new Tool.Builder(settings, kind, names.get(0), described.origin() + " " + described.name());
+    if (isUnclassified && settings.unclassified() == Settings.Unclassified.OBSERVE) {
+      tool.mode(Settings.Mode.OBSERVE);
+    }
+    return tool.keyParameter(NamedTool.KEY_PARAMETER).with(options).build();
+  }
+
+  static ToolOptions options(Settings settings, List<String> names) {
+    return names.stream()
+        .map(settings::toolOptions)
+        .filter(options -> !options.equals(ToolOptions.NONE))
+        .findFirst()
+        .orElse(ToolOptions.NONE);
+  }
+
+  /** A woven method keeps its identity, so that a direct call and a model's call meet. */
+  static Tool renamed(Settings settings, Tool tool, String name) {
+    Tool.Kind write = tool.kind() == Tool.Kind.IDEMPOTENT ? tool.kind() : Tool.Kind.MUTATING;
+    return new Tool.Builder(settings, tool, byRule(settings, name, tool.kind(), write), name)
+        .with(settings.toolOptions(name))
+        .build();
+  }
+
+  private static Tool.Kind byRule(
+      Settings settings, String name, Tool.Kind otherwise, Tool.Kind write) {
+    Rule.Kind rule = settings.ruleForTool(name);
+    return rule == null ? otherwise : rule == Rule.Kind.MUTATING ? write : Tool.Kind.READ_ONLY;
+  }
+}

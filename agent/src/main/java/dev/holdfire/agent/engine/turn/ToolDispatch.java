@@ -1,0 +1,251 @@
+package dev.holdfire.agent.engine.turn;
+
+import dev.holdfire.Outcome;
+import dev.holdfire.agent.engine.call.Asking;
+import dev.holdfire.agent.engine.call.Call;
+import dev.holdfire.agent.engine.frame.Caller;
+import dev.holdfire.agent.engine.frame.FailureCounts;
+import dev.holdfire.agent.engine.frame.Frame;
+import dev.holdfire.agent.engine.frame.Frames;
+import dev.holdfire.agent.engine.frame.RequestRun;
+import dev.holdfire.agent.engine.journal.RecordedSuccess;
+import dev.holdfire.agent.engine.model.Attempt;
+import dev.holdfire.agent.engine.model.BoundedMap;
+import dev.holdfire.agent.engine.model.LostWrite;
+import dev.holdfire.agent.engine.model.Tool;
+import dev.holdfire.agent.engine.policy.Refusals;
+import dev.holdfire.agent.engine.tool.ToolMethod;
+import dev.holdfire.agent.heap.Classes;
+import dev.holdfire.agent.identity.Digest;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A framework's dispatch of one tool call that a model or an MCP client has asked for. Its
+ * integration runs the dispatch between {@link #resume} and {@link #restore}, calls {@link #end}
+ * when there is an answer, and passes any text for the model through {@link #textForModel}.
+ *
+ * <p>The dispatch is no attempt itself. That is the first tool entered directly inside it which it
+ * {@link #isFor}: a woven method, or else a {@link NamedTool} that the integration enters.
+ */
+public final class ToolDispatch extends Asking {
+  private static final int MAX_LOSSES_TOLD = 3;
+
+  private final Turn turn;
+  private final int response;
+  private final String toolName;
+  private final Attempt.Asker asker;
+  private final Map<UUID, String> losses = new BoundedMap<>();
+  private final List<RecordedSuccess> applied = new ArrayList<>(1);
+  private volatile @Nullable ExpectedMethod expected;
+  private @Nullable RuntimeException refusal;
+  private LoopGuard.@Nullable Step step;
+  private @Nullable ToolMethod method;
+  private volatile @Nullable RuntimeException limit;
+
+  private record ExpectedMethod(Class<?> receiver, String name) {
+    boolean is(Tool tool) {
+      String[] parts = tool.signature().split("[#(]", 3);
+      return parts[1].equals(name) && Classes.supertype(receiver, parts[0]) != null;
+    }
+  }
+
+  ToolDispatch(
+      Turn.Response response,
+      @Nullable Frame parent,
+      Caller caller,
+      @Nullable RequestRun run,
+      @Nullable String callId,
+      String toolName) {
+    super(parent, caller, run);
+    this.turn = response.turn();
+    this.response = response.number();
+    this.toolName = toolName;
+    this.asker = new Attempt.Asker(callId, turn.conversationId);
+  }
+
+  /** The dispatch that a tool entered here would answer: the nearest, with no call in between. */
+  public static @Nullable ToolDispatch directlyAround(@Nullable Frame from) {
+    return (ToolDispatch) openAround(from);
+  }
+
+  /**
+   * Names the Java method that the framework calls, which may have another name than the tool.
+   *
+   * @param receiver the class of the object that it is called on
+   */
+  public void expectMethod(Class<?> receiver, String name) {
+    expected = new ExpectedMethod(receiver, name);
+  }
+
+  public @Nullable Frame resume() {
+    return Frames.resume(this);
+  }
+
+  public void restore(@Nullable Frame displaced) {
+    Frames.restore(displaced);
+  }
+
+  /** May be called more than once. */
+  public void end() {
+    LoopGuard.Step last;
+    ToolMethod by;
+    synchronized (this) {
+      last = step;
+      by = method;
+      step = null;
+      method = null;
+    }
+    markClosed();
+    endRun();
+    if (last != null && by != null && response > 0) {
+      int times = turn.loops.count(last, response);
+      if (times > 0 && last.attempt().tool().enforced()) {
+        limit = by.exception(Refusals.ofEndlessRepeats(last.attempt(), times));
+      }
+    }
+  }
+
+  /** What the integration must throw to the caller of the turn, after {@link #end}. Mostly null. */
+  public @Nullable RuntimeException endsTurnWith() {
+    return limit;
+  }
+
+  /**
+   * Holdfire's own refusal, if that is how the tool ended. It is a tool error, whatever the text.
+   */
+  public synchronized @Nullable RuntimeException refusal() {
+    return refusal;
+  }
+
+  /** The text unchanged, unless it hides a refusal or a lost answer. */
+  public synchronized String textForModel(String text) {
+    String told = text;
+    String refused = refusal == null ? null : refusal.getMessage();
+    if (refused != null && !told.contains(refused)) {
+      told = joined(told, refused);
+    }
+    for (String sentence : losses.values().stream().limit(MAX_LOSSES_TOLD).toList()) {
+      told = told.contains(sentence) ? told : joined(told, sentence);
+    }
+    return told;
+  }
+
+  /** Whether {@link #textForModel} has anything to add. */
+  public synchronized boolean hasNews() {
+    return refusal != null || !losses.isEmpty();
+  }
+
+  /** A compensating action has undone its writes, so that asking again is a new call. */
+  public void compensated() {
+    List<RecordedSuccess> writes;
+    synchronized (this) {
+      writes = List.copyOf(applied);
+      applied.clear();
+    }
+    writes.forEach(turn.agents.journal::forget);
+  }
+
+  String toolName() {
+    return toolName;
+  }
+
+  /** Names match loosely, as {@code create_ticket} and {@code createTicket} do. */
+  @Override
+  protected boolean isFor(ToolMethod entered) {
+    Tool tool = entered.tool();
+    ExpectedMethod called = expected;
+    return entered.isKnownByName()
+        || NamedTool.looseName(tool.name()).equals(NamedTool.looseName(toolName))
+        || (called != null && called.is(tool));
+  }
+
+  @Override
+  protected Tool toolFor(ToolMethod entered) {
+    Tool tool = entered.tool();
+    return entered.isKnownByName() || tool.name().equals(toolName)
+        ? tool
+        : NamedTools.renamed(turn.agents.settings, tool, toolName);
+  }
+
+  @Override
+  protected Attempt.Asker asker() {
+    return asker;
+  }
+
+  @Override
+  protected Object conversation() {
+    return turn.conversation;
+  }
+
+  @Override
+  protected boolean isOnceTooOften(Digest countedAs, Tool tool) {
+    return turn.loops.isOnceTooOften(countedAs, tool, response);
+  }
+
+  @Override
+  protected void endTurnWith(RuntimeException exception) {
+    limit = exception;
+  }
+
+  @Override
+  protected FailureCounts failureCounts() {
+    return turn.counts;
+  }
+
+  @Override
+  protected List<LostWrite> lostWrites() {
+    return turn.lostWrites.knownTo(response);
+  }
+
+  @Override
+  protected void callConcluded(Ended ended, boolean hasChanged) {
+    if (hasChanged && ended.error() != null && ended.call().attempt().runs()) {
+      callEnded(ended);
+    }
+  }
+
+  /**
+   * Any call inside it is told here: the one that answers it, and those of a coordinator's workers.
+   */
+  @Override
+  protected void callEnded(Ended ended) {
+    Call call = ended.call();
+    boolean ran = call.attempt().runs();
+    boolean isLost = ran && call.conclusion().isLost();
+    if (isLost && call.tool().isDeclaredWrite()) {
+      turn.lostWrites.add(call, response);
+    }
+    LoopGuard.Step own = call.asking() == this ? LoopGuard.Step.of(ended) : null;
+    boolean isNearest = nearest(ToolDispatch.class, call.parent()) == this;
+    Digest ledgerKey = call.admitted().ledgerKey();
+    synchronized (this) {
+      if (own != null) {
+        step = own;
+        method = call.method();
+      }
+      if (isLost && call.tool().enforced() && !call.defersToNestedWrite()) {
+        losses.put(call.id(), Refusals.lostAnswer(call.tool()));
+      } else if (!call.outcome().isInDoubt()) {
+        losses.remove(call.id());
+      }
+      if (isNearest && !ran && ended.error() instanceof RuntimeException refused) {
+        refusal = refused;
+      } else if (own != null && !own.failed()) {
+        refusal = null;
+      }
+      if (call.outcome() == Outcome.APPLIED
+          && ledgerKey != null
+          && applied.size() < BoundedMap.LIMIT) {
+        applied.add(new RecordedSuccess(call.id(), ledgerKey, call.admitted().places()));
+      }
+    }
+  }
+
+  private static String joined(String text, String sentence) {
+    return text.isBlank() ? sentence : text + "\n\n" + sentence;
+  }
+}
