@@ -3,15 +3,16 @@ package dev.holdfire.agent.weave;
 import dev.holdfire.agent.config.Settings;
 import dev.holdfire.agent.weave.find.AnnotationStandIns;
 import dev.holdfire.agent.weave.find.Candidates;
-import dev.holdfire.agent.weave.find.ClassFiles;
 import dev.holdfire.agent.weave.find.FoundTool;
 import dev.holdfire.agent.weave.find.LoaderIndex;
 import dev.holdfire.agent.weave.find.Outline;
 import dev.holdfire.agent.weave.find.ToolFinder;
 import dev.holdfire.agent.weave.hook.Integration;
 import dev.holdfire.agent.weave.rewrite.HookWeaver;
+import java.util.HashMap;
 import java.util.List;
-import net.bytebuddy.description.type.TypeDescription;
+import java.util.Map;
+import java.util.Optional;
 import net.bytebuddy.dynamic.ClassFileLocator;
 
 /**
@@ -22,16 +23,11 @@ public final class Survey {
   private final Settings settings;
   private final ClassLoader classFiles;
   private final ClassFileLocator locator;
-
-  /** How an integration stands to one class that it names. */
-  public enum Fit {
-    HOOKED,
-    MISFIT,
-    NOT_ITS_VERSION
-  }
+  private final HookWeaver hooks;
 
   /** The loader is asked only for resources. */
-  public Survey(Settings settings, ClassLoader classFiles) {
+  public Survey(Settings settings, ClassLoader classFiles, List<Integration> integrations) {
+    this.hooks = new HookWeaver(integrations);
     this.settings = settings;
     this.classFiles = classFiles;
     this.locator =
@@ -55,20 +51,30 @@ public final class Survey {
         : List.of();
   }
 
-  /** Needs the link class. */
-  public Fit fit(Integration integration, byte[] bytes) {
-    String name = nameOf(bytes);
+  /**
+   * Tries the hooks on a class. Needs the link class.
+   *
+   * @return for each library that hooks this version of the class, why it is not protected, if so
+   */
+  public Map<String, Optional<String>> fit(byte[] bytes) {
+    Map<String, Optional<String>> obstacles = new HashMap<>();
+    HookWeaver.Listener listener =
+        new HookWeaver.Listener() {
+          @Override
+          public void hooked(String library, String type, String method) {
+            obstacles.putIfAbsent(library, Optional.empty());
+          }
+
+          @Override
+          public void notProtected(String library, String obstacle) {
+            obstacles.put(library, Optional.of(obstacle));
+          }
+        };
     try {
-      TypeDescription type = ClassFiles.pool(name, bytes, locator).describe(name).resolve();
-      if (!integration.appliesTo(type)) {
-        return Fit.NOT_ITS_VERSION;
-      }
-      HookWeaver hooks = new HookWeaver(List.of(integration));
-      return hooks.weave(classFiles, name.replace('.', '/'), bytes) == null
-          ? Fit.MISFIT
-          : Fit.HOOKED;
+      hooks.weave(classFiles, nameOf(bytes).replace('.', '/'), bytes, listener);
     } catch (RuntimeException unfit) {
-      return Fit.MISFIT;
+      obstacles.replaceAll((library, none) -> Optional.of("it cannot be woven (" + unfit + ")"));
     }
+    return obstacles;
   }
 }

@@ -5,7 +5,6 @@ import dev.holdfire.agent.engine.call.Guard;
 import dev.holdfire.agent.heap.Classes;
 import dev.holdfire.agent.link.HoldfireLink;
 import dev.holdfire.agent.log.Log;
-import dev.holdfire.agent.weave.find.ClassFiles;
 import dev.holdfire.agent.weave.hook.Integration;
 import dev.holdfire.agent.weave.rewrite.HookWeaver;
 import dev.holdfire.agent.weave.rewrite.ToolWeaver;
@@ -17,8 +16,6 @@ import java.lang.instrument.Instrumentation;
 import java.security.ProtectionDomain;
 import java.util.ArrayList;
 import java.util.List;
-import net.bytebuddy.description.method.MethodDescription;
-import net.bytebuddy.description.type.TypeDescription;
 import net.bytebuddy.dynamic.ClassFileLocator;
 import org.jspecify.annotations.Nullable;
 
@@ -31,8 +28,7 @@ public final class Weaver implements ClassFileTransformer {
       "io.opentelemetry.javaagent.bootstrap.AgentClassLoader";
 
   private final Instrumentation instrumentation;
-  private final Settings settings;
-  private final List<Integration> libraries;
+  private final Report report;
   private final HookWeaver hooks;
   private final ToolWeaver tools;
   private final Sites sites;
@@ -40,8 +36,7 @@ public final class Weaver implements ClassFileTransformer {
   private Weaver(Instrumentation instrumentation, Settings settings, List<Integration> libraries) {
     this.instrumentation = instrumentation;
     this.sites = new Sites(instrumentation);
-    this.settings = settings;
-    this.libraries = libraries;
+    this.report = new Report(settings.debug());
     this.hooks = new HookWeaver(libraries);
     this.tools = new ToolWeaver(settings);
   }
@@ -97,10 +92,7 @@ public final class Weaver implements ClassFileTransformer {
     byte[] hooked = null;
     try {
       if (internalName != null && hooks.covers(internalName) && !isAgent(loader)) {
-        hooked = hooks.weave(loader, internalName, bytes);
-        if (hooked != null && settings.debug()) {
-          logHooks(loader, name, bytes);
-        }
+        hooked = hooks.weave(loader, internalName, bytes, report);
       }
       // A rule may name a method of a hooked class. The guard then goes around the hook.
       byte[] guarded =
@@ -127,19 +119,19 @@ public final class Weaver implements ClassFileTransformer {
         || (loader != null && loader.getClass().getName().equals(OTEL_AGENT_LOADER));
   }
 
-  private void logHooks(@Nullable ClassLoader loader, String name, byte[] bytes) {
-    TypeDescription type =
-        ClassFiles.pool(name, bytes, ClassFileLocator.ForClassLoader.of(loader))
-            .describe(name)
-            .resolve();
-    for (Integration library : libraries) {
-      library.hooks().stream()
-          .filter(hook -> hook.type().equals(name) && library.appliesTo(type))
-          .flatMap(hook -> type.getDeclaredMethods().filter(hook.methods()).stream())
-          .map(MethodDescription::getInternalName)
-          .distinct()
-          .forEach(
-              method -> Log.info("Hooked " + library.library() + " at " + name + "#" + method));
+  private record Report(boolean isDebug) implements HookWeaver.Listener {
+    @Override
+    public void hooked(String library, String type, String method) {
+      if (isDebug) {
+        Log.info("Hooked " + library + " at " + type + "#" + method);
+      }
+    }
+
+    @Override
+    public void notProtected(String library, String obstacle) {
+      Log.warnOnce(
+          "%s is not protected: %s. The ledger still guards tools that it calls."
+              .formatted(library, obstacle));
     }
   }
 }

@@ -37,7 +37,7 @@ record Findings(
     ClassFiles classes = inputs.classes();
     // First, since they also tell the weaver which lazy types it can guard.
     List<Integration> integrations = Integrations.all(settings);
-    Survey survey = new Survey(settings, classes);
+    Survey survey = new Survey(settings, classes, integrations);
     Map<FoundTool, String> tools = new LinkedHashMap<>();
     classes.forEach(
         (name, file) -> {

@@ -12,6 +12,7 @@ import dev.holdfire.agent.weave.hook.Integration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +21,6 @@ import org.jspecify.annotations.Nullable;
  * Finds the libraries that can repeat a call, by trying each integration's hooks on their files.
  */
 final class Libraries {
-  private static final String MISFIT = "this version lacks a place that Holdfire hooks";
   private static final String UNSUPPORTED = "Holdfire does not support it";
 
   /** By the package of an integration. The others carry context, and repeat nothing. */
@@ -99,9 +99,9 @@ final class Libraries {
     }
     for (String type : hooks.stream().map(Hook::type).distinct().toList()) {
       for (ClassFile file : classes.named(type)) {
-        Survey.Fit fit = survey.fit(integration, file.bytes());
-        if (fit != Survey.Fit.NOT_ITS_VERSION) {
-          add(integration.library(), role, file.origin(), fit == Survey.Fit.MISFIT ? MISFIT : null);
+        Optional<String> obstacle = survey.fit(file.bytes()).get(integration.library());
+        if (obstacle != null) {
+          add(integration.library(), role, file.origin(), obstacle.orElse(null));
         }
       }
     }

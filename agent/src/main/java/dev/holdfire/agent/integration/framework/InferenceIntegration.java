@@ -38,6 +38,7 @@ final class InferenceIntegration implements Integration {
   }
 
   private static Hook inference(String type, String... methods) {
-    return new Hook.Around(type, namedOneOf(methods), InferenceAdvice.class);
+    // Each stands alone, so that one provider's version does not cost the others their retries.
+    return Hook.optional(new Hook.Around(type, namedOneOf(methods), InferenceAdvice.class));
   }
 }

@@ -20,6 +20,14 @@ public sealed interface Hook {
   ElementMatcher<? super MethodDescription> methods();
 
   /**
+   * A hook for a class, method or call that only some supported versions have. Where the place is
+   * absent, the rest of the integration is woven without it. Where it exists, its advice must fit.
+   */
+  static Hook optional(Hook hook) {
+    return new WherePresent(hook);
+  }
+
+  /**
    * Byte Buddy advice with {@code inline = false}, around whole methods. It may use {@code
    * AssignReturned}.
    */
@@ -57,6 +65,19 @@ public sealed interface Hook {
     @Override
     public ElementMatcher<? super MethodDescription> methods() {
       return ElementMatchers.none();
+    }
+  }
+
+  /** See {@link #optional}. */
+  record WherePresent(Hook hook) implements Hook {
+    @Override
+    public String type() {
+      return hook.type();
+    }
+
+    @Override
+    public ElementMatcher<? super MethodDescription> methods() {
+      return hook.methods();
     }
   }
 

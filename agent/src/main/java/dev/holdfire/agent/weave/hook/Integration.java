@@ -2,17 +2,27 @@ package dev.holdfire.agent.weave.hook;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import net.bytebuddy.description.type.TypeDescription;
 
 /**
- * Support for one library. If a class that it names is loaded and a hook matches nothing there,
- * that class is left alone and the library is reported once as not protected.
+ * Support for one library. In each class loader, the integrations of one {@link #library} are woven
+ * whole, or else left out and reported once as not protected.
+ *
+ * <p>They are woven if every hook finds its place, and the library has every symbol that the advice
+ * uses. A hooked class may be absent along with its whole package, which is then taken for a jar
+ * that the application does not have.
  */
 public interface Integration {
   /** As the log names it. */
   String library();
 
   List<Hook> hooks();
+
+  /** Hooked classes that only some supported versions have. Where they exist, their hooks count. */
+  default Set<String> optionalTypes() {
+    return Set.of();
+  }
 
   /** False for a version of the class that is another integration's, or needs no hook. */
   default boolean appliesTo(TypeDescription hooked) {

@@ -1,41 +1,46 @@
 package dev.holdfire.agent.weave.rewrite;
 
-import dev.holdfire.agent.log.Log;
+import dev.holdfire.agent.heap.WeakIdentityMap;
+import dev.holdfire.agent.weave.check.SymbolCheck;
 import dev.holdfire.agent.weave.find.ClassFiles;
 import dev.holdfire.agent.weave.hook.Hook;
 import dev.holdfire.agent.weave.hook.Integration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import net.bytebuddy.asm.Advice;
-import net.bytebuddy.asm.AsmVisitorWrapper;
-import net.bytebuddy.description.method.MethodDescription;
-import net.bytebuddy.description.type.TypeDescription;
+import java.util.Optional;
+import java.util.Set;
 import net.bytebuddy.dynamic.ClassFileLocator;
-import net.bytebuddy.matcher.ElementMatchers;
 import net.bytebuddy.pool.TypePool;
-import net.bytebuddy.utility.JavaConstant;
 import org.jspecify.annotations.Nullable;
 
-/** Applies the hooks of integrations: to each class all of them, or none. */
+/** Applies the hooks of integrations: in each class loader all those of a library, or none. */
 public final class HookWeaver {
-  private static final String MISFIT = "this version lacks a place that Holdfire hooks";
-
-  private final Map<String, List<Owned>> byType = new HashMap<>();
+  private final Map<String, Set<Library>> byType = new HashMap<>();
   private final Map<String, Hook.Handler> handlers = new HashMap<>();
-  private final Map<Class<?>, Advice> inlined = new ConcurrentHashMap<>();
 
-  private record Owned(Hook hook, Integration by) {}
+  /** Hears what becomes of the hooks on one class. */
+  public interface Listener {
+    void hooked(String library, String type, String method);
+
+    /** The obstacle ends the sentence "The library is not protected: ". */
+    void notProtected(String library, String obstacle);
+  }
 
   public HookWeaver(List<Integration> integrations) {
+    Map<String, Library> libraries = new HashMap<>();
     for (Integration integration : integrations) {
       handlers.putAll(integration.handlers());
-      for (Hook hook : integration.hooks()) {
+      Library library = libraries.computeIfAbsent(integration.library(), Library::new);
+      List<Hook> hooks = integration.hooks();
+      library.parts.put(integration, hooks);
+      for (Hook hook : hooks) {
         byType
-            .computeIfAbsent(hook.type().replace('.', '/'), type -> new ArrayList<>())
-            .add(new Owned(hook, integration));
+            .computeIfAbsent(hook.type().replace('.', '/'), type -> new LinkedHashSet<>())
+            .add(library);
       }
     }
   }
@@ -48,72 +53,83 @@ public final class HookWeaver {
     return handlers;
   }
 
-  public byte @Nullable [] weave(@Nullable ClassLoader loader, String internalName, byte[] given) {
-    byte[] original = Bytecode.fitForInvokeDynamic(given);
+  /** Returns null if no hook was added. */
+  public byte @Nullable [] weave(
+      @Nullable ClassLoader loader, String internalName, byte[] bytes, Listener listener) {
     String name = internalName.replace('/', '.');
-    TypePool pool = ClassFiles.pool(name, original, ClassFileLocator.ForClassLoader.of(loader));
-    TypeDescription type = pool.describe(name).resolve();
-    byte[] bytes = original;
-    List<AsmVisitorWrapper> advice = new ArrayList<>();
-    for (Owned owned : byType.getOrDefault(internalName, List.of())) {
-      if (!owned.by.appliesTo(type)) {
+    ClassFileLocator files = ClassFileLocator.ForClassLoader.of(loader);
+    TypePool pool = ClassFiles.pool(name, bytes, files);
+    HookedClass hooked = new HookedClass(name, bytes, pool);
+    boolean isChanged = false;
+    for (Library library : byType.getOrDefault(internalName, Set.of())) {
+      List<Hook> hooks = library.hooksOn(hooked);
+      if (hooks.isEmpty()) {
         continue;
       }
-      Hook hook = owned.hook;
-      if (hook instanceof Hook.Unsupported unsupported) {
-        return notProtected(owned.by.library(), unsupported.reason());
+      String obstacle =
+          hooks.get(0) instanceof Hook.Unsupported unsupported
+              ? unsupported.reason()
+              : library.obstacleIn(loader, files, name, pool);
+      if (obstacle != null) {
+        listener.notProtected(library.name, obstacle);
+        continue;
       }
-      List<? extends MethodDescription> methods =
-          type.getDeclaredMethods()
-              .filter(ElementMatchers.not(ElementMatchers.isBridge()))
-              .filter(hook.methods());
-      try {
-        if (methods.isEmpty()) {
-          return notProtected(owned.by.library(), MISFIT);
-        } else if (hook instanceof Hook.AtCall atCall) {
-          bytes = CallSiteAdvice.insert(bytes, atCall, methods, describe(atCall.advice(), pool));
-          if (bytes == null) {
-            return notProtected(owned.by.library(), MISFIT);
-          }
-        } else {
-          advice.add(adviceOf(hook, pool).on(ElementMatchers.anyOf(methods)));
+      Set<String> methods = new LinkedHashSet<>();
+      for (Hook hook : hooks) {
+        if (hooked.add(hook)) {
+          isChanged = true;
+          hooked.methodsOf(hook).forEach(method -> methods.add(method.getInternalName()));
+        } else if (!(hook instanceof Hook.WherePresent)) {
+          // These bytes are not the file that was tried, as another agent has changed them.
+          listener.notProtected(library.name, SymbolCheck.lacking(Set.of(Fitting.placeOf(hook))));
+          return null;
         }
-      } catch (IllegalStateException unfit) {
-        return notProtected(owned.by.library(), MISFIT);
       }
+      methods.forEach(method -> listener.hooked(library.name, name, method));
     }
-    return Bytecode.apply(new AsmVisitorWrapper.Compound(advice), type, bytes, pool);
+    return isChanged ? hooked.woven() : null;
   }
 
-  private static byte @Nullable [] notProtected(String library, String reason) {
-    Log.warnOnce(
-        library
-            + " is not protected: "
-            + reason
-            + ". The ledger still guards tools that it calls.");
-    return null;
-  }
+  private static final class Library {
+    /** Stands for the bootstrap loader, since null is no key. */
+    private static final Object BOOTSTRAP = new Object();
 
-  private Advice adviceOf(Hook hook, TypePool pool) {
-    if (hook instanceof Hook.InJdk inJdk) {
-      // Not computeIfAbsent: no lock may be held while classes load.
-      Advice known = inlined.get(inJdk.advice());
-      Advice advice = known != null ? known : Advice.to(inJdk.advice(), ClassFiles.AGENT_CLASSES);
-      inlined.put(inJdk.advice(), advice);
-      return advice;
+    final String name;
+    final Map<Integration, List<Hook>> parts = new LinkedHashMap<>();
+    private final WeakIdentityMap<Object, Optional<String>> obstacles = new WeakIdentityMap<>();
+
+    Library(String name) {
+      this.name = name;
     }
-    Class<?> advice = ((Hook.Around) hook).advice();
-    return Advice.withCustomMapping()
-        .with(new Advice.AssignReturned.Factory())
-        .bootstrap(
-            Bytecode.bootstrapMethod("advice"),
-            (method, exit) ->
-                (type, instrumented) -> List.of(JavaConstant.Simple.ofLoaded(advice.getName())))
-        .to(describe(advice, pool), ClassFiles.AGENT_CLASSES);
-  }
 
-  /** Through the pool, because its signatures name types that the agent's loader cannot see. */
-  private static TypeDescription describe(Class<?> advice, TypePool pool) {
-    return pool.describe(advice.getName()).resolve();
+    List<Hook> hooksOn(HookedClass hooked) {
+      List<Hook> found = new ArrayList<>();
+      for (Map.Entry<Integration, List<Hook>> part : parts.entrySet()) {
+        for (Hook hook : part.getValue()) {
+          if (hook.type().equals(hooked.type.getName()) && part.getKey().appliesTo(hooked.type)) {
+            found.add(hook);
+          }
+        }
+      }
+      return found;
+    }
+
+    /** Decided when the loader defines the first hooked class, so absent libraries cost nothing. */
+    @Nullable String obstacleIn(
+        @Nullable ClassLoader loader, ClassFileLocator files, String loading, TypePool pool) {
+      Object key = loader == null ? BOOTSTRAP : loader;
+      Optional<String> known = obstacles.get(key);
+      if (known != null) {
+        return known.orElse(null);
+      }
+      // A loader that serves no class files would seem to lack everything.
+      if (ClassFiles.find(files, loading) == null) {
+        return null;
+      }
+      Fitting fitting = new Fitting(files, pool);
+      parts.forEach(fitting::tryHooks);
+      String obstacle = fitting.obstacle();
+      return obstacles.computeIfAbsent(key, () -> Optional.ofNullable(obstacle)).orElse(null);
+    }
   }
 }

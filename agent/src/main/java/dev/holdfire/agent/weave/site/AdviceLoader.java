@@ -20,6 +20,7 @@ public final class AdviceLoader extends ClassLoader {
   public static final String REPLACES = "#";
 
   private static final ClassLoader AGENT = AdviceLoader.class.getClassLoader();
+  private static final String API_PACKAGE = "dev.holdfire.";
   private static final String AGENT_PACKAGE = "dev.holdfire.agent.";
 
   /** Weak both ways: the call sites in the library keep their loader alive. */
@@ -61,7 +62,7 @@ public final class AdviceLoader extends ClassLoader {
 
   /** A class of a {@link BesideLibrary} package, as the advice for this loader sees it. */
   static Class<?> load(ClassLoader library, String name) throws ClassNotFoundException {
-    return Class.forName(name, true, of(library));
+    return Class.forName(name, false, of(library));
   }
 
   private static MethodHandle original(String name, MethodType advice) {
@@ -94,9 +95,7 @@ public final class AdviceLoader extends ClassLoader {
   @Override
   protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
     if (!outermostClasses.contains(outermost(name)) && !isBesideLibrary(name)) {
-      return name.startsWith(AGENT_PACKAGE)
-          ? AGENT.loadClass(name)
-          : super.loadClass(name, resolve);
+      return isAgents(name) ? AGENT.loadClass(name) : super.loadClass(name, resolve);
     }
     synchronized (getClassLoadingLock(name)) {
       Class<?> loaded = findLoadedClass(name);
@@ -110,6 +109,12 @@ public final class AdviceLoader extends ClassLoader {
         throw new ClassNotFoundException(name, e);
       }
     }
+  }
+
+  /** The engine takes the agent's copy of the API's values, and throws the application's errors. */
+  private static boolean isAgents(String name) {
+    boolean isApi = name.startsWith(API_PACKAGE) && name.indexOf('.', API_PACKAGE.length()) < 0;
+    return name.startsWith(AGENT_PACKAGE) || (isApi && !name.endsWith("Exception"));
   }
 
   private static boolean isBesideLibrary(String name) {

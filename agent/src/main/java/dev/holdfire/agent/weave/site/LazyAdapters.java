@@ -3,9 +3,13 @@ package dev.holdfire.agent.weave.site;
 import dev.holdfire.agent.engine.signal.LazyType;
 import dev.holdfire.agent.heap.Classes;
 import dev.holdfire.agent.log.Log;
+import dev.holdfire.agent.weave.check.Shapes;
+import dev.holdfire.agent.weave.check.SymbolCheck;
 import dev.holdfire.agent.weave.hook.LazyTypes;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
+import net.bytebuddy.dynamic.ClassFileLocator;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the adapter of a lazy type, which is loaded beside its library. */
@@ -22,6 +26,21 @@ final class LazyAdapters {
               .filter(support -> Classes.supertype(type, support.type()) != null)
               .findFirst()
               .flatMap(support -> adapt(support, type.getClassLoader()));
+        }
+      };
+
+  /** By class of adapters. Its initializer makes them, so the check reaches all their methods. */
+  private static final ClassValue<Set<String>> MISSING =
+      new ClassValue<>() {
+        @Override
+        protected Set<String> computeValue(Class<?> adapters) {
+          ClassLoader library = adapters.getClassLoader().getParent();
+          Shapes shapes = new Shapes(ClassFileLocator.ForClassLoader.of(library));
+          SymbolCheck check = new SymbolCheck(shapes, adapters);
+          // A class that has no file may load all the same, as not every loader serves its files.
+          boolean lacksOnlyFiles =
+              check.absentClasses().stream().anyMatch(name -> loads(name, library));
+          return lacksOnlyFiles ? Set.of() : check.missing();
         }
       };
 
@@ -63,11 +82,28 @@ final class LazyAdapters {
     Class<?> adapters = support.adapters();
     try {
       Class<?> beside = loader == null ? adapters : AdviceLoader.load(loader, adapters.getName());
+      Set<String> missing = MISSING.get(beside);
+      if (!missing.isEmpty()) {
+        return notProtected(support, SymbolCheck.lacking(missing));
+      }
       LazyType adapter = (LazyType) beside.getField(support.constant()).get(null);
       return Optional.of(new Adapted(support.type(), adapter));
     } catch (ReflectiveOperationException | LinkageError fault) {
-      Log.warnOnce("Tools that return a " + support.type() + " are not protected: " + fault);
-      return Optional.empty();
+      return notProtected(support, fault.toString());
+    }
+  }
+
+  private static Optional<Adapted> notProtected(LazyTypes.Support support, String obstacle) {
+    Log.warnOnce("Tools that return a " + support.type() + " are not protected: " + obstacle + ".");
+    return Optional.empty();
+  }
+
+  private static boolean loads(String internalName, ClassLoader loader) {
+    try {
+      Class.forName(internalName.replace('/', '.'), false, loader);
+      return true;
+    } catch (ClassNotFoundException | LinkageError absent) {
+      return false;
     }
   }
 

@@ -6,6 +6,7 @@ import static net.bytebuddy.matcher.ElementMatchers.namedOneOf;
 import dev.holdfire.agent.weave.hook.Hook;
 import dev.holdfire.agent.weave.hook.Integration;
 import java.util.List;
+import java.util.Set;
 import net.bytebuddy.matcher.ElementMatchers;
 
 /** The tool calling manager, which serves {@code call} and {@code stream} in 1.1 and 2.0 alike. */
@@ -19,6 +20,11 @@ public final class SpringAiIntegration implements Integration {
   @Override
   public String library() {
     return "Spring AI";
+  }
+
+  @Override
+  public Set<String> optionalTypes() {
+    return Set.of(VALIDATION);
   }
 
   @Override

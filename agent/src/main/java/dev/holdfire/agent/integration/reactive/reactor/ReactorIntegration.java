@@ -14,6 +14,7 @@ import dev.holdfire.agent.weave.hook.Integration;
 import dev.holdfire.agent.weave.hook.LazyTypes;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import net.bytebuddy.description.method.MethodDescription;
 import net.bytebuddy.matcher.ElementMatcher;
 
@@ -53,6 +54,11 @@ public final class ReactorIntegration implements Integration {
   }
 
   @Override
+  public Set<String> optionalTypes() {
+    return Set.of(CORE + "FluxContextWriteRestoringThreadLocalsFuseable");
+  }
+
+  @Override
   public List<Hook> hooks() {
     List<Hook> hooks =
         new ArrayList<>(
@@ -81,13 +87,14 @@ public final class ReactorIntegration implements Integration {
                     "fromDirect",
                     SourceAdvice.class,
                     "innerMono"),
-                new Hook.AtCall(
-                    "reactor.netty.http.client.HttpClientConnect$MonoHttpConnect",
-                    named("subscribe"),
-                    BEFORE,
-                    "retryWhen",
-                    RetryAdvice.class,
-                    "ofNetty"),
+                Hook.optional(
+                    new Hook.AtCall(
+                        "reactor.netty.http.client.HttpClientConnect$MonoHttpConnect",
+                        named("subscribe"),
+                        BEFORE,
+                        "retryWhen",
+                        RetryAdvice.class,
+                        "ofNetty")),
                 ReactiveHooks.future(CORE + "MonoCompletionStage", isConstructor()),
                 task("Schedulers", namedOneOf("directSchedule", "workerSchedule")),
                 task("ExecutorScheduler", named("schedule")),

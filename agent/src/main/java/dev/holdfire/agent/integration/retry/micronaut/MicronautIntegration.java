@@ -9,6 +9,7 @@ import static net.bytebuddy.matcher.ElementMatchers.namedOneOf;
 import dev.holdfire.agent.weave.hook.Hook;
 import dev.holdfire.agent.weave.hook.Integration;
 import java.util.List;
+import java.util.Set;
 
 /** The retry state of every version, and the runner that holds the loops since version 5. */
 public final class MicronautIntegration implements Integration {
@@ -20,6 +21,11 @@ public final class MicronautIntegration implements Integration {
   @Override
   public String library() {
     return LIBRARY;
+  }
+
+  @Override
+  public Set<String> optionalTypes() {
+    return Set.of(RUNNER);
   }
 
   @Override

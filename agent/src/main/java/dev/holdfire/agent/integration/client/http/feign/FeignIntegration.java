@@ -9,6 +9,7 @@ import static net.bytebuddy.matcher.ElementMatchers.takesArguments;
 import dev.holdfire.agent.weave.hook.Hook;
 import dev.holdfire.agent.weave.hook.Integration;
 import java.util.List;
+import java.util.Set;
 
 /** Its retryer sends any request again after any I/O error, and after a {@code Retry-After}. */
 public final class FeignIntegration implements Integration {
@@ -18,6 +19,11 @@ public final class FeignIntegration implements Integration {
   @Override
   public String library() {
     return "Feign";
+  }
+
+  @Override
+  public Set<String> optionalTypes() {
+    return Set.of(ASYNC);
   }
 
   @Override

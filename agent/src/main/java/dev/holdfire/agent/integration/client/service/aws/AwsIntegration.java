@@ -9,6 +9,7 @@ import dev.holdfire.agent.weave.hook.Hook;
 import dev.holdfire.agent.weave.hook.Integration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /**
  * The retry stage, which every service and both kinds of client share. It lies above signing, so a
@@ -29,6 +30,11 @@ public final class AwsIntegration implements Integration {
   @Override
   public String library() {
     return "AWS SDK";
+  }
+
+  @Override
+  public Set<String> optionalTypes() {
+    return Set.of(HELPERS.get(1));
   }
 
   @Override
