@@ -40,14 +40,14 @@ public abstract class HoldfireLink {
   public abstract @Nullable Object handle(String handler, Object first, @Nullable Object second);
 
   protected abstract CallSite linkAdvice(
-      MethodHandles.Lookup caller, String method, MethodType type, String adviceClass);
+      MethodHandles.Lookup caller, String method, MethodType type, String call);
 
   protected abstract CallSite linkLambda(MethodHandles.Lookup host, MethodType type, String site);
 
   /** The bootstrap method of advice in a library. */
   public static CallSite advice(
-      MethodHandles.Lookup caller, String method, MethodType type, String adviceClass) {
-    return agent.linkAdvice(caller, method, type, adviceClass);
+      MethodHandles.Lookup caller, String method, MethodType type, String call) {
+    return agent.linkAdvice(caller, method, type, call);
   }
 
   /** The bootstrap method that wraps a lambda which implements a tool. */

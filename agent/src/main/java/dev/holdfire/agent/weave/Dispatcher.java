@@ -6,7 +6,7 @@ import dev.holdfire.agent.link.HoldfireLink;
 import dev.holdfire.agent.log.Log;
 import dev.holdfire.agent.weave.hook.Hook;
 import dev.holdfire.agent.weave.rewrite.Lambdas;
-import dev.holdfire.agent.weave.site.AdviceLoader;
+import dev.holdfire.agent.weave.site.AdviceSite;
 import dev.holdfire.agent.weave.site.Site;
 import dev.holdfire.agent.weave.site.Sites;
 import java.lang.invoke.CallSite;
@@ -15,6 +15,8 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The agent's end of the link. */
@@ -22,6 +24,7 @@ final class Dispatcher extends HoldfireLink {
   private final Guard guard;
   private final Sites sites;
   private final Map<String, Hook.Handler> handlers;
+  private final Set<String> faultedHandlers = ConcurrentHashMap.newKeySet();
 
   Dispatcher(Guard guard, Sites sites, Map<String, Hook.Handler> handlers) {
     this.guard = guard;
@@ -54,15 +57,20 @@ final class Dispatcher extends HoldfireLink {
     try {
       return Objects.requireNonNull(handlers.get(handler)).apply(first, second);
     } catch (RuntimeException | LinkageError fault) {
-      Log.fault("A task may run outside its scope or retry", fault);
+      if (faultedHandlers.add(handler)) {
+        Log.fault(
+            "The JDK is not protected where Holdfire's hook \"%s\" fails, so a write may be repeated"
+                .formatted(handler),
+            fault);
+      }
       return null;
     }
   }
 
   @Override
   protected CallSite linkAdvice(
-      MethodHandles.Lookup caller, String method, MethodType type, String adviceClass) {
-    return new ConstantCallSite(AdviceLoader.link(caller.lookupClass(), adviceClass, method, type));
+      MethodHandles.Lookup caller, String method, MethodType type, String call) {
+    return AdviceSite.link(caller, method, type, call);
   }
 
   @Override

@@ -11,7 +11,11 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Advice in a library is linked by invokedynamic, to a copy of its outermost class that can see
  * the library. It is ordinary Java, but its signatures may use only the JDK's and the library's
- * types. What it throws reaches the library.
+ * types.
+ *
+ * <p>What advice throws on purpose reaches the library: a checked exception, a type of the
+ * library's or of Holdfire's API, or an error that it was handed. Any other error is a fault, which
+ * is logged, and the library goes on as without the hook.
  */
 public sealed interface Hook {
   /** The binary name of the class. */
@@ -29,7 +33,8 @@ public sealed interface Hook {
 
   /**
    * Byte Buddy advice with {@code inline = false}, around whole methods. It may use {@code
-   * AssignReturned}.
+   * AssignReturned}. Advice that skips a method and does its work must do that work last, since
+   * after a fault the method runs.
    */
   record Around(String type, ElementMatcher<? super MethodDescription> methods, Class<?> advice)
       implements Hook {}
@@ -86,7 +91,8 @@ public sealed interface Hook {
     AFTER,
     /**
      * For a public instance method {@code R called(A...)} of {@code T}: {@code R m(T target, A...,
-     * Object self)}.
+     * Object self)}. The advice makes that call in its own outermost class, and not through a
+     * method reference, so that it is known after a fault whether the call was made.
      */
     INSTEAD
   }

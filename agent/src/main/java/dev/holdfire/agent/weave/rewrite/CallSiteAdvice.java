@@ -2,7 +2,7 @@ package dev.holdfire.agent.weave.rewrite;
 
 import dev.holdfire.agent.weave.find.ClassFiles;
 import dev.holdfire.agent.weave.hook.Hook;
-import dev.holdfire.agent.weave.site.AdviceLoader;
+import dev.holdfire.agent.weave.site.AdviceCall;
 import java.util.Arrays;
 import java.util.List;
 import net.bytebuddy.description.method.MethodDescription;
@@ -105,13 +105,17 @@ final class CallSiteAdvice {
       } else {
         super.visitVarInsn(Opcodes.ALOAD, 0);
       }
-      String replaced =
-          hook.when() == Hook.When.INSTEAD ? AdviceLoader.REPLACES + hook.called() : "";
+      boolean isInstead = hook.when() == Hook.When.INSTEAD;
+      boolean isFilter = !isInstead && !Type.getReturnType(descriptor).equals(Type.VOID_TYPE);
+      AdviceCall call =
+          new AdviceCall(
+              hook.advice().getName(),
+              AdviceCall.Pairing.ALONE,
+              false,
+              isFilter ? 0 : AdviceCall.NONE,
+              isInstead ? hook.called() : "");
       super.visitInvokeDynamicInsn(
-          hook.adviceMethod(),
-          descriptor,
-          Bytecode.bootstrap("advice"),
-          hook.advice().getName() + replaced);
+          hook.adviceMethod(), descriptor, Bytecode.bootstrap("advice"), call.encode());
     }
   }
 }

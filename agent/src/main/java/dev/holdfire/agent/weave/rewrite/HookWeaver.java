@@ -5,6 +5,7 @@ import dev.holdfire.agent.weave.check.SymbolCheck;
 import dev.holdfire.agent.weave.find.ClassFiles;
 import dev.holdfire.agent.weave.hook.Hook;
 import dev.holdfire.agent.weave.hook.Integration;
+import dev.holdfire.agent.weave.site.ReplacedCalls;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -41,6 +42,9 @@ public final class HookWeaver {
         byType
             .computeIfAbsent(hook.type().replace('.', '/'), type -> new LinkedHashSet<>())
             .add(library);
+        if (HookedClass.plain(hook) instanceof Hook.AtCall at && at.when() == Hook.When.INSTEAD) {
+          ReplacedCalls.expect(at);
+        }
       }
     }
   }

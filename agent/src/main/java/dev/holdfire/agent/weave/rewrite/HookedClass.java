@@ -18,11 +18,14 @@ import net.bytebuddy.jar.asm.MethodVisitor;
 import net.bytebuddy.jar.asm.Opcodes;
 import net.bytebuddy.matcher.ElementMatchers;
 import net.bytebuddy.pool.TypePool;
-import net.bytebuddy.utility.JavaConstant;
 
 /** One class of a library, as hooks are added to it. */
 final class HookedClass {
   private static final Map<Class<?>, Advice> INLINED = new ConcurrentHashMap<>();
+
+  /** Reflection on advice would load the JDK's classes in its signatures, before they are woven. */
+  private static final TypePool AGENT =
+      TypePool.Default.WithLazyResolution.of(ClassFiles.AGENT_CLASSES);
 
   final TypeDescription type;
   private final TypePool pool;
@@ -104,17 +107,14 @@ final class HookedClass {
     if (hook instanceof Hook.InJdk inJdk) {
       // Not computeIfAbsent: no lock may be held while classes load.
       Advice known = INLINED.get(inJdk.advice());
-      Advice advice = known != null ? known : Advice.to(inJdk.advice(), ClassFiles.AGENT_CLASSES);
+      Advice advice =
+          known != null
+              ? known
+              : Advice.to(
+                  AGENT.describe(inJdk.advice().getName()).resolve(), ClassFiles.AGENT_CLASSES);
       INLINED.put(inJdk.advice(), advice);
       return advice;
     }
-    Class<?> advice = ((Hook.Around) hook).advice();
-    return Advice.withCustomMapping()
-        .with(new Advice.AssignReturned.Factory())
-        .bootstrap(
-            Bytecode.bootstrapMethod("advice"),
-            (method, exit) ->
-                (type, instrumented) -> List.of(JavaConstant.Simple.ofLoaded(advice.getName())))
-        .to(describe(advice), ClassFiles.AGENT_CLASSES);
+    return AroundAdvice.of(describe(((Hook.Around) hook).advice()));
   }
 }

@@ -1,13 +1,9 @@
 package dev.holdfire.agent.weave.site;
 
 import dev.holdfire.agent.heap.WeakIdentityMap;
-import dev.holdfire.agent.log.Log;
 import dev.holdfire.agent.weave.find.ClassFiles;
 import dev.holdfire.agent.weave.hook.BesideLibrary;
 import java.io.IOException;
-import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.MethodType;
 import java.lang.ref.WeakReference;
 import java.util.Objects;
 import java.util.Set;
@@ -16,9 +12,6 @@ import java.util.concurrent.atomic.AtomicReference;
 
 /** Holds the advice for the libraries of one application loader, and sees both it and the agent. */
 public final class AdviceLoader extends ClassLoader {
-  /** Follows an advice class's name, before that of the method whose call it replaces. */
-  public static final String REPLACES = "#";
-
   private static final ClassLoader AGENT = AdviceLoader.class.getClassLoader();
   private static final String API_PACKAGE = "dev.holdfire.";
   private static final String AGENT_PACKAGE = "dev.holdfire.agent.";
@@ -37,45 +30,16 @@ public final class AdviceLoader extends ClassLoader {
     super("holdfire-advice", library);
   }
 
-  /** A failed link would be permanent, so it gives a handle that leaves the library as it was. */
-  public static MethodHandle link(Class<?> caller, String target, String method, MethodType type) {
-    String[] names = target.split(REPLACES, 2);
-    String advice = names[0];
-    try {
-      AdviceLoader loader = of(caller.getClassLoader());
-      loader.outermostClasses.add(outermost(advice));
-      Class<?> defined = Class.forName(advice, true, loader);
-      return MethodHandles.privateLookupIn(defined, MethodHandles.lookup())
-          .findStatic(defined, method, type);
-    } catch (ReflectiveOperationException | LinkageError fault) {
-      Log.warnOnce(caller.getName() + " is not protected: a hook failed to link (" + fault + ").");
-      if (names.length == 2) {
-        return original(names[1], type);
-      }
-      boolean isFilter = type.parameterCount() == 2 && type.returnType() == type.parameterType(0);
-      return isFilter
-          ? MethodHandles.dropArguments(
-              MethodHandles.identity(type.returnType()), 1, type.parameterType(1))
-          : MethodHandles.empty(type);
-    }
+  /** The loader's own copy of an advice class, initialized. */
+  static Class<?> loadAdvice(ClassLoader library, String advice) throws ClassNotFoundException {
+    AdviceLoader loader = of(library);
+    loader.outermostClasses.add(outermost(advice));
+    return Class.forName(advice, true, loader);
   }
 
   /** A class of a {@link BesideLibrary} package, as the advice for this loader sees it. */
   static Class<?> load(ClassLoader library, String name) throws ClassNotFoundException {
     return Class.forName(name, false, of(library));
-  }
-
-  private static MethodHandle original(String name, MethodType advice) {
-    int self = advice.parameterCount() - 1;
-    MethodType type = advice.dropParameterTypes(self, self + 1).dropParameterTypes(0, 1);
-    try {
-      return MethodHandles.dropArguments(
-          MethodHandles.publicLookup().findVirtual(advice.parameterType(0), name, type),
-          self,
-          Object.class);
-    } catch (ReflectiveOperationException absent) {
-      throw new LinkageError("The library itself lacks " + name, absent);
-    }
   }
 
   private static AdviceLoader of(ClassLoader library) {
@@ -103,7 +67,7 @@ public final class AdviceLoader extends ClassLoader {
         return loaded;
       }
       try {
-        byte[] bytes = ClassFiles.AGENT_CLASSES.locate(name).resolve();
+        byte[] bytes = ReplacedCalls.markIn(name, ClassFiles.AGENT_CLASSES.locate(name).resolve());
         return defineClass(name, bytes, 0, bytes.length);
       } catch (IOException e) {
         throw new ClassNotFoundException(name, e);
@@ -129,7 +93,7 @@ public final class AdviceLoader extends ClassLoader {
     }
   }
 
-  private static String outermost(String className) {
+  static String outermost(String className) {
     int nested = className.indexOf('$');
     return nested < 0 ? className : className.substring(0, nested);
   }
