@@ -56,7 +56,9 @@ record Assignment(String writtenKey, String writtenValue, String place) {
 
   /** The setting, or the option of a tool, that the key names. */
   Optional<Setting<?>> setting() {
-    return named(key(), Setting.ALL).or(() -> toolSetting().map(ToolSetting::option));
+    return named(key(), Setting.ALL)
+        .or(() -> named(key(), IntegrationName.SETTINGS))
+        .or(() -> toolSetting().map(ToolSetting::option));
   }
 
   /** The name is all between {@code tool.} and the last dot, so it may have dots itself. */

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class Environment {
   private static final String PREFIX = "HOLDFIRE_";
   private static final String TOOL = PREFIX + "TOOL_";
+  private static final String INTEGRATION = PREFIX + "INTEGRATION_";
 
   private Environment() {}
 
@@ -26,7 +27,7 @@ final class Environment {
               if (!upper.startsWith(PREFIX) || value.isBlank()) {
                 return;
               }
-              String key = keyOf(upper);
+              String key = upper.startsWith(INTEGRATION) ? keyOfSwitch(upper, value) : keyOf(upper);
               if (key != null) {
                 found.add(new Assignment(key, value, Assignment.VARIABLE + name));
               } else {
@@ -36,6 +37,13 @@ final class Environment {
               }
             });
     return found;
+  }
+
+  /** Only a switch has the value on or off, so with either an unknown name is an error. */
+  private static @Nullable String keyOfSwitch(String variable, String value) {
+    String name = variable.substring(INTEGRATION.length()).replace('_', '-');
+    Assignment given = new Assignment(IntegrationName.PREFIX + name, value, variable);
+    return given.setting().isPresent() || given.value().matches("(?i)on|off") ? given.key() : null;
   }
 
   private static @Nullable String keyOf(String variable) {

@@ -29,6 +29,7 @@ public record Settings(
     boolean messageRequests,
     List<String> metaKeys,
     boolean debug,
+    List<IntegrationName> switchedOff,
     ToolRules tools) {
 
   private static final Duration DEFAULT_WINDOW = Setting.WINDOW.defaultValue();
@@ -86,6 +87,7 @@ public record Settings(
         given.get(Setting.MESSAGE_REQUESTS),
         given.get(Setting.META_KEYS),
         given.get(Setting.DEBUG),
+        IntegrationName.switchedOff(given),
         given.toolRules());
   }
 

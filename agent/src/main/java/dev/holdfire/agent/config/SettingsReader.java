@@ -86,10 +86,18 @@ final class SettingsReader {
       String name = hasName ? Secrets.shown(key.substring(firstDot + 1, lastDot)) : "<name>";
       meant = ToolSetting.PREFIX + name + "." + option;
       known = "A tool's options are: " + String.join(", ", keys(ToolSetting.OPTIONS));
+    } else if (firstDot > 0 && Spelling.distance(key.substring(0, firstDot), "integration") <= 1) {
+      meant = Spelling.nearest(key, keys(IntegrationName.SETTINGS));
+      known =
+          "The integrations are: "
+              + String.join(", ", keys(IntegrationName.SETTINGS))
+                  .replace(IntegrationName.PREFIX, "");
     } else {
       meant = Spelling.nearest(key, keys(Setting.ALL));
       known =
-          "The settings are: " + String.join(", ", keys(Setting.ALL)) + ", tool.<name>.<option>";
+          "The settings are: "
+              + String.join(", ", keys(Setting.ALL))
+              + ", integration.<name>, tool.<name>.<option>";
     }
     return new SettingsException(
         "Unknown setting holdfire.%s in %s. Did you mean holdfire.%s? %s."

@@ -1,5 +1,6 @@
 package dev.holdfire.agent.weave;
 
+import dev.holdfire.agent.config.IntegrationName;
 import dev.holdfire.agent.config.Settings;
 import dev.holdfire.agent.weave.find.AnnotationStandIns;
 import dev.holdfire.agent.weave.find.Candidates;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import net.bytebuddy.dynamic.ClassFileLocator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the weaver would make of some class files, by the weaver's own code. It defines and runs
@@ -27,7 +29,7 @@ public final class Survey {
 
   /** The loader is asked only for resources. */
   public Survey(Settings settings, ClassLoader classFiles, List<Integration> integrations) {
-    this.hooks = new HookWeaver(integrations);
+    this.hooks = new HookWeaver(integrations, settings.switchedOff());
     this.settings = settings;
     this.classFiles = classFiles;
     this.locator =
@@ -49,6 +51,12 @@ public final class Survey {
     return new Candidates(classFiles, settings.tools()).includeDefined(outline, bytes)
         ? ToolFinder.of(settings, outline.name.replace('/', '.'), bytes, locator).listed()
         : List.of();
+  }
+
+  /** Why the library is not protected, if a setting says so. */
+  public @Nullable String switchedOff(Integration integration) {
+    IntegrationName name = integration.name();
+    return settings.switchedOff().contains(name) ? name.offReason() : null;
   }
 
   /**

@@ -37,7 +37,7 @@ public final class Weaver implements ClassFileTransformer {
     this.instrumentation = instrumentation;
     this.sites = new Sites(instrumentation);
     this.report = new Report(settings.debug());
-    this.hooks = new HookWeaver(libraries);
+    this.hooks = new HookWeaver(libraries, settings.switchedOff());
     this.tools = new ToolWeaver(settings);
   }
 

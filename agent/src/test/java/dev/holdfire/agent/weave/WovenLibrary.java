@@ -1,5 +1,6 @@
 package dev.holdfire.agent.weave;
 
+import dev.holdfire.agent.config.IntegrationName;
 import dev.holdfire.agent.link.HoldfireLink;
 import dev.holdfire.agent.weave.find.ClassFiles;
 import dev.holdfire.agent.weave.hook.Hook;
@@ -21,6 +22,10 @@ import net.bytebuddy.jar.asm.ClassWriter;
 final class WovenLibrary extends ClassLoader implements HookWeaver.Listener {
   static final String PACKAGE = "example.couriers.";
 
+  static {
+    HoldfireLink.agent = new Dispatcher(null, null, Map.of());
+  }
+
   final List<String> hooked = new ArrayList<>();
   final Set<String> obstacles = new LinkedHashSet<>();
   final List<String> filesRead = new ArrayList<>();
@@ -38,6 +43,11 @@ final class WovenLibrary extends ClassLoader implements HookWeaver.Listener {
 
   record Couriers(List<Hook> hooks, Set<String> optionalTypes) implements Integration {
     @Override
+    public IntegrationName name() {
+      return IntegrationName.OKHTTP;
+    }
+
+    @Override
     public String library() {
       return "Couriers";
     }
@@ -47,7 +57,6 @@ final class WovenLibrary extends ClassLoader implements HookWeaver.Listener {
     super(WovenLibrary.class.getClassLoader());
     this.version = version;
     this.weaver = weaver;
-    HoldfireLink.agent = new Dispatcher(null, null, Map.of());
   }
 
   WovenLibrary(Version version, Hook... hooks) {
@@ -55,7 +64,7 @@ final class WovenLibrary extends ClassLoader implements HookWeaver.Listener {
   }
 
   static HookWeaver weaverOf(Set<String> optionalTypes, Hook... hooks) {
-    return new HookWeaver(List.of(new Couriers(List.of(hooks), optionalTypes)));
+    return new HookWeaver(List.of(new Couriers(List.of(hooks), optionalTypes)), List.of());
   }
 
   /** Calls a static method of the library's class {@code Depot}. */

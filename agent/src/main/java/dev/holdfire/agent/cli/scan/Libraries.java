@@ -95,7 +95,7 @@ final class Libraries {
     }
     List<Hook> hooks = integration.hooks();
     if (role == CLIENT && hooks.stream().allMatch(Hook.InJdk.class::isInstance)) {
-      add(integration.library(), role, "the JDK", null);
+      add(integration.library(), role, "the JDK", survey.switchedOff(integration));
     }
     for (String type : hooks.stream().map(Hook::type).distinct().toList()) {
       for (ClassFile file : classes.named(type)) {

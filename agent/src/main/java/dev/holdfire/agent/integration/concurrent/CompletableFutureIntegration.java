@@ -3,6 +3,7 @@ package dev.holdfire.agent.integration.concurrent;
 import static java.util.stream.Collectors.toUnmodifiableSet;
 import static net.bytebuddy.matcher.ElementMatchers.namedOneOf;
 
+import dev.holdfire.agent.config.IntegrationName;
 import dev.holdfire.agent.link.HoldfireTasks;
 import dev.holdfire.agent.weave.hook.Hook;
 import dev.holdfire.agent.weave.hook.Integration;
@@ -35,6 +36,11 @@ public final class CompletableFutureIntegration implements Integration {
               "OrRun")
           .map(stage -> "java.util.concurrent.CompletableFuture$" + stage)
           .collect(toUnmodifiableSet());
+
+  @Override
+  public IntegrationName name() {
+    return IntegrationName.THREADS;
+  }
 
   @Override
   public String library() {

@@ -5,6 +5,7 @@ import static net.bytebuddy.matcher.ElementMatchers.named;
 import static net.bytebuddy.matcher.ElementMatchers.namedOneOf;
 import static net.bytebuddy.matcher.ElementMatchers.takesArguments;
 
+import dev.holdfire.agent.config.IntegrationName;
 import dev.holdfire.agent.link.HoldfireTasks;
 import dev.holdfire.agent.weave.hook.Hook;
 import dev.holdfire.agent.weave.hook.Integration;
@@ -17,6 +18,11 @@ import org.jspecify.annotations.Nullable;
 public final class ForkJoinIntegration implements Integration {
   private static final String TASK = "java.util.concurrent.ForkJoinTask";
   private static final String POOL = "java.util.concurrent.ForkJoinPool";
+
+  @Override
+  public IntegrationName name() {
+    return IntegrationName.THREADS;
+  }
 
   @Override
   public String library() {

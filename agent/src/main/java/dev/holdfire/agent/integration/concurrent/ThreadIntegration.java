@@ -3,6 +3,7 @@ package dev.holdfire.agent.integration.concurrent;
 import static net.bytebuddy.matcher.ElementMatchers.named;
 import static net.bytebuddy.matcher.ElementMatchers.takesArguments;
 
+import dev.holdfire.agent.config.IntegrationName;
 import dev.holdfire.agent.engine.frame.Frame;
 import dev.holdfire.agent.engine.frame.Frames;
 import dev.holdfire.agent.heap.Classes;
@@ -23,6 +24,11 @@ public final class ThreadIntegration implements Integration {
           "(io\\.(netty|vertx|reactivex)|org\\.(apache|eclipse|jboss|xnio)|reactor|kotlinx)\\..*");
   private static final String STARTS = "thread starts";
   private static final String STARTS_FOR_TASK = "thread starts for one task";
+
+  @Override
+  public IntegrationName name() {
+    return IntegrationName.THREADS;
+  }
 
   @Override
   public String library() {

@@ -2,6 +2,7 @@ package dev.holdfire.agent.integration.concurrent;
 
 import static net.bytebuddy.matcher.ElementMatchers.named;
 
+import dev.holdfire.agent.config.IntegrationName;
 import dev.holdfire.agent.engine.frame.Frames;
 import dev.holdfire.agent.heap.Classes;
 import dev.holdfire.agent.link.HoldfireLink;
@@ -24,6 +25,11 @@ public final class ThreadPoolIntegration implements Integration {
   private static final String REMOVED = "pool removed";
   private static final String DISCARDING = "pool discarding";
   private static final String FIRST_TASK = "pool first task";
+
+  @Override
+  public IntegrationName name() {
+    return IntegrationName.THREADS;
+  }
 
   @Override
   public String library() {

@@ -2,6 +2,7 @@ package dev.holdfire.agent.integration.framework;
 
 import static net.bytebuddy.matcher.ElementMatchers.namedOneOf;
 
+import dev.holdfire.agent.config.IntegrationName;
 import dev.holdfire.agent.weave.hook.Hook;
 import dev.holdfire.agent.weave.hook.Integration;
 import java.util.List;
@@ -10,6 +11,11 @@ import java.util.List;
 final class InferenceIntegration implements Integration {
   private static final String LANGCHAIN4J = "dev.langchain4j.";
   private static final String SPRING_AI = "org.springframework.ai.";
+
+  @Override
+  public IntegrationName name() {
+    return IntegrationName.MODEL_INFERENCE;
+  }
 
   @Override
   public String library() {

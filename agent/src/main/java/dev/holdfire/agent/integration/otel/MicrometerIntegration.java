@@ -2,6 +2,7 @@ package dev.holdfire.agent.integration.otel;
 
 import static net.bytebuddy.matcher.ElementMatchers.named;
 
+import dev.holdfire.agent.config.IntegrationName;
 import dev.holdfire.agent.telemetry.joined.Sightings;
 import dev.holdfire.agent.weave.hook.Hook;
 import dev.holdfire.agent.weave.hook.Integration;
@@ -14,6 +15,11 @@ final class MicrometerIntegration implements Integration {
       "io.micrometer.core.instrument.composite.CompositeMeterRegistry";
   private static final String HANDLER =
       "io.micrometer.tracing.handler.DefaultTracingObservationHandler";
+
+  @Override
+  public IntegrationName name() {
+    return IntegrationName.MICROMETER;
+  }
 
   @Override
   public String library() {

@@ -3,6 +3,7 @@ package dev.holdfire.agent.integration.otel;
 import static net.bytebuddy.matcher.ElementMatchers.named;
 import static net.bytebuddy.matcher.ElementMatchers.namedOneOf;
 
+import dev.holdfire.agent.config.IntegrationName;
 import dev.holdfire.agent.telemetry.joined.Sightings;
 import dev.holdfire.agent.weave.hook.Hook;
 import dev.holdfire.agent.weave.hook.Integration;
@@ -13,6 +14,11 @@ import net.bytebuddy.asm.Advice;
 final class OpenTelemetryIntegration implements Integration {
   private static final String TRACE = "io.opentelemetry.sdk.trace.";
   private static final String METRICS = "io.opentelemetry.sdk.metrics.";
+
+  @Override
+  public IntegrationName name() {
+    return IntegrationName.OPENTELEMETRY;
+  }
 
   @Override
   public String library() {

@@ -1,5 +1,6 @@
 package dev.holdfire.agent.weave.hook;
 
+import dev.holdfire.agent.config.IntegrationName;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -14,6 +15,9 @@ import net.bytebuddy.description.type.TypeDescription;
  * that the application does not have.
  */
 public interface Integration {
+  /** The setting that switches it off, which is the same for all integrations of one library. */
+  IntegrationName name();
+
   /** As the log names it. */
   String library();
 

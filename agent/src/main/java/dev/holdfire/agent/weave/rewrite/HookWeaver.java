@@ -1,5 +1,6 @@
 package dev.holdfire.agent.weave.rewrite;
 
+import dev.holdfire.agent.config.IntegrationName;
 import dev.holdfire.agent.heap.WeakIdentityMap;
 import dev.holdfire.agent.weave.check.SymbolCheck;
 import dev.holdfire.agent.weave.find.ClassFiles;
@@ -31,13 +32,16 @@ public final class HookWeaver {
     void notProtected(String library, String obstacle);
   }
 
-  public HookWeaver(List<Integration> integrations) {
+  public HookWeaver(List<Integration> integrations, List<IntegrationName> switchedOff) {
     Map<String, Library> libraries = new HashMap<>();
     for (Integration integration : integrations) {
       handlers.putAll(integration.handlers());
       Library library = libraries.computeIfAbsent(integration.library(), Library::new);
       List<Hook> hooks = integration.hooks();
       library.parts.put(integration, hooks);
+      if (switchedOff.contains(integration.name())) {
+        library.switchedOff = integration.name().offReason();
+      }
       for (Hook hook : hooks) {
         byType
             .computeIfAbsent(hook.type().replace('.', '/'), type -> new LinkedHashSet<>())
@@ -100,6 +104,7 @@ public final class HookWeaver {
 
     final String name;
     final Map<Integration, List<Hook>> parts = new LinkedHashMap<>();
+    @Nullable String switchedOff;
     private final WeakIdentityMap<Object, Optional<String>> obstacles = new WeakIdentityMap<>();
 
     Library(String name) {
@@ -121,6 +126,9 @@ public final class HookWeaver {
     /** Decided when the loader defines the first hooked class, so absent libraries cost nothing. */
     @Nullable String obstacleIn(
         @Nullable ClassLoader loader, ClassFileLocator files, String loading, TypePool pool) {
+      if (switchedOff != null) {
+        return switchedOff;
+      }
       Object key = loader == null ? BOOTSTRAP : loader;
       Optional<String> known = obstacles.get(key);
       if (known != null) {

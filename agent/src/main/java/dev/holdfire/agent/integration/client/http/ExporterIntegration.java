@@ -2,6 +2,7 @@ package dev.holdfire.agent.integration.client.http;
 
 import static net.bytebuddy.matcher.ElementMatchers.named;
 
+import dev.holdfire.agent.config.IntegrationName;
 import dev.holdfire.agent.weave.hook.Hook;
 import dev.holdfire.agent.weave.hook.Integration;
 import java.util.List;
@@ -11,6 +12,11 @@ import java.util.List;
  * collector that is down must not put that write in doubt, nor lose the exporter its retries.
  */
 final class ExporterIntegration implements Integration {
+  @Override
+  public IntegrationName name() {
+    return IntegrationName.OPENTELEMETRY;
+  }
+
   @Override
   public String library() {
     return "OpenTelemetry SDK";

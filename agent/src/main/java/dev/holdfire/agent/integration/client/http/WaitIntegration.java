@@ -2,6 +2,7 @@ package dev.holdfire.agent.integration.client.http;
 
 import static net.bytebuddy.matcher.ElementMatchers.isConstructor;
 
+import dev.holdfire.agent.config.IntegrationName;
 import dev.holdfire.agent.engine.send.Send;
 import dev.holdfire.agent.link.HoldfireLink;
 import dev.holdfire.agent.weave.hook.Hook;
@@ -16,6 +17,11 @@ import net.bytebuddy.asm.Advice;
  */
 final class WaitIntegration implements Integration {
   private static final String TIMES_OUT = "wait times out";
+
+  @Override
+  public IntegrationName name() {
+    return IntegrationName.FUTURE_TIMEOUTS;
+  }
 
   @Override
   public String library() {

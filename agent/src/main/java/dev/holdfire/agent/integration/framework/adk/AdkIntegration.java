@@ -4,6 +4,7 @@ import static net.bytebuddy.matcher.ElementMatchers.nameStartsWith;
 import static net.bytebuddy.matcher.ElementMatchers.named;
 import static net.bytebuddy.matcher.ElementMatchers.takesArguments;
 
+import dev.holdfire.agent.config.IntegrationName;
 import dev.holdfire.agent.weave.hook.Hook;
 import dev.holdfire.agent.weave.hook.Integration;
 import java.util.List;
@@ -11,6 +12,11 @@ import java.util.List;
 /** Function and MCP tools. An MCP tool's own retry is RxJava's, and its calls are the MCP SDK's. */
 public final class AdkIntegration implements Integration {
   private static final String FUNCTIONS = "com.google.adk.flows.llmflows.Functions";
+
+  @Override
+  public IntegrationName name() {
+    return IntegrationName.GOOGLE_ADK;
+  }
 
   @Override
   public String library() {

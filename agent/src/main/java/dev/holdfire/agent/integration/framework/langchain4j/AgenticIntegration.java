@@ -2,6 +2,7 @@ package dev.holdfire.agent.integration.framework.langchain4j;
 
 import static net.bytebuddy.matcher.ElementMatchers.named;
 
+import dev.holdfire.agent.config.IntegrationName;
 import dev.holdfire.agent.weave.hook.Hook;
 import dev.holdfire.agent.weave.hook.Integration;
 import java.util.List;
@@ -10,6 +11,11 @@ import net.bytebuddy.matcher.ElementMatchers;
 /** The error handler's {@code retry()}, which runs an agent again whole. */
 public final class AgenticIntegration implements Integration {
   private static final String EXECUTOR = "dev.langchain4j.agentic.internal.AgentExecutor";
+
+  @Override
+  public IntegrationName name() {
+    return IntegrationName.LANGCHAIN4J_AGENTIC;
+  }
 
   @Override
   public String library() {

@@ -2,6 +2,7 @@ package dev.holdfire.agent.integration.framework.langchain4j;
 
 import static net.bytebuddy.matcher.ElementMatchers.named;
 
+import dev.holdfire.agent.config.IntegrationName;
 import dev.holdfire.agent.weave.hook.Hook;
 import dev.holdfire.agent.weave.hook.Integration;
 import java.util.List;
@@ -10,6 +11,11 @@ import net.bytebuddy.description.type.TypeDescription;
 /** {@code @CompensateFor}, in the versions that have it. */
 public final class CompensationIntegration implements Integration {
   private static final String METHOD = "findCompensatingActions";
+
+  @Override
+  public IntegrationName name() {
+    return IntegrationName.LANGCHAIN4J;
+  }
 
   @Override
   public String library() {

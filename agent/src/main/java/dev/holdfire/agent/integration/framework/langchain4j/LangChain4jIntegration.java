@@ -3,6 +3,7 @@ package dev.holdfire.agent.integration.framework.langchain4j;
 import static net.bytebuddy.matcher.ElementMatchers.isConstructor;
 import static net.bytebuddy.matcher.ElementMatchers.named;
 
+import dev.holdfire.agent.config.IntegrationName;
 import dev.holdfire.agent.weave.hook.Hook;
 import dev.holdfire.agent.weave.hook.Integration;
 import java.util.List;
@@ -12,6 +13,11 @@ public final class LangChain4jIntegration implements Integration {
 
   static final String TOOL_SERVICE = "dev.langchain4j.service.tool.ToolService";
   private static final String EVENTS = "dev.langchain4j.observability.event.DefaultAiService";
+
+  @Override
+  public IntegrationName name() {
+    return IntegrationName.LANGCHAIN4J;
+  }
 
   @Override
   public String library() {

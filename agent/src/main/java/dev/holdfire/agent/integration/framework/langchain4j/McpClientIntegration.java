@@ -3,6 +3,7 @@ package dev.holdfire.agent.integration.framework.langchain4j;
 import static net.bytebuddy.matcher.ElementMatchers.named;
 import static net.bytebuddy.matcher.ElementMatchers.takesArguments;
 
+import dev.holdfire.agent.config.IntegrationName;
 import dev.holdfire.agent.weave.hook.Hook;
 import dev.holdfire.agent.weave.hook.Integration;
 import java.util.List;
@@ -10,6 +11,11 @@ import java.util.List;
 /** LangChain4j's own MCP client, which reports a timeout as an ordinary result. */
 public final class McpClientIntegration implements Integration {
   private static final String CLIENT = "dev.langchain4j.mcp.client.DefaultMcpClient";
+
+  @Override
+  public IntegrationName name() {
+    return IntegrationName.LANGCHAIN4J_MCP;
+  }
 
   @Override
   public String library() {

@@ -4,6 +4,7 @@ import static net.bytebuddy.matcher.ElementMatchers.nameStartsWith;
 import static net.bytebuddy.matcher.ElementMatchers.named;
 import static net.bytebuddy.matcher.ElementMatchers.namedOneOf;
 
+import dev.holdfire.agent.config.IntegrationName;
 import dev.holdfire.agent.weave.hook.Hook;
 import dev.holdfire.agent.weave.hook.Integration;
 import java.util.List;
@@ -14,6 +15,11 @@ public final class McpSdkIntegration implements Integration {
   private static final String SDK = "io.modelcontextprotocol.";
   private static final String CLIENT = SDK + "client.McpAsyncClient";
   private static final String REQUESTER = SDK + "modern.client.%sClientRequester";
+
+  @Override
+  public IntegrationName name() {
+    return IntegrationName.MCP;
+  }
 
   @Override
   public String library() {

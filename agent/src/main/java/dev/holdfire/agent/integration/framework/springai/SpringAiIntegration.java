@@ -3,6 +3,7 @@ package dev.holdfire.agent.integration.framework.springai;
 import static net.bytebuddy.matcher.ElementMatchers.named;
 import static net.bytebuddy.matcher.ElementMatchers.namedOneOf;
 
+import dev.holdfire.agent.config.IntegrationName;
 import dev.holdfire.agent.weave.hook.Hook;
 import dev.holdfire.agent.weave.hook.Integration;
 import java.util.List;
@@ -16,6 +17,11 @@ public final class SpringAiIntegration implements Integration {
       "org.springframework.ai.model.tool.DefaultToolCallingManager";
   private static final String ADVISORS = "org.springframework.ai.chat.client.advisor.";
   private static final String VALIDATION = ADVISORS + "StructuredOutputValidationAdvisor";
+
+  @Override
+  public IntegrationName name() {
+    return IntegrationName.SPRING_AI;
+  }
 
   @Override
   public String library() {

@@ -3,6 +3,7 @@ package dev.holdfire.agent.integration.host.kafka;
 import static net.bytebuddy.matcher.ElementMatchers.named;
 import static net.bytebuddy.matcher.ElementMatchers.takesArguments;
 
+import dev.holdfire.agent.config.IntegrationName;
 import dev.holdfire.agent.weave.hook.Hook;
 import dev.holdfire.agent.weave.hook.Integration;
 import java.util.List;
@@ -18,6 +19,11 @@ public final class SpringKafkaIntegration implements Integration {
       "org.springframework.kafka.retrytopic.DefaultDestinationTopicResolver";
   private static final String RECOVERER =
       "org.springframework.kafka.listener.DeadLetterPublishingRecoverer";
+
+  @Override
+  public IntegrationName name() {
+    return IntegrationName.SPRING_KAFKA;
+  }
 
   @Override
   public String library() {

@@ -2,6 +2,7 @@ package dev.holdfire.agent.integration.host.tenant;
 
 import static net.bytebuddy.matcher.ElementMatchers.named;
 
+import dev.holdfire.agent.config.IntegrationName;
 import dev.holdfire.agent.weave.hook.Hook;
 import dev.holdfire.agent.weave.hook.Integration;
 import java.util.List;
@@ -12,6 +13,11 @@ import java.util.List;
  */
 public final class PrincipalIntegration implements Integration {
   private static final String PACKAGE = "org.springframework.security.core.context.";
+
+  @Override
+  public IntegrationName name() {
+    return IntegrationName.SPRING_SECURITY;
+  }
 
   @Override
   public String library() {

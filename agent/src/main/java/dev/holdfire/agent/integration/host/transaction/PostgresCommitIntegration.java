@@ -2,6 +2,7 @@ package dev.holdfire.agent.integration.host.transaction;
 
 import static net.bytebuddy.matcher.ElementMatchers.named;
 
+import dev.holdfire.agent.config.IntegrationName;
 import dev.holdfire.agent.weave.hook.Hook;
 import dev.holdfire.agent.weave.hook.Integration;
 import java.util.List;
@@ -11,6 +12,11 @@ import java.util.List;
  * error. An application that caught the statement's error believes that it has committed.
  */
 public final class PostgresCommitIntegration implements Integration {
+  @Override
+  public IntegrationName name() {
+    return IntegrationName.SPRING_TRANSACTIONS;
+  }
+
   @Override
   public String library() {
     return "PostgreSQL JDBC";

@@ -4,6 +4,7 @@ import static dev.holdfire.agent.weave.hook.Hook.When.BEFORE;
 import static net.bytebuddy.matcher.ElementMatchers.named;
 import static net.bytebuddy.matcher.ElementMatchers.namedOneOf;
 
+import dev.holdfire.agent.config.IntegrationName;
 import dev.holdfire.agent.weave.hook.Hook;
 import dev.holdfire.agent.weave.hook.Integration;
 import java.util.List;
@@ -17,6 +18,11 @@ public final class SpringTransactionIntegration implements Integration {
   private static final String SUPPORT = "org.springframework.transaction.support.";
   private static final String MANAGER = SUPPORT + "AbstractPlatformTransactionManager";
   private static final String STATUS = SUPPORT + "AbstractTransactionStatus";
+
+  @Override
+  public IntegrationName name() {
+    return IntegrationName.SPRING_TRANSACTIONS;
+  }
 
   @Override
   public String library() {

@@ -3,6 +3,7 @@ package dev.holdfire.agent.integration.host.transaction;
 import static net.bytebuddy.matcher.ElementMatchers.named;
 import static net.bytebuddy.matcher.ElementMatchers.namedOneOf;
 
+import dev.holdfire.agent.config.IntegrationName;
 import dev.holdfire.agent.weave.hook.Hook;
 import dev.holdfire.agent.weave.hook.Integration;
 import java.util.List;
@@ -13,6 +14,11 @@ public final class UnfollowedIntegration implements Integration {
       "com.arjuna.ats.internal.jta.transaction.arjunacore.BaseTransaction";
   private static final String REACTIVE =
       "org.springframework.transaction.reactive.AbstractReactiveTransactionManager";
+
+  @Override
+  public IntegrationName name() {
+    return IntegrationName.OTHER_TRANSACTIONS;
+  }
 
   @Override
   public String library() {

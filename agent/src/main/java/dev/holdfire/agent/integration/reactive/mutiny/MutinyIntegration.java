@@ -8,6 +8,7 @@ import static net.bytebuddy.matcher.ElementMatchers.named;
 import static net.bytebuddy.matcher.ElementMatchers.takesArgument;
 import static net.bytebuddy.matcher.ElementMatchers.takesArguments;
 
+import dev.holdfire.agent.config.IntegrationName;
 import dev.holdfire.agent.integration.reactive.ReactiveHooks;
 import dev.holdfire.agent.weave.hook.Hook;
 import dev.holdfire.agent.weave.hook.Integration;
@@ -39,6 +40,11 @@ public final class MutinyIntegration implements Integration {
     return List.of(
         new LazyTypes.Support(MUTINY + "Uni", MutinyType.class, "UNI"),
         new LazyTypes.Support(MUTINY + "Multi", MutinyType.class, "MULTI"));
+  }
+
+  @Override
+  public IntegrationName name() {
+    return IntegrationName.MUTINY;
   }
 
   @Override

@@ -8,6 +8,7 @@ import static net.bytebuddy.matcher.ElementMatchers.named;
 import static net.bytebuddy.matcher.ElementMatchers.namedOneOf;
 import static net.bytebuddy.matcher.ElementMatchers.takesArgument;
 
+import dev.holdfire.agent.config.IntegrationName;
 import dev.holdfire.agent.integration.reactive.ReactiveHooks;
 import dev.holdfire.agent.weave.hook.Hook;
 import dev.holdfire.agent.weave.hook.Integration;
@@ -46,6 +47,11 @@ public final class ReactorIntegration implements Integration {
     return List.of(
         new LazyTypes.Support(CORE + "Mono", ReactorType.class, "MONO"),
         new LazyTypes.Support(CORE + "Flux", ReactorType.class, "FLUX"));
+  }
+
+  @Override
+  public IntegrationName name() {
+    return IntegrationName.REACTOR;
   }
 
   @Override

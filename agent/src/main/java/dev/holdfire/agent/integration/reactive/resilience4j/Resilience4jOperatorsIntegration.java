@@ -5,6 +5,7 @@ import static dev.holdfire.agent.weave.hook.Hook.When.INSTEAD;
 import static net.bytebuddy.matcher.ElementMatchers.isMethod;
 import static net.bytebuddy.matcher.ElementMatchers.named;
 
+import dev.holdfire.agent.config.IntegrationName;
 import dev.holdfire.agent.weave.hook.Hook;
 import dev.holdfire.agent.weave.hook.Integration;
 import java.util.List;
@@ -16,6 +17,11 @@ public final class Resilience4jOperatorsIntegration implements Integration {
   private static final String REACTOR = "io.github.resilience4j.reactor.retry.RetryOperator";
   private static final String RXJAVA =
       "io.github.resilience4j.rxjava3.retry.transformer.RetryTransformer";
+
+  @Override
+  public IntegrationName name() {
+    return IntegrationName.RESILIENCE4J;
+  }
 
   @Override
   public String library() {

@@ -6,6 +6,7 @@ import static net.bytebuddy.matcher.ElementMatchers.nameStartsWith;
 import static net.bytebuddy.matcher.ElementMatchers.named;
 import static net.bytebuddy.matcher.ElementMatchers.takesArgument;
 
+import dev.holdfire.agent.config.IntegrationName;
 import dev.holdfire.agent.integration.reactive.ReactiveHooks;
 import dev.holdfire.agent.weave.hook.Hook;
 import dev.holdfire.agent.weave.hook.Integration;
@@ -30,6 +31,11 @@ public final class RxJavaIntegration implements Integration {
                 new LazyTypes.Support(
                     RX + "core." + type, RxType.class, type.toUpperCase(Locale.ROOT)))
         .toList();
+  }
+
+  @Override
+  public IntegrationName name() {
+    return IntegrationName.RXJAVA;
   }
 
   @Override

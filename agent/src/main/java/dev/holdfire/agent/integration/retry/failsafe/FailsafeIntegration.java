@@ -6,6 +6,7 @@ import static net.bytebuddy.matcher.ElementMatchers.namedOneOf;
 import static net.bytebuddy.matcher.ElementMatchers.takesArgument;
 import static net.bytebuddy.matcher.ElementMatchers.takesArguments;
 
+import dev.holdfire.agent.config.IntegrationName;
 import dev.holdfire.agent.weave.hook.Hook;
 import dev.holdfire.agent.weave.hook.Integration;
 import java.util.List;
@@ -19,6 +20,11 @@ public final class FailsafeIntegration implements Integration {
   private static final String TIMEOUT = "dev.failsafe.internal.TimeoutExecutor";
   private static final String EXECUTION = "dev.failsafe.ExecutionImpl";
   private static final String ASYNC = "dev.failsafe.AsyncExecutionImpl";
+
+  @Override
+  public IntegrationName name() {
+    return IntegrationName.FAILSAFE;
+  }
 
   @Override
   public String library() {

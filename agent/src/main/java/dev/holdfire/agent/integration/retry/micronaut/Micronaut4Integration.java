@@ -5,6 +5,7 @@ import static dev.holdfire.agent.weave.hook.Hook.When.BEFORE;
 import static net.bytebuddy.matcher.ElementMatchers.fieldType;
 import static net.bytebuddy.matcher.ElementMatchers.named;
 
+import dev.holdfire.agent.config.IntegrationName;
 import dev.holdfire.agent.weave.hook.Hook;
 import dev.holdfire.agent.weave.hook.Integration;
 import java.util.List;
@@ -14,6 +15,11 @@ import net.bytebuddy.description.type.TypeDescription;
 public final class Micronaut4Integration implements Integration {
   private static final String INTERCEPTOR =
       MicronautIntegration.PACKAGE + "DefaultRetryInterceptor";
+
+  @Override
+  public IntegrationName name() {
+    return IntegrationName.MICRONAUT;
+  }
 
   @Override
   public String library() {

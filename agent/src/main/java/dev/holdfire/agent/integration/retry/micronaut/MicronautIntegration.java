@@ -6,6 +6,7 @@ import static net.bytebuddy.matcher.ElementMatchers.isMethod;
 import static net.bytebuddy.matcher.ElementMatchers.named;
 import static net.bytebuddy.matcher.ElementMatchers.namedOneOf;
 
+import dev.holdfire.agent.config.IntegrationName;
 import dev.holdfire.agent.weave.hook.Hook;
 import dev.holdfire.agent.weave.hook.Integration;
 import java.util.List;
@@ -17,6 +18,11 @@ public final class MicronautIntegration implements Integration {
   static final String PACKAGE = "io.micronaut.retry.intercept.";
   static final String RUNNER = PACKAGE + "DefaultRetryRunner";
   private static final String BREAKER = PACKAGE + "CircuitBreakerRetry";
+
+  @Override
+  public IntegrationName name() {
+    return IntegrationName.MICRONAUT;
+  }
 
   @Override
   public String library() {

@@ -7,6 +7,7 @@ import static net.bytebuddy.matcher.ElementMatchers.isMethod;
 import static net.bytebuddy.matcher.ElementMatchers.named;
 import static net.bytebuddy.matcher.ElementMatchers.namedOneOf;
 
+import dev.holdfire.agent.config.IntegrationName;
 import dev.holdfire.agent.weave.hook.Hook;
 import dev.holdfire.agent.weave.hook.Integration;
 import java.util.List;
@@ -16,6 +17,11 @@ public final class Resilience4jAsyncIntegration implements Integration {
   private static final String BLOCK = "io.github.resilience4j.retry.Retry$AsyncRetryBlock";
   private static final String CONTEXT =
       "io.github.resilience4j.retry.internal.RetryImpl$AsyncContextImpl";
+
+  @Override
+  public IntegrationName name() {
+    return IntegrationName.RESILIENCE4J;
+  }
 
   @Override
   public String library() {

@@ -7,6 +7,7 @@ import static net.bytebuddy.matcher.ElementMatchers.named;
 import static net.bytebuddy.matcher.ElementMatchers.namedOneOf;
 import static net.bytebuddy.matcher.ElementMatchers.not;
 
+import dev.holdfire.agent.config.IntegrationName;
 import dev.holdfire.agent.weave.hook.Hook;
 import dev.holdfire.agent.weave.hook.Integration;
 import java.util.List;
@@ -22,6 +23,11 @@ public final class Resilience4jIntegration implements Integration {
   private static final String RETRY = "io.github.resilience4j.retry.Retry";
   private static final String CONTEXT =
       "io.github.resilience4j.retry.internal.RetryImpl$ContextImpl";
+
+  @Override
+  public IntegrationName name() {
+    return IntegrationName.RESILIENCE4J;
+  }
 
   @Override
   public String library() {

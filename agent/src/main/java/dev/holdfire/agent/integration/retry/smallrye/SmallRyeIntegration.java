@@ -8,6 +8,7 @@ import static net.bytebuddy.matcher.ElementMatchers.isMethod;
 import static net.bytebuddy.matcher.ElementMatchers.named;
 import static net.bytebuddy.matcher.ElementMatchers.takesArgument;
 
+import dev.holdfire.agent.config.IntegrationName;
 import dev.holdfire.agent.weave.hook.Hook;
 import dev.holdfire.agent.weave.hook.Integration;
 import java.util.List;
@@ -17,6 +18,11 @@ public final class SmallRyeIntegration implements Integration {
   private static final String CORE = "io.smallrye.faulttolerance.core.";
   private static final String RETRY = CORE + "retry.Retry";
   private static final String QUEUED = CORE + "bulkhead.Bulkhead$BulkheadTask";
+
+  @Override
+  public IntegrationName name() {
+    return IntegrationName.SMALLRYE_FAULT_TOLERANCE;
+  }
 
   @Override
   public String library() {

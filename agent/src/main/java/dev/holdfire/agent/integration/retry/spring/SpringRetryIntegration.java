@@ -4,6 +4,7 @@ import static dev.holdfire.agent.weave.hook.Hook.When.AFTER;
 import static dev.holdfire.agent.weave.hook.Hook.When.BEFORE;
 import static net.bytebuddy.matcher.ElementMatchers.named;
 
+import dev.holdfire.agent.config.IntegrationName;
 import dev.holdfire.agent.weave.hook.Hook;
 import dev.holdfire.agent.weave.hook.Integration;
 import java.util.List;
@@ -15,6 +16,11 @@ import java.util.List;
 public final class SpringRetryIntegration implements Integration {
   private static final String TEMPLATE = "org.springframework.retry.support.RetryTemplate";
   private static final String LOOP = "doExecute";
+
+  @Override
+  public IntegrationName name() {
+    return IntegrationName.SPRING_RETRY;
+  }
 
   @Override
   public String library() {

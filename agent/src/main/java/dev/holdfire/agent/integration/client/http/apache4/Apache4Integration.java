@@ -4,6 +4,7 @@ import static dev.holdfire.agent.weave.hook.Hook.When.AFTER;
 import static net.bytebuddy.matcher.ElementMatchers.named;
 import static net.bytebuddy.matcher.ElementMatchers.namedOneOf;
 
+import dev.holdfire.agent.config.IntegrationName;
 import dev.holdfire.agent.integration.client.http.CallbackAdvice;
 import dev.holdfire.agent.integration.client.http.CancelAdvice;
 import dev.holdfire.agent.integration.client.http.UnframedAdvice;
@@ -21,6 +22,11 @@ public final class Apache4Integration implements Integration {
   private static final String ASYNC = "org.apache.http.impl.nio.client.";
   private static final String ASYNC_EXCHANGE = ASYNC + "DefaultClientExchangeHandlerImpl";
   private static final String EXECUTE = "execute";
+
+  @Override
+  public IntegrationName name() {
+    return IntegrationName.APACHE_HTTPCLIENT;
+  }
 
   @Override
   public String library() {

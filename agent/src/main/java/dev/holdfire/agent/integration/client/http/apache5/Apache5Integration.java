@@ -7,6 +7,7 @@ import static net.bytebuddy.matcher.ElementMatchers.named;
 import static net.bytebuddy.matcher.ElementMatchers.namedOneOf;
 import static net.bytebuddy.matcher.ElementMatchers.takesArguments;
 
+import dev.holdfire.agent.config.IntegrationName;
 import dev.holdfire.agent.integration.client.http.CallbackAdvice;
 import dev.holdfire.agent.integration.client.http.CancelAdvice;
 import dev.holdfire.agent.integration.client.http.UnframedAdvice;
@@ -25,6 +26,11 @@ public final class Apache5Integration implements Integration {
   private static final String FUTURE = "org.apache.hc.core5.concurrent.ComplexFuture";
   private static final String EXECUTE = "execute";
   private static final String DECIDES = "retryRequest";
+
+  @Override
+  public IntegrationName name() {
+    return IntegrationName.APACHE_HTTPCLIENT;
+  }
 
   @Override
   public String library() {

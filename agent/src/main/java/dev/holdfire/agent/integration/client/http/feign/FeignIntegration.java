@@ -6,6 +6,7 @@ import static net.bytebuddy.matcher.ElementMatchers.any;
 import static net.bytebuddy.matcher.ElementMatchers.named;
 import static net.bytebuddy.matcher.ElementMatchers.takesArguments;
 
+import dev.holdfire.agent.config.IntegrationName;
 import dev.holdfire.agent.weave.hook.Hook;
 import dev.holdfire.agent.weave.hook.Integration;
 import java.util.List;
@@ -15,6 +16,11 @@ import java.util.Set;
 public final class FeignIntegration implements Integration {
   private static final String BLOCKING = "feign.SynchronousMethodHandler";
   private static final String ASYNC = "feign.AsynchronousMethodHandler";
+
+  @Override
+  public IntegrationName name() {
+    return IntegrationName.FEIGN;
+  }
 
   @Override
   public String library() {

@@ -7,6 +7,7 @@ import static net.bytebuddy.matcher.ElementMatchers.named;
 import static net.bytebuddy.matcher.ElementMatchers.namedOneOf;
 import static net.bytebuddy.matcher.ElementMatchers.takesArguments;
 
+import dev.holdfire.agent.config.IntegrationName;
 import dev.holdfire.agent.integration.client.http.Sends;
 import dev.holdfire.agent.link.HoldfireLink;
 import dev.holdfire.agent.weave.hook.Hook;
@@ -36,6 +37,11 @@ public final class JdkClientIntegration implements Integration {
   private static final String IS_STOPPED = "http client is stopped";
   private static final String CANCELS = "http client cancels";
   private static final String IS_DEAD = "http client is dead";
+
+  @Override
+  public IntegrationName name() {
+    return IntegrationName.JDK_HTTPCLIENT;
+  }
 
   @Override
   public String library() {

@@ -4,6 +4,7 @@ import static dev.holdfire.agent.weave.hook.Hook.When.BEFORE;
 import static net.bytebuddy.matcher.ElementMatchers.isConstructor;
 import static net.bytebuddy.matcher.ElementMatchers.named;
 
+import dev.holdfire.agent.config.IntegrationName;
 import dev.holdfire.agent.weave.hook.Hook;
 import dev.holdfire.agent.weave.hook.Integration;
 import java.util.List;
@@ -13,6 +14,11 @@ public final class ReactorNettyIntegration implements Integration {
   private static final String CONNECT = "reactor.netty.http.client.HttpClientConnect$";
   private static final String HANDLER = CONNECT + "HttpClientHandler";
   private static final String OPERATIONS = "reactor.netty.http.client.HttpClientOperations";
+
+  @Override
+  public IntegrationName name() {
+    return IntegrationName.REACTOR_NETTY;
+  }
 
   @Override
   public String library() {

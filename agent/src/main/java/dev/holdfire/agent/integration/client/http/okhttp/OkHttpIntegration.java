@@ -9,6 +9,7 @@ import static net.bytebuddy.matcher.ElementMatchers.nameStartsWith;
 import static net.bytebuddy.matcher.ElementMatchers.named;
 import static net.bytebuddy.matcher.ElementMatchers.namedOneOf;
 
+import dev.holdfire.agent.config.IntegrationName;
 import dev.holdfire.agent.integration.client.http.CancelAdvice;
 import dev.holdfire.agent.weave.hook.Hook;
 import dev.holdfire.agent.weave.hook.Integration;
@@ -27,6 +28,11 @@ public final class OkHttpIntegration implements Integration {
   private static final String CONNECTION = "okhttp3.internal.connection.RealConnection";
   private static final String INTERCEPT = "intercept";
   private static final String IS_HEALTHY = "isHealthy";
+
+  @Override
+  public IntegrationName name() {
+    return IntegrationName.OKHTTP;
+  }
 
   @Override
   public String library() {

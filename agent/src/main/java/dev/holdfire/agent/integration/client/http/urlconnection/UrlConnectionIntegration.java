@@ -5,6 +5,7 @@ import static net.bytebuddy.matcher.ElementMatchers.named;
 import static net.bytebuddy.matcher.ElementMatchers.takesArguments;
 import static net.bytebuddy.matcher.ElementMatchers.takesNoArguments;
 
+import dev.holdfire.agent.config.IntegrationName;
 import dev.holdfire.agent.link.HoldfireLink;
 import dev.holdfire.agent.weave.hook.Hook;
 import dev.holdfire.agent.weave.hook.Integration;
@@ -30,6 +31,11 @@ public final class UrlConnectionIntegration implements Integration {
   private static final String FAILS = "url connection fails";
   private static final String REOPENS = "url connection reopens";
   private static final String IS_DEAD = "url connection is dead";
+
+  @Override
+  public IntegrationName name() {
+    return IntegrationName.HTTPURLCONNECTION;
+  }
 
   @Override
   public String library() {

@@ -5,6 +5,7 @@ import static net.bytebuddy.matcher.ElementMatchers.named;
 import static net.bytebuddy.matcher.ElementMatchers.namedOneOf;
 import static net.bytebuddy.matcher.ElementMatchers.takesArguments;
 
+import dev.holdfire.agent.config.IntegrationName;
 import dev.holdfire.agent.weave.hook.Hook;
 import dev.holdfire.agent.weave.hook.Integration;
 import java.util.ArrayList;
@@ -26,6 +27,11 @@ public final class AwsIntegration implements Integration {
   /** The second name is that of the first releases with retry strategies. */
   private static final List<String> HELPERS =
       List.of(STAGES + "utils.RetryableStageHelper", STAGES + "utils.RetryableStageHelper2");
+
+  @Override
+  public IntegrationName name() {
+    return IntegrationName.AWS_SDK;
+  }
 
   @Override
   public String library() {

@@ -4,6 +4,7 @@ import static dev.holdfire.agent.weave.hook.Hook.When.AFTER;
 import static net.bytebuddy.matcher.ElementMatchers.named;
 import static net.bytebuddy.matcher.ElementMatchers.namedOneOf;
 
+import dev.holdfire.agent.config.IntegrationName;
 import dev.holdfire.agent.weave.hook.Hook;
 import dev.holdfire.agent.weave.hook.Integration;
 import java.util.List;
@@ -17,6 +18,11 @@ public final class GrpcIntegration implements Integration {
   private static final String CHANNEL = "io.grpc.internal.ManagedChannelImpl";
   private static final String STREAM = "io.grpc.internal.RetriableStream";
   private static final String LISTENER = STREAM + "$Sublistener";
+
+  @Override
+  public IntegrationName name() {
+    return IntegrationName.GRPC;
+  }
 
   @Override
   public String library() {

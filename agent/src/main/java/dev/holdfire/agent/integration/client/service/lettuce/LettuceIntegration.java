@@ -4,6 +4,7 @@ import static dev.holdfire.agent.weave.hook.Hook.When.AFTER;
 import static net.bytebuddy.matcher.ElementMatchers.nameContains;
 import static net.bytebuddy.matcher.ElementMatchers.named;
 
+import dev.holdfire.agent.config.IntegrationName;
 import dev.holdfire.agent.weave.hook.Hook;
 import dev.holdfire.agent.weave.hook.Integration;
 import java.util.List;
@@ -17,6 +18,11 @@ public final class LettuceIntegration implements Integration {
   private static final String CORE = "io.lettuce.core.";
   private static final String HANDLER = CORE + "protocol.CommandHandler";
   private static final String COMMAND = CORE + "protocol.Command";
+
+  @Override
+  public IntegrationName name() {
+    return IntegrationName.LETTUCE;
+  }
 
   @Override
   public String library() {

@@ -3,6 +3,7 @@ package dev.holdfire.agent.integration.client.service.openai;
 import static net.bytebuddy.matcher.ElementMatchers.named;
 import static net.bytebuddy.matcher.ElementMatchers.takesArguments;
 
+import dev.holdfire.agent.config.IntegrationName;
 import dev.holdfire.agent.weave.hook.Hook;
 import dev.holdfire.agent.weave.hook.Integration;
 import java.util.List;
@@ -13,6 +14,11 @@ import java.util.List;
  */
 public final class OpenAiIntegration implements Integration {
   private static final String CLIENT = "com.openai.core.http.RetryingHttpClient";
+
+  @Override
+  public IntegrationName name() {
+    return IntegrationName.OPENAI_JAVA;
+  }
 
   @Override
   public String library() {
