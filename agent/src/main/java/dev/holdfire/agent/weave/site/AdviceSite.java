@@ -117,9 +117,7 @@ public final class AdviceSite extends MutableCallSite {
               .findStatic(defined, method, type);
       AdviceSite site = new AdviceSite(library, method, type, call, BY_ADVICE.get(defined), advice);
       if (call.replaced().isEmpty()) {
-        MethodHandle recovery =
-            Handles.collecting(RECOVER.bindTo(site), type.insertParameterTypes(0, Throwable.class));
-        site.setTarget(MethodHandles.catchException(advice, Throwable.class, recovery));
+        site.takeFastPath(advice);
       } else {
         site.takeSlowPath();
       }
@@ -131,6 +129,16 @@ public final class AdviceSite extends MutableCallSite {
       site.takeSlowPath();
       return site;
     }
+  }
+
+  private void takeFastPath(MethodHandle linked) {
+    // JDK 17 caches the type given to catchException, which would pin the library's loader.
+    MethodType erased = type().erase();
+    MethodHandle recovery =
+        Handles.collecting(RECOVER.bindTo(this), erased.insertParameterTypes(0, Throwable.class));
+    setTarget(
+        MethodHandles.catchException(linked.asType(erased), Throwable.class, recovery)
+            .asType(type()));
   }
 
   private void takeSlowPath() {
