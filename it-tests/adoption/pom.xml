@@ -56,6 +56,12 @@
       <version>2.6</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.mockito</groupId>
+      <artifactId>mockito-core</artifactId>
+      <version>5.24.0</version>
+      <scope>test</scope>
+    </dependency>
     <!-- Only compiled against, or scanned. -->
     <dependency>
       <groupId>org.springframework.ai</groupId>

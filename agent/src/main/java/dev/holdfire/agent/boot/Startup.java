@@ -105,9 +105,7 @@ public final class Startup {
     openToAgent(Object.class);
     Link.define();
     Weaver weaver = Wiring.install(settings, instrumentation);
-    if (isAttach) {
-      weaver.weaveLoadedTools();
-    }
+    weaver.weaveLoadedTools(isAttach);
     UnmatchedReport.schedule(settings.tools());
   }
 

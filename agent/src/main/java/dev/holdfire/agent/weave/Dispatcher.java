@@ -7,6 +7,7 @@ import dev.holdfire.agent.log.Log;
 import dev.holdfire.agent.weave.hook.Hook;
 import dev.holdfire.agent.weave.rewrite.Lambdas;
 import dev.holdfire.agent.weave.site.AdviceSite;
+import dev.holdfire.agent.weave.site.Mocks;
 import dev.holdfire.agent.weave.site.Site;
 import dev.holdfire.agent.weave.site.Sites;
 import java.lang.invoke.CallSite;
@@ -34,6 +35,13 @@ final class Dispatcher extends HoldfireLink {
 
   @Override
   public @Nullable Object enter(
+      Class<?> type, String method, @Nullable Object receiver, @Nullable Object[] arguments) {
+    return Mocks.mayReachGuard()
+        ? Mocks.guardUnlessMocked(type, receiver, () -> guard(type, method, receiver, arguments))
+        : guard(type, method, receiver, arguments);
+  }
+
+  private @Nullable Object guard(
       Class<?> type, String method, @Nullable Object receiver, @Nullable Object[] arguments) {
     Site site = sites.find(type, method, receiver);
     return site == null || site.isRunningBodyAlone() || !site.isToolOn(receiver)

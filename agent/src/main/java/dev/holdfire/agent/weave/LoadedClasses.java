@@ -9,7 +9,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 
-/** Weaves the classes that a JVM had loaded before the agent was attached. */
+/** Weaves the classes that a JVM had loaded before the agent started. */
 final class LoadedClasses {
   private final Instrumentation instrumentation;
   private final ToolWeaver tools;
@@ -22,7 +22,7 @@ final class LoadedClasses {
   }
 
   /** To retransform a class pauses the JVM and drops its compiled code, so few are chosen. */
-  void weaveTools() {
+  void weaveTools(boolean isAttach) {
     List<Class<?>> chosen = new ArrayList<>();
     for (Class<?> type : instrumentation.getAllLoadedClasses()) {
       ClassLoader loader = type.getClassLoader();
@@ -31,7 +31,10 @@ final class LoadedClasses {
       }
       try {
         if (type.isHidden()) {
-          warnIfToolLambda(loader, type);
+          // A cache holds the classes of lambdas that the application has not made yet.
+          if (isAttach) {
+            warnIfToolLambda(loader, type);
+          }
         } else if (tools.mayChange(loader, type)) {
           chosen.add(type);
         }

@@ -9,6 +9,7 @@ import dev.holdfire.agent.weave.hook.Integration;
 import dev.holdfire.agent.weave.rewrite.HookWeaver;
 import dev.holdfire.agent.weave.rewrite.ToolWeaver;
 import dev.holdfire.agent.weave.site.AdviceLoader;
+import dev.holdfire.agent.weave.site.Mocks;
 import dev.holdfire.agent.weave.site.Sites;
 import java.io.IOException;
 import java.lang.instrument.ClassFileTransformer;
@@ -76,9 +77,12 @@ public final class Weaver implements ClassFileTransformer {
     }
   }
 
-  /** For a JVM whose application is running already. */
-  public void weaveLoadedTools() {
-    new LoadedClasses(instrumentation, tools, sites).weaveTools();
+  /**
+   * Classes are loaded already after an attach, but also at start-up: by an agent that came first,
+   * or from an ahead-of-time cache.
+   */
+  public void weaveLoadedTools(boolean isAttach) {
+    new LoadedClasses(instrumentation, tools, sites).weaveTools(isAttach);
   }
 
   @Override
@@ -110,7 +114,10 @@ public final class Weaver implements ClassFileTransformer {
 
   static boolean mayHaveTools(ClassLoader loader, String name) {
     // JDK 17 defines each reflective accessor in a loader of its own.
-    return !Classes.isJdk(loader) && !name.startsWith("jdk.internal.") && !isAgent(loader);
+    return !Classes.isJdk(loader)
+        && !name.startsWith("jdk.internal.")
+        && !Mocks.isGeneratedSubclass(name)
+        && !isAgent(loader);
   }
 
   private static boolean isAgent(@Nullable ClassLoader loader) {

@@ -216,7 +216,9 @@ class AdviceFaultTest {
   static final class Rethrowing {
     @Advice.OnMethodExit(inline = false, onThrowable = Throwable.class)
     static void exit(@Advice.Thrown Throwable error) throws Throwable {
-      throw new IllegalStateException("told", error);
+      if (error != null) {
+        throw new IllegalStateException("told", error);
+      }
     }
   }
 

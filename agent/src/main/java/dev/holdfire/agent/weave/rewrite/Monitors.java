@@ -57,7 +57,8 @@ final class Monitors {
       return wovenBefore.unlocked();
     }
     for (MethodDescription method : synchronizedWrites(type, tools)) {
-      ToolFinder.warnOfWaitingTwin(signature(tools, method), "Start the JVM with -javaagent");
+      ToolFinder.warnOfWaitingTwin(
+          signature(tools, method), "Start the JVM with -javaagent and no ahead-of-time cache");
     }
     return Set.of();
   }

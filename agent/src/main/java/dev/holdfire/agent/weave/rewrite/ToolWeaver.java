@@ -12,6 +12,7 @@ import dev.holdfire.agent.weave.find.LoaderIndex;
 import dev.holdfire.agent.weave.find.Outline;
 import dev.holdfire.agent.weave.find.ToolClass;
 import dev.holdfire.agent.weave.find.ToolFinder;
+import dev.holdfire.agent.weave.site.Mocks;
 import java.util.HashSet;
 import java.util.Locale;
 import java.util.Map;
@@ -61,6 +62,9 @@ public final class ToolWeaver {
       return lambdaTypes.isEmpty() ? null : bytes;
     }
 
+    if (isLoaded) {
+      Mocks.inspect(original);
+    }
     ToolClass known = index.woven.get(name);
     Set<String> unlocked =
         isLoaded ? Monitors.kept(type, declared, known) : Monitors.movable(type, declared);

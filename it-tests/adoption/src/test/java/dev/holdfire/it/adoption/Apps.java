@@ -1,5 +1,6 @@
 package dev.holdfire.it.adoption;
 
+import dev.holdfire.it.adoption.cached.Warehouse;
 import dev.holdfire.it.adoption.shop.Shop;
 import dev.holdfire.it.harness.Jdk;
 import dev.holdfire.it.harness.Jvm;
@@ -44,6 +45,18 @@ final class Apps {
             .map(Path::toString)
             .collect(Collectors.joining(File.pathSeparator));
     return jvm.launch("-cp", classPath, Shop.class.getName()).succeeded();
+  }
+
+  /** Packs it, since a cache of classes takes them only from jars, and returns its class path. */
+  static String warehouse(Path folder) throws IOException {
+    Path app = zip(folder.resolve("warehouse.jar"), packageOf(Warehouse.class, ""));
+    return Stream.concat(Stream.of(app, Jvm.ANNOTATIONS), shopLibraries().stream())
+        .map(Path::toString)
+        .collect(Collectors.joining(File.pathSeparator));
+  }
+
+  static Jvm.Result runWarehouse(Jvm jvm, String classPath) throws Exception {
+    return jvm.launch("-cp", classPath, Warehouse.class.getName()).succeeded();
   }
 
   static List<Path> shopLibraries() {
