@@ -24,6 +24,8 @@ class WeaveArchitectureTest {
         .definedBy(WEAVE + ".hook")
         .layer("find")
         .definedBy(WEAVE + ".find")
+        .layer("check")
+        .definedBy(WEAVE + ".check")
         .layer("site")
         .definedBy(WEAVE + ".site")
         .layer("rewrite")
@@ -31,6 +33,8 @@ class WeaveArchitectureTest {
         .layer("entry")
         .definedBy(WEAVE)
         .whereLayer("find")
+        .mayOnlyBeAccessedByLayers("check", "site", "rewrite", "entry")
+        .whereLayer("check")
         .mayOnlyBeAccessedByLayers("site", "rewrite", "entry")
         .whereLayer("site")
         .mayOnlyBeAccessedByLayers("rewrite", "entry")
@@ -48,7 +52,8 @@ class WeaveArchitectureTest {
         .resideInAPackage("..integration..")
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage(WEAVE, WEAVE + ".find", WEAVE + ".site", WEAVE + ".rewrite")
+        .resideInAnyPackage(
+            WEAVE, WEAVE + ".find", WEAVE + ".check", WEAVE + ".site", WEAVE + ".rewrite")
         .check(CLASSES);
   }
 }

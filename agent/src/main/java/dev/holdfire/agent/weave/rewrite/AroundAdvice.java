@@ -6,7 +6,9 @@ import dev.holdfire.agent.weave.find.ClassFiles;
 import dev.holdfire.agent.weave.site.AdviceCall;
 import dev.holdfire.agent.weave.site.AdviceCall.Pairing;
 import java.lang.annotation.Annotation;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import net.bytebuddy.asm.Advice;
 import net.bytebuddy.asm.Advice.AssignReturned;
 import net.bytebuddy.description.annotation.AnnotationDescription;
@@ -14,14 +16,27 @@ import net.bytebuddy.description.annotation.AnnotationSource;
 import net.bytebuddy.description.method.MethodDescription;
 import net.bytebuddy.description.method.ParameterDescription;
 import net.bytebuddy.description.type.TypeDescription;
+import net.bytebuddy.pool.TypePool;
 import net.bytebuddy.utility.JavaConstant;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the advice of a {@code Hook.Around}, for Byte Buddy and for its call sites. */
 final class AroundAdvice {
-  private AroundAdvice() {}
+  /** Sees the library, whose types are in the advice's signatures. */
+  final TypePool pool;
 
-  static Advice of(TypeDescription advice) {
+  /** Reading advice is the dearest step of weaving, and many hooks share theirs. */
+  private final Map<Class<?>, Advice> known = new HashMap<>();
+
+  AroundAdvice(TypePool pool) {
+    this.pool = pool;
+  }
+
+  Advice of(Class<?> advice) {
+    return known.computeIfAbsent(advice, unused -> read(pool.describe(advice.getName()).resolve()));
+  }
+
+  private static Advice read(TypeDescription advice) {
     return Advice.withCustomMapping()
         .with(new AssignReturned.Factory())
         .bootstrap(

@@ -30,15 +30,15 @@ final class Fitting {
   private static final Pattern NAME_IN_MATCHER = Pattern.compile("name\\(\\w+\\(([^)]+)\\)");
 
   private final ClassFileLocator files;
-  private final TypePool pool;
+  private final AroundAdvice aroundAdvice;
   private final Shapes shapes;
   private final Map<String, Optional<byte[]>> classFiles = new HashMap<>();
   private final Set<String> missing = new LinkedHashSet<>();
   private @Nullable String unsupported;
 
-  Fitting(ClassFileLocator files, TypePool pool) {
+  Fitting(ClassFileLocator files, AroundAdvice aroundAdvice) {
     this.files = files;
-    this.pool = pool;
+    this.aroundAdvice = aroundAdvice;
     this.shapes = new Shapes(files);
   }
 
@@ -58,7 +58,7 @@ final class Fitting {
       if (hook instanceof Hook.Unsupported version) {
         unsupported = bytes == null ? unsupported : version.reason();
       } else if (bytes != null) {
-        HookedClass hooked = new HookedClass(hook.type(), bytes, pool);
+        HookedClass hooked = new HookedClass(hook.type(), bytes, aroundAdvice);
         if (integration.appliesTo(hooked.type)) {
           packages.add(packageOf(hook.type()));
           tryHook(hook, hooked, bytes);

@@ -16,7 +16,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import net.bytebuddy.dynamic.ClassFileLocator;
-import net.bytebuddy.pool.TypePool;
 import org.jspecify.annotations.Nullable;
 
 /** Applies the hooks of integrations: in each class loader all those of a library, or none. */
@@ -66,8 +65,8 @@ public final class HookWeaver {
       @Nullable ClassLoader loader, String internalName, byte[] bytes, Listener listener) {
     String name = internalName.replace('/', '.');
     ClassFileLocator files = ClassFileLocator.ForClassLoader.of(loader);
-    TypePool pool = ClassFiles.pool(name, bytes, files);
-    HookedClass hooked = new HookedClass(name, bytes, pool);
+    AroundAdvice advice = new AroundAdvice(ClassFiles.pool(name, bytes, files));
+    HookedClass hooked = new HookedClass(name, bytes, advice);
     boolean isChanged = false;
     for (Library library : byType.getOrDefault(internalName, Set.of())) {
       List<Hook> hooks = library.hooksOn(hooked);
@@ -77,7 +76,7 @@ public final class HookWeaver {
       String obstacle =
           hooks.get(0) instanceof Hook.Unsupported unsupported
               ? unsupported.reason()
-              : library.obstacleIn(loader, files, name, pool);
+              : library.obstacleIn(loader, files, name, advice);
       if (obstacle != null) {
         listener.notProtected(library.name, obstacle);
         continue;
@@ -125,7 +124,7 @@ public final class HookWeaver {
 
     /** Decided when the loader defines the first hooked class, so absent libraries cost nothing. */
     @Nullable String obstacleIn(
-        @Nullable ClassLoader loader, ClassFileLocator files, String loading, TypePool pool) {
+        @Nullable ClassLoader loader, ClassFileLocator files, String loading, AroundAdvice advice) {
       if (switchedOff != null) {
         return switchedOff;
       }
@@ -138,7 +137,7 @@ public final class HookWeaver {
       if (ClassFiles.find(files, loading) == null) {
         return null;
       }
-      Fitting fitting = new Fitting(files, pool);
+      Fitting fitting = new Fitting(files, advice);
       parts.forEach(fitting::tryHooks);
       String obstacle = fitting.obstacle();
       return obstacles.computeIfAbsent(key, () -> Optional.ofNullable(obstacle)).orElse(null);

@@ -29,13 +29,15 @@ final class HookedClass {
 
   final TypeDescription type;
   private final TypePool pool;
+  private final AroundAdvice aroundAdvice;
   private final List<AsmVisitorWrapper> around = new ArrayList<>();
   private byte[] bytes;
 
-  HookedClass(String name, byte[] bytes, TypePool pool) {
+  HookedClass(String name, byte[] bytes, AroundAdvice advice) {
+    this.aroundAdvice = advice;
+    this.pool = advice.pool;
     this.type = pool.describe(name).resolve();
     this.bytes = Bytecode.fitForInvokeDynamic(bytes);
-    this.pool = pool;
   }
 
   /** The hook itself, where it is marked as optional. */
@@ -115,6 +117,6 @@ final class HookedClass {
       INLINED.put(inJdk.advice(), advice);
       return advice;
     }
-    return AroundAdvice.of(describe(((Hook.Around) hook).advice()));
+    return aroundAdvice.of(((Hook.Around) hook).advice());
   }
 }
