@@ -94,7 +94,7 @@ public final class BundledLogger {
   }
 
   /** The SDK quotes a bad URL or list of headers, and OkHttp the value of a bad header. */
-  private static String withoutPasswords(String text) {
+  public static String withoutPasswords(String text) {
     return text.replaceAll("://[^/@\\s]*@", "://...@")
         .replaceAll("(?s)(headers=| value: ).*", "$1...");
   }

@@ -99,7 +99,7 @@ public final class BundledExport implements Tracing, Metering {
   private void work() {
     try {
       long began = System.nanoTime();
-      BundledSdk sdk = new BundledSdk(settings);
+      BundledSdk sdk = SdkStart.with(settings.forSdk());
       coldStart = System.nanoTime() - began;
       queue.batching = sdk.batching();
       while (!isExiting) {

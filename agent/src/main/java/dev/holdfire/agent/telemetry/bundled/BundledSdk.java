@@ -1,5 +1,8 @@
 package dev.holdfire.agent.telemetry.bundled;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.holdfire.agent.heap.Classes;
 import dev.holdfire.agent.ledger.SpanRef;
 import dev.holdfire.agent.telemetry.joined.OtelMetering;
 import dev.holdfire.agent.telemetry.signal.Attribute;
@@ -19,6 +22,10 @@ import io.opentelemetry.api.trace.Tracer;
 import io.opentelemetry.context.Context;
 import io.opentelemetry.sdk.OpenTelemetrySdk;
 import io.opentelemetry.sdk.autoconfigure.AutoConfiguredOpenTelemetrySdk;
+import io.opentelemetry.sdk.autoconfigure.AutoConfiguredOpenTelemetrySdkBuilder;
+import io.opentelemetry.sdk.autoconfigure.spi.ConfigProperties;
+import io.opentelemetry.sdk.autoconfigure.spi.ConfigurationException;
+import io.opentelemetry.sdk.autoconfigure.spi.internal.DefaultConfigProperties;
 import io.opentelemetry.sdk.metrics.Aggregation;
 import io.opentelemetry.sdk.metrics.InstrumentSelector;
 import io.opentelemetry.sdk.metrics.SdkMeterProvider;
@@ -32,10 +39,13 @@ import io.opentelemetry.sdk.trace.SpanProcessor;
 import io.opentelemetry.sdk.trace.data.SpanData;
 import io.opentelemetry.sdk.trace.export.SpanExporter;
 import io.opentelemetry.sdk.trace.samplers.SamplingDecision;
+import java.lang.reflect.Method;
+import java.net.URLDecoder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import okhttp3.Headers;
 
 /** A private OpenTelemetry SDK, configured by the standard settings and used from one thread. */
 final class BundledSdk {
@@ -51,13 +61,14 @@ final class BundledSdk {
   private final Tracer tracer;
   private Batching batching = Batching.DEFAULT;
 
-  BundledSdk(ExportSettings settings) {
+  /** Throws if a setting is bad. */
+  BundledSdk(Map<String, String> settings) {
+    ConfigProperties config = DefaultConfigProperties.createFromMap(settings);
+    checkHeaders(settings, config);
     OpenTelemetrySdk sdk =
-        AutoConfiguredOpenTelemetrySdk.builder()
+        builderOf(config)
             .setServiceClassLoader(BundledSdk.class.getClassLoader())
             .disableShutdownHook()
-            .addPropertiesSupplier(() -> Map.of("otel.exporter.otlp.protocol", "http/protobuf"))
-            .addPropertiesCustomizer(given -> settings.overrides())
             .addTracerProviderCustomizer(
                 (builder, given) -> {
                   batching = Batching.from(given);
@@ -122,6 +133,40 @@ final class BundledSdk {
 
   void flushMetrics() {
     meters.forceFlush().join(FOR_EVER, TimeUnit.NANOSECONDS);
+  }
+
+  /** Ends the threads of an SDK that was only tried out. */
+  void close() {
+    exporters.forEach(SpanExporter::shutdown);
+    meters.shutdown();
+  }
+
+  /** With any public method the SDK would also read {@code otel.config.file} for itself. */
+  private static AutoConfiguredOpenTelemetrySdkBuilder builderOf(ConfigProperties config) {
+    AutoConfiguredOpenTelemetrySdkBuilder builder = AutoConfiguredOpenTelemetrySdk.builder();
+    try {
+      Method setConfig = builder.getClass().getDeclaredMethod("setConfig", ConfigProperties.class);
+      Classes.open(setConfig, builder.getClass()).invoke(builder, config);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("The bundled SDK has changed", e);
+    }
+    return builder;
+  }
+
+  /** The SDK accepts a header that HTTP forbids, and then fails at every export. */
+  private static void checkHeaders(Map<String, String> settings, ConfigProperties config) {
+    for (String key : settings.keySet()) {
+      if (key.matches("otel\\.exporter\\.otlp\\.(traces\\.|metrics\\.)?headers")) {
+        try {
+          Headers.Builder headers = new Headers.Builder();
+          config
+              .getMap(key)
+              .forEach((name, value) -> headers.add(name, URLDecoder.decode(value, UTF_8)));
+        } catch (IllegalArgumentException quotingTheSecret) {
+          throw new ConfigurationException("a header has a character that is not allowed there");
+        }
+      }
+    }
   }
 
   /** The SDK's metrics of itself would be taken for those of the application's. */

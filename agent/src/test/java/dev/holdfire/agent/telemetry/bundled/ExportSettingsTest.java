@@ -26,13 +26,14 @@ class ExportSettingsTest {
           traces.exporter=Zipkin, logging,console,                | zipkin,console | none
           exporter.otlp.endpoint=u;traces.exporter=none           | none           | otlp
           exporter.otlp.endpoint=u;metrics.exporter=prometheus    | otlp           | none
+          exporter.otlp.endpoint=u;traces.exporter=otpl           | otlp           | otlp
           exporter.otlp.endpoint=u;sdk.disabled=TRUE              | none           | none
           traces.exporter=experimental-otlp/stdout                | none           | none
           """)
   void onlyWhatIsAskedForAndBundledIsExported(String given, String spans, String metrics) {
     ExportSettings settings = settings(given);
 
-    assertThat(settings.overrides())
+    assertThat(settings.forSdk())
         .containsEntry("otel.traces.exporter", spans)
         .containsEntry("otel.metrics.exporter", metrics);
     assertThat(settings.wantsSpans()).isEqualTo(!spans.equals("none"));
@@ -52,6 +53,6 @@ class ExportSettingsTest {
       String[] parts = assignment.split("=", 2);
       values.put("otel." + parts[0], parts[1]);
     }
-    return new ExportSettings(key -> values.getOrDefault(key, ""));
+    return new ExportSettings(() -> values);
   }
 }

@@ -73,11 +73,23 @@ class ExportSettingsIT {
   }
 
   @Test
-  void aBadOpenTelemetrySettingIsReportedAndChangesNoDecision() throws Exception {
+  void badOpenTelemetrySettingsAreReportedAndTheOthersApply() throws Exception {
     Told told =
-        Told.with(Jdk.current(), jvm -> jvm.withAgent().env("OTEL_TRACES_SAMPLER", "sometimes"));
+        Told.with(
+            Jdk.current(),
+            jvm ->
+                jvm.withAgent()
+                    .env("OTEL_TRACES_SAMPLER", "sometimes")
+                    .env("OTEL_CONFIG_FILE", "otel.yaml")
+                    .env("OTEL_EXPORTER_OTLP_PROTOCOL", "")
+                    .env("OTEL_SERVICE_NAME", "help-desk"));
 
     assertThat(told.result().out()).isEqualTo(Told.GUARDED);
-    assertThat(told.result().err()).contains("sometimes").doesNotContain("\tat ");
+    assertThat(told.result().err())
+        .contains("sometimes", "Ignoring OTEL_CONFIG_FILE")
+        .doesNotContain("\tat ", "PROTOCOL");
+    assertThat(told.spans())
+        .isNotEmpty()
+        .allMatch(span -> "help-desk".equals(span.resource().get("service.name")));
   }
 }
