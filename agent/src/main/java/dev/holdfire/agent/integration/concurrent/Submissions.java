@@ -3,16 +3,12 @@ package dev.holdfire.agent.integration.concurrent;
 import dev.holdfire.agent.engine.frame.Frame;
 import dev.holdfire.agent.engine.frame.Frames;
 import dev.holdfire.agent.heap.WeakIdentityMap;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.Optional;
+import java.util.Arrays;
 import java.util.concurrent.CompletableFuture.AsynchronousCompletionTask;
 import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.RunnableScheduledFuture;
 import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,7 +34,7 @@ final class Submissions {
     if (!runsOnce(task)) {
       Waiting waiting = frame == null ? noted(pool, task) : beginNoting(pool, task);
       if (waiting != null) {
-        waiting.add(task, frame);
+        waiting.add(task, frame, () -> countQueued(pool, task));
       }
     } else if (frame != null) {
       FUTURES.put(task, frame);
@@ -46,21 +42,35 @@ final class Submissions {
   }
 
   static @Nullable Frame takeFirst(Object pool, @Nullable Object task) {
-    return take(pool, task, Deque::removeFirst);
-  }
-
-  static void dropLast(Object pool, @Nullable Object task) {
-    take(pool, task, Deque::removeLast);
-  }
-
-  private static @Nullable Frame take(
-      Object pool, @Nullable Object task, Function<Deque<Optional<Frame>>, Optional<Frame>> pick) {
     if (task == null || hasOwnFrames(task)) {
       return null;
     }
     Frame ofFuture = FUTURES.take(task);
     Waiting waiting = ofFuture == null ? noted(pool, task) : null;
-    return waiting == null ? ofFuture : waiting.take(task, pick);
+    return waiting == null ? ofFuture : waiting.take(task);
+  }
+
+  /** A future's frame moves to this pool's notes, as the handler may give it to another pool. */
+  static void handlerBegins(ThreadPoolExecutor pool, Object task) {
+    Frame ofFuture = FUTURES.take(task);
+    if (ofFuture != null) {
+      beginNoting(pool, task).add(task, ofFuture, () -> 0);
+    }
+    Waiting waiting = noted(pool, task);
+    if (waiting != null) {
+      waiting.handlerBegins(task);
+    }
+  }
+
+  static void handlerEnded(ThreadPoolExecutor pool, Object task) {
+    Waiting waiting = noted(pool, task);
+    if (waiting != null && waiting.handlerEnded(task)) {
+      RejectedTasks.watch(pool, task, waiting);
+    }
+  }
+
+  private static int countQueued(ThreadPoolExecutor pool, Object task) {
+    return (int) Arrays.stream(pool.getQueue().toArray()).filter(queued -> queued == task).count();
   }
 
   private static @Nullable Waiting noted(Object pool, Object task) {
@@ -77,7 +87,7 @@ final class Submissions {
     Waiting earlier = new Waiting();
     for (Object queued : pool.getQueue().toArray()) {
       if (ByTaskClass.shareStore(queued, task) && !runsOnce(queued)) {
-        earlier.add(queued, null);
+        earlier.add(queued, null, () -> 0);
       }
     }
     return byPool.computeIfAbsent(pool, () -> earlier);
@@ -92,35 +102,5 @@ final class Submissions {
 
   private static boolean runsOnce(Object task) {
     return task instanceof FutureTask || task instanceof AsynchronousCompletionTask;
-  }
-
-  private static final class Waiting {
-    private final WeakIdentityMap<Object, Deque<Optional<Frame>>> tasks = new WeakIdentityMap<>();
-
-    void add(Object task, @Nullable Frame frame) {
-      tasks.update(
-          task,
-          known -> {
-            Deque<Optional<Frame>> frames = known != null ? known : new ArrayDeque<>(1);
-            frames.add(Optional.ofNullable(frame));
-            return frames;
-          });
-    }
-
-    @Nullable Frame take(Object task, Function<Deque<Optional<Frame>>, Optional<Frame>> pick) {
-      if (tasks.get(task) == null) {
-        return null;
-      }
-      AtomicReference<@Nullable Frame> taken = new AtomicReference<>();
-      tasks.update(
-          task,
-          frames -> {
-            if (frames != null) {
-              pick.apply(frames).ifPresent(taken::set);
-            }
-            return frames == null || frames.isEmpty() ? null : frames;
-          });
-      return taken.get();
-    }
   }
 }

@@ -1,6 +1,7 @@
 package dev.holdfire.agent.integration.concurrent;
 
 import dev.holdfire.agent.engine.frame.Frames;
+import dev.holdfire.agent.heap.Janitor;
 import dev.holdfire.agent.link.HoldfireTasks;
 import dev.holdfire.agent.log.Log;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -16,6 +17,7 @@ public final class Tasks extends HoldfireTasks {
     tasks.restore(tasks.forkJoinRuns(tasks));
     tasks.poolRuns(tasks, null, tasks.poolIdles());
     Frames.capture();
+    Janitor.everySecond(RejectedTasks::review);
     agent = tasks;
   }
 

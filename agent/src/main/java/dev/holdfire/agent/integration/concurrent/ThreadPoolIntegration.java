@@ -22,6 +22,7 @@ public final class ThreadPoolIntegration implements Integration {
   private static final String SCHEDULED = "java.util.concurrent.ScheduledThreadPoolExecutor";
 
   private static final String REJECTED = "pool rejected";
+  private static final String HANDLED = "pool handled";
   private static final String REMOVED = "pool removed";
   private static final String DISCARDING = "pool discarding";
   private static final String FIRST_TASK = "pool first task";
@@ -41,7 +42,12 @@ public final class ThreadPoolIntegration implements Integration {
     return Map.of(
         REJECTED,
         (pool, task) -> {
-          Submissions.dropLast(pool, task);
+          Submissions.handlerBegins((ThreadPoolExecutor) pool, Objects.requireNonNull(task));
+          return null;
+        },
+        HANDLED,
+        (pool, task) -> {
+          Submissions.handlerEnded((ThreadPoolExecutor) pool, Objects.requireNonNull(task));
           return null;
         },
         REMOVED,
@@ -84,6 +90,11 @@ public final class ThreadPoolIntegration implements Integration {
     @Advice.OnMethodEnter
     static void enter(@Advice.This Object pool, @Advice.Argument(0) Object task) {
       HoldfireLink.agent.handle(REJECTED, pool, task);
+    }
+
+    @Advice.OnMethodExit(onThrowable = Throwable.class)
+    static void exit(@Advice.This Object pool, @Advice.Argument(0) Object task) {
+      HoldfireLink.agent.handle(HANDLED, pool, task);
     }
   }
 

@@ -12,9 +12,11 @@ import java.lang.ref.WeakReference;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.PriorityBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 
 /** Tasks that wait in a pool's queue stay the application's own objects, each with its scope. */
@@ -128,6 +130,66 @@ class QueuedTasksIT {
     assertThat(seen).containsExactly(Tenants.GLOBEX);
   }
 
+  @ForkedTest
+  void aTaskThatTheRejectionHandlerQueuesKeepsItsScope() throws InterruptedException {
+    Runnable shared = reportingTask();
+    HeldPool pool = new HeldPool(new RefusingQueue());
+    pool.setRejectedExecutionHandler((task, full) -> ((RefusingQueue) full.getQueue()).force(task));
+
+    pool.executeFor(Tenants.ACME, new FutureTask<>(shared, null));
+    pool.executeFor(Tenants.GLOBEX, shared);
+    pool.execute(shared);
+    pool.executeFor(Tenants.ACME, shared);
+    pool.finish();
+
+    assertThat(seen).containsExactly(Tenants.ACME, Tenants.GLOBEX, Tenants.NONE, Tenants.ACME);
+  }
+
+  @ForkedTest
+  void aTaskThatIsQueuedAfterTheHandlerThrewKeepsItsScope() throws InterruptedException {
+    Runnable task = reportingTask();
+    RefusingQueue queue = new RefusingQueue();
+    HeldPool pool = new HeldPool(queue);
+
+    assertThatThrownBy(() -> pool.executeFor(Tenants.ACME, task))
+        .isInstanceOf(RejectedExecutionException.class);
+    assertThatThrownBy(() -> pool.executeFor(Tenants.GLOBEX, task))
+        .isInstanceOf(RejectedExecutionException.class);
+    queue.force(task);
+    pool.finish();
+
+    assertThat(seen).containsExactly(Tenants.GLOBEX);
+  }
+
+  @ForkedTest
+  void aTaskThatAWorkerTakesFromTheHandlerKeepsItsScope() throws InterruptedException {
+    HeldPool pool = new HeldPool(new SynchronousQueue<>());
+    pool.setRejectedExecutionHandler(
+        (task, full) -> {
+          pool.release.countDown();
+          Waits.until(() -> full.getQueue().offer(task));
+          Waits.until(() -> !seen.isEmpty());
+        });
+
+    pool.executeFor(Tenants.ACME, reportingTask());
+    pool.finish();
+
+    assertThat(seen).containsExactly(Tenants.ACME);
+  }
+
+  @ForkedTest
+  void aFutureThatTheHandlerGivesToAnotherPoolKeepsItsScope() throws InterruptedException {
+    HeldPool spare = new HeldPool(new LinkedBlockingQueue<>());
+    HeldPool pool = new HeldPool(new RefusingQueue());
+    pool.setRejectedExecutionHandler((task, full) -> spare.execute(task));
+
+    pool.executeFor(Tenants.ACME, new FutureTask<>(reportingTask(), null));
+    pool.finish();
+    spare.finish();
+
+    assertThat(seen).containsExactly(Tenants.ACME);
+  }
+
   private Runnable reportingTask() {
     Tenants tenants = new Tenants();
     return () -> seen.add(tenants.current());
@@ -142,6 +204,18 @@ class QueuedTasksIT {
     @Override
     public int compareTo(Ranked other) {
       return Integer.compare(rank, other.rank);
+    }
+  }
+
+  /** Says that it is full, as the queues do that make a pool grow before its tasks wait. */
+  private static final class RefusingQueue extends LinkedBlockingQueue<Runnable> {
+    @Override
+    public boolean offer(Runnable task) {
+      return false;
+    }
+
+    void force(Runnable task) {
+      super.offer(task);
     }
   }
 
