@@ -106,7 +106,7 @@ public final class Startup {
     Link.define();
     Weaver weaver = Wiring.install(settings, instrumentation);
     weaver.weaveLoadedTools(isAttach);
-    UnmatchedReport.schedule(settings.tools());
+    UnmatchedReport.schedule(settings, instrumentation);
   }
 
   private void openToAgent(Class<?> type) {

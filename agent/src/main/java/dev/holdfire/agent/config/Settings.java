@@ -112,6 +112,13 @@ public record Settings(
     return Stream.concat(Stream.of(scopeFrom), tools.scopeSources()).distinct().toList();
   }
 
+  /** Every class name in a {@code not-applied-on}, with the setting that gives it. */
+  public Map<String, String> errorClasses() {
+    Map<String, String> found = tools.errorClasses();
+    notAppliedOn.forEach(name -> found.put(name, Assignment.PREFIX + Setting.NOT_APPLIED_ON.key()));
+    return found;
+  }
+
   /** The window for a call that is settled: {@code forever} is for unkeyed calls in doubt alone. */
   public Duration settledWindow() {
     return window.equals(Durations.FOREVER) ? DEFAULT_WINDOW : window;

@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.holdfire.agent.log.Log;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -127,6 +129,18 @@ public final class ToolRules {
   Stream<ScopeFrom> scopeSources() {
     return settings.stream()
         .flatMap(setting -> Stream.ofNullable(value(List.of(setting), Setting.SCOPE_FROM)));
+  }
+
+  /** The class names in each tool's {@code not-applied-on}, with the setting that gives them. */
+  Map<String, String> errorClasses() {
+    Map<String, String> found = new HashMap<>();
+    for (ToolSetting setting : settings) {
+      Set<String> classes = value(List.of(setting), Setting.NOT_APPLIED_ON);
+      if (classes != null) {
+        classes.forEach(name -> found.putIfAbsent(name, setting.describe()));
+      }
+    }
+    return found;
   }
 
   /** Whether some tool has this mode for itself. */

@@ -18,7 +18,7 @@ class UnmatchedReportTest {
   void aServiceThatRunsOnIsToldOnceAfterTwoMinutes() {
     Settings settings = Settings.read("mutating=tool:late,tool:never", new Properties(), Map.of());
     AtomicLong now = new AtomicLong();
-    UnmatchedReport report = new UnmatchedReport(settings.tools(), now::get);
+    UnmatchedReport report = new UnmatchedReport(settings, now::get);
 
     now.set(SECONDS.toNanos(119));
     report.sayEarly();
