@@ -1,20 +1,19 @@
 package dev.holdfire.agent.telemetry.bundled;
 
+import java.util.ArrayDeque;
 import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
-/** Ended spans that wait for one exporting thread. Adding takes no lock, and drops when full. */
+/**
+ * Ended spans that wait for one exporting thread. Adding drops when it is full. The JDK's bounded
+ * queues count items, and would not bound the bytes of captured content.
+ */
 final class SpanQueue {
   private final long maxBytes;
   private final Runnable onFullBatch;
-  private final Queue<RecordedSpan> spans = new ConcurrentLinkedQueue<>();
-  private final AtomicInteger size = new AtomicInteger();
-  private final AtomicLong bytes = new AtomicLong();
-  private final LongAdder dropped = new LongAdder();
+  private final Queue<RecordedSpan> spans = new ArrayDeque<>();
+  private long bytes;
+  private long dropped;
   volatile Batching batching = Batching.DEFAULT;
 
   SpanQueue(long maxBytes, Runnable onFullBatch) {
@@ -22,34 +21,34 @@ final class SpanQueue {
     this.onFullBatch = onFullBatch;
   }
 
-  void add(RecordedSpan span) {
-    // Threads that race here pass the limits by one span each.
-    if (bytes.get() + span.bytes > maxBytes || size.get() >= batching.maxQueued()) {
-      dropped.increment();
+  synchronized void add(RecordedSpan span) {
+    if (bytes + span.bytes > maxBytes || spans.size() >= batching.maxQueued()) {
+      dropped++;
       return;
     }
     spans.add(span);
-    bytes.addAndGet(span.bytes);
-    if (size.incrementAndGet() == batching.size()) {
+    bytes += span.bytes;
+    if (spans.size() == batching.size()) {
       onFullBatch.run();
     }
   }
 
-  @Nullable RecordedSpan poll() {
+  synchronized @Nullable RecordedSpan poll() {
     RecordedSpan span = spans.poll();
     if (span != null) {
-      size.decrementAndGet();
-      bytes.addAndGet(-span.bytes);
+      bytes -= span.bytes;
     }
     return span;
   }
 
-  int size() {
-    return size.get();
+  synchronized int size() {
+    return spans.size();
   }
 
   /** Since it was last asked. */
-  long takeDropped() {
-    return dropped.sumThenReset();
+  synchronized long takeDropped() {
+    long count = dropped;
+    dropped = 0;
+    return count;
   }
 }
