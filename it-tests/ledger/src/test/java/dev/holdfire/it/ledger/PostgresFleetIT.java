@@ -155,7 +155,10 @@ class PostgresFleetIT extends SharedLedgerCases<Store.Database> {
   void aMalformedUrlIsReportedWithoutItsPassword() {
     Replica replica = start(jvm(), "jdbc:postgresql://127.0.0.1:port/db?password=hunter2");
 
-    assertThat(List.of(replica.ask("order key"), replica.log()))
+    String refusal = replica.ask("order key");
+    replica.awaitLog("the URL is malformed");
+
+    assertThat(List.of(refusal, replica.log()))
         .noneMatch(text -> text.contains("hunter2"))
         .anyMatch(text -> text.contains("the URL is malformed"));
   }
