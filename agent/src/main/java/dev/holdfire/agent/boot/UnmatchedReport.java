@@ -53,7 +53,7 @@ final class UnmatchedReport {
   }
 
   private void say(String when) {
-    rules.unmatched(when).forEach(Log::warnOnce);
+    rules.usage().unmatched(when).forEach(Log::warnOnce);
     errorClasses.sayUnfound(when);
   }
 }

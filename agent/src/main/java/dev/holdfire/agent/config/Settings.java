@@ -92,14 +92,14 @@ public record Settings(
   }
 
   /**
-   * The {@code holdfire.tool.<name>.*} settings of a tool, which count as matched from now on. It
-   * searches them all, so keep the answer.
+   * The {@code holdfire.tool.<name>.*} settings of a tool. It searches them all, so keep the
+   * answer.
    */
   public ToolOptions toolOptions(String toolName) {
     return tools.options(List.of(toolName));
   }
 
-  /** What {@code tool:} rules make of this name, or null. They count as matched from now on. */
+  /** What {@code tool:} rules make of this name, or null. */
   public Rule.@Nullable Kind ruleForTool(String toolName) {
     return ToolRules.choose(
             "The tool " + toolName, tools.rulesForTool(toolName), r -> r, Rule::isNarrowerThan)

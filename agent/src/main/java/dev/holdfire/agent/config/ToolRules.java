@@ -9,25 +9,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What the settings say of single tools, and which of that has met a tool so far. */
+/** What the settings say of single tools. Reading it changes nothing. */
 public final class ToolRules {
-  private static final int MAX_NAMES = 2_000;
-  private static final int MAX_TYPO = 2;
-
   private final List<Rule> rules;
   private final List<ToolSetting> settings;
   private final boolean namesTypes;
   private final boolean namesJdkTypes;
-  private final Set<Object> matched = ConcurrentHashMap.newKeySet();
-
-  /** Of tools that were asked about, to suggest one for a misspelt name. */
-  private final Set<String> names = ConcurrentHashMap.newKeySet();
+  private final RuleUsage usage = new RuleUsage(this);
 
   /** The settings are in order of precedence. */
   ToolRules(List<Rule> rules, List<ToolSetting> settings) {
@@ -53,16 +46,14 @@ public final class ToolRules {
     return rules.isEmpty() && settings.isEmpty();
   }
 
-  /** The {@code tool:} rules that match this name. They count as matched from now on. */
+  /** The {@code tool:} rules that match this name. */
   public List<Rule> rulesForTool(String name) {
-    List<Rule> found =
-        rules.stream().filter(r -> r.form() == Rule.Form.TOOL && r.matchesName(name)).toList();
-    matched.addAll(found);
-    return found;
+    return rules.stream().filter(r -> r.form() == Rule.Form.TOOL && r.matchesName(name)).toList();
   }
 
-  public void noteMatched(Rule rule) {
-    matched.add(rule);
+  /** Where those who find tools note what has matched. */
+  public RuleUsage usage() {
+    return usage;
   }
 
   /**
@@ -89,28 +80,19 @@ public final class ToolRules {
 
   /**
    * The options of a tool that goes by any of these names, or by the one that its {@code name}
-   * option gives it. They count as matched from now on.
+   * option gives it.
    */
   public ToolOptions options(List<String> toolNames) {
     if (settings.isEmpty()) {
       return ToolOptions.NONE;
     }
-    List<String> all = new ArrayList<>(toolNames);
-    String renamed = value(settingsFor(all), ToolSetting.NAME);
-    if (renamed != null) {
-      all.add(renamed);
-    }
-    if (names.size() < MAX_NAMES) {
-      names.addAll(all);
-    }
-    List<ToolSetting> found = settingsFor(all);
-    matched.addAll(found);
+    List<ToolSetting> found = settingsFor(withNewName(toolNames));
     if (found.isEmpty()) {
       return ToolOptions.NONE;
     }
     return new ToolOptions(
         value(found, Setting.MODE),
-        renamed,
+        value(settingsFor(toolNames), ToolSetting.NAME),
         value(found, ToolSetting.IDEMPOTENT),
         value(found, ToolSetting.MATCH_ARGUMENTS),
         value(found, ToolSetting.DEDUPE),
@@ -148,46 +130,21 @@ public final class ToolRules {
     return settings.stream().anyMatch(setting -> value(List.of(setting), Setting.MODE) == mode);
   }
 
-  /**
-   * A sentence for each rule and tool setting that has met no tool.
-   *
-   * @param when words that follow "matched nothing"
-   */
-  public List<String> unmatched(String when) {
-    List<String> lines = new ArrayList<>();
-    for (Rule rule : rules) {
-      if (!matched.contains(rule)) {
-        lines.add(
-            "The rule %s in %s matched nothing %s. %s"
-                .formatted(rule, rule.key(), when, advice(rule)));
-      }
+  List<ToolSetting> settings() {
+    return settings;
+  }
+
+  /** These names, and the one that a {@code name} option gives the tool. */
+  List<String> withNewName(List<String> toolNames) {
+    List<String> all = new ArrayList<>(toolNames);
+    String renamed = value(settingsFor(all), ToolSetting.NAME);
+    if (renamed != null) {
+      all.add(renamed);
     }
-    for (ToolSetting setting : settings) {
-      if (!matched.contains(setting)) {
-        lines.add(
-            "The tool setting %s matched nothing %s. %s"
-                .formatted(setting.describe(), when, advice(setting.tool())));
-      }
-    }
-    return lines;
+    return all;
   }
 
-  private static String advice(Rule rule) {
-    return switch (rule.form()) {
-      case TYPE -> "Check the class's full name. Write # before a method, and .* after a package.";
-      case METHOD -> "Check the class's full name and the method's.";
-      case TOOL -> "Check that a model or an annotation calls a tool by that name.";
-    };
-  }
-
-  private String advice(String written) {
-    String nearest = names.isEmpty() ? null : Spelling.nearest(written, names);
-    return nearest != null && Spelling.distance(written, nearest) <= MAX_TYPO
-        ? "Did you mean the tool " + nearest + "?"
-        : "Check the name, and that an annotation or a rule makes it a tool.";
-  }
-
-  private List<ToolSetting> settingsFor(List<String> toolNames) {
+  List<ToolSetting> settingsFor(List<String> toolNames) {
     return settings.stream().filter(s -> toolNames.stream().anyMatch(s::isFor)).toList();
   }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.holdfire.agent.CapturedLog;
 import dev.holdfire.agent.config.Settings;
+import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.atomic.AtomicLong;
@@ -24,7 +25,7 @@ class UnmatchedReportTest {
     report.sayEarly();
     assertThat(log.text()).isEmpty();
 
-    settings.ruleForTool("late");
+    settings.tools().usage().noteNamedTool(List.of("late"));
     now.set(SECONDS.toNanos(120));
     report.sayEarly();
     report.sayEarly();

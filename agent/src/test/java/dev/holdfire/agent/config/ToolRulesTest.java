@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.holdfire.agent.CapturedLog;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import org.junit.jupiter.api.Test;
@@ -54,15 +55,16 @@ class ToolRulesTest {
   }
 
   @Test
-  void askingForAToolCountsAsAMatch() {
+  void onlyAToolThatIsNotedCountsAsAMatch() {
     Settings settings = read("mutating=tool:pay,a.B#c,tool.pay.mode=observe,tool.refund.mode=off");
 
     assertThat(settings.ruleForTool("other")).isNull();
     assertThat(settings.toolOptions("other")).isSameAs(ToolOptions.NONE);
-    assertThat(settings.tools().unmatched("yet")).hasSize(4);
     settings.ruleForTool("pay");
     settings.toolOptions("pay");
-    assertThat(settings.tools().unmatched("yet"))
+    assertThat(settings.tools().usage().unmatched("yet")).hasSize(4);
+    settings.tools().usage().noteNamedTool(List.of("pay"));
+    assertThat(settings.tools().usage().unmatched("yet"))
         .satisfiesExactly(
             line -> assertThat(line).contains("a.B#c"),
             line -> assertThat(line).contains("tool.refund.mode"));

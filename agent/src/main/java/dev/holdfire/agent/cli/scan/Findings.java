@@ -54,7 +54,7 @@ record Findings(
         classes.count(),
         tools,
         Libraries.find(classes, survey, integrations),
-        settings.tools().unmatched("in these files"),
+        settings.tools().usage().unmatched("in these files"),
         inputs.problems());
   }
 

@@ -13,6 +13,7 @@ final class NamedTools {
   /** The first of the names is the one that the model sees. */
   static Tool of(
       Settings settings, List<String> names, NamedTool.Description described, ToolOptions options) {
+    settings.tools().usage().noteNamedTool(names);
     Tool.Kind kind = described.hinted();
     for (int i = names.size() - 1; i >= 0; i--) {
       kind = byRule(settings, names.get(i), kind, Tool.Kind.MUTATING);
@@ -39,6 +40,7 @@ final class NamedTools {
 
   /** A woven method keeps its identity, so that a direct call and a model's call meet. */
   static Tool renamed(Settings settings, Tool tool, String name) {
+    settings.tools().usage().noteNamedTool(List.of(name));
     Tool.Kind write = tool.kind() == Tool.Kind.IDEMPOTENT ? tool.kind() : Tool.Kind.MUTATING;
     return new Tool.Builder(settings, tool, byRule(settings, name, tool.kind(), write), name)
         .with(settings.toolOptions(name))

@@ -44,6 +44,7 @@ final class Classifier {
             .forEach(r -> matches.add(new Match(r, declared.source)));
       }
     }
+    matches.forEach(match -> settings.tools().usage().noteMatched(match.rule()));
     Verdict verdict = matches.isEmpty() ? declared : byRule(member, matches, mark);
     if (verdict == null) {
       return null;
@@ -52,6 +53,7 @@ final class Classifier {
         .filter(type -> type.equals(verdict.source) || Hierarchy.isSubtype(member.owner(), type))
         .filter(type -> hierarchy.family(member).stream().anyMatch(m -> m.isMemberOf(type)))
         .forEach(type -> names.add(type.getName() + "#" + member.method().getName()));
+    settings.tools().usage().noteSettingsOf(names);
     return new Classification(
         verdict.kind,
         verdict.reason,

@@ -13,7 +13,6 @@ import net.bytebuddy.description.type.TypeDescription;
 
 /** Finds the rules that name a method by its class, or by a class above it. */
 final class RuleMatcher {
-  private final ToolRules rules;
   private final Hierarchy hierarchy;
   private final Map<Rule, List<TypeDescription>> namedTypes = new LinkedHashMap<>();
 
@@ -31,7 +30,6 @@ final class RuleMatcher {
   }
 
   RuleMatcher(ToolRules rules, Hierarchy hierarchy) {
-    this.rules = rules;
     this.hierarchy = hierarchy;
     for (Rule rule : rules.rules()) {
       for (TypeDescription type : hierarchy.types) {
@@ -42,7 +40,6 @@ final class RuleMatcher {
     }
   }
 
-  /** They count as matched from now on. */
   List<Match> of(Member member) {
     List<Match> matches = new ArrayList<>();
     List<Member> family = hierarchy.family(member);
@@ -60,7 +57,6 @@ final class RuleMatcher {
               .or(() -> sources.stream().findFirst())
               .ifPresent(source -> matches.add(new Match(rule, source)));
         });
-    matches.forEach(match -> rules.noteMatched(match.rule));
     return matches;
   }
 
