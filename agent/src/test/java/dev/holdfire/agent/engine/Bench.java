@@ -14,6 +14,8 @@ import dev.holdfire.agent.heap.RecentObjects;
 import dev.holdfire.agent.ledger.Ledger;
 import dev.holdfire.agent.ledger.MemoryLedger;
 import dev.holdfire.agent.ledger.TestClock;
+import java.io.UncheckedIOException;
+import java.net.SocketTimeoutException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -30,8 +32,14 @@ final class Bench implements Telemetry {
         throw new IllegalStateException("lost");
       };
 
+  static final Supplier<Object> LOSES_ANSWER =
+      () -> {
+        throw new UncheckedIOException(new SocketTimeoutException());
+      };
+
   final TestClock clock = new TestClock();
   final List<Attempt> attempts = new ArrayList<>();
+  final List<String> duplicateSources = new ArrayList<>();
   final List<Stop> stops = new ArrayList<>();
   final Ledger ledger = new MemoryLedger(10_000_000, clock);
   final Engine engine;
@@ -83,7 +91,10 @@ final class Bench implements Telemetry {
 
   @Override
   public Span start(Attempt attempt, Object[] arguments, Span parent, ClassLoader code) {
-    return (ended, duplicatedBy, outcome, result, error) -> attempts.add(ended);
+    return (ended, duplicatedBy, outcome, result, error) -> {
+      attempts.add(ended);
+      duplicateSources.add(duplicatedBy);
+    };
   }
 
   @Override

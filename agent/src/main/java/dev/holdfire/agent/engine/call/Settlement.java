@@ -3,6 +3,7 @@ package dev.holdfire.agent.engine.call;
 import dev.holdfire.Outcome;
 import dev.holdfire.agent.config.Settings;
 import dev.holdfire.agent.engine.frame.FailureCounts;
+import dev.holdfire.agent.engine.journal.Claim;
 import dev.holdfire.agent.engine.model.Errors;
 import dev.holdfire.agent.engine.model.Explanations;
 import dev.holdfire.agent.engine.model.Tool;
@@ -148,8 +149,9 @@ public final class Settlement {
     Judging.conclude(call, Judging.atExit(call, error), error);
     TransactionPart transaction = call.transaction();
     HeldClaim held = call.heldClaim;
+    Claim claim = held == null ? null : held.claim;
     boolean isCounted =
-        transaction != null && transaction.holdsBack(held == null ? null : held.claim)
+        transaction != null && transaction.holdsBack(claim)
             ? reportForNow(call, transaction, result, error)
             : report(call, error);
     if (call.parent() != null) {

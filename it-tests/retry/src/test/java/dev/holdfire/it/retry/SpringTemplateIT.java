@@ -67,6 +67,21 @@ class SpringTemplateIT {
     assertThat(stopped.call(shop::orderAnew, null, state).trace).endsWith("returned #3");
   }
 
+  @ForkedTest(bothWays = true, settings = "after-write=replay")
+  void aStatefulRetryReplaysTheWriteOfItsEarlierCall() {
+    shop.stock.losingAnswers(1);
+    Watched watched = Watched.retrying();
+    Supplier<String> work =
+        () -> shop.write(shop.item, () -> shop.orders.send("order")) + shop.lookUp(shop.item);
+
+    watched.call(work::get, null, new DefaultRetryState("message"));
+    watched.call(work::get, null, new DefaultRetryState("message"));
+    assertThat(watched.trace).endsWith(guarded() ? "returned #1#2" : "returned #2#2");
+
+    watched.call(work::get, null, new DefaultRetryState("another message"));
+    assertThat(shop.orders.count()).isEqualTo(guarded() ? 2 : 3);
+  }
+
   @ForkedTest(bothWays = true)
   void aStatefulRetryThatDoesNotRethrowIsStopped() {
     shop.orders.losingEveryAnswer();

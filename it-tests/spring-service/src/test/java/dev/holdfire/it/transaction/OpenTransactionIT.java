@@ -12,18 +12,37 @@ import static org.springframework.transaction.TransactionDefinition.PROPAGATION_
 import dev.holdfire.Holdfire;
 import dev.holdfire.IdempotencyKey;
 import dev.holdfire.Incidental;
+import dev.holdfire.Invocation;
 import dev.holdfire.Mutating;
 import dev.holdfire.Outcome;
 import dev.holdfire.ProbeResult;
 import dev.holdfire.WriteReport;
 import dev.holdfire.it.harness.ForkedTest;
 import dev.holdfire.it.harness.NeedsPostgres;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 
 /** Repeats while a transaction is open, and the parts into which it can be divided. */
 @NeedsPostgres
 class OpenTransactionIT extends TransactionCase {
+  @Mutating
+  String appendNoted(String row) {
+    Database.insert(row);
+    return Invocation.current().id();
+  }
+
+  @ForkedTest
+  void theLastOfTwoIdenticalWritesThatWereRolledBackCanBeResolved() {
+    List<String> ids = new ArrayList<>();
+    rolledBack(() -> ids.addAll(List.of(appendNoted(name), appendNoted(name))));
+    assertRefused(ids.get(1), () -> appendNoted(name));
+
+    assertThat(Holdfire.resolve(ids.get(1), Outcome.NOT_APPLIED)).isTrue();
+    appendNoted(name);
+    assertThat(rows()).isOne();
+  }
+
   @ForkedTest
   void nobodyOutsideGetsAnUncommittedResult() {
     int placed =
