@@ -136,6 +136,22 @@
   </dependencies>
 
   <profiles>
+    <profile>
+      <id>newest</id>
+      <activation>
+        <property>
+          <name>!it.versions</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>software.amazon.awssdk</groupId>
+          <artifactId>bedrockagentruntime</artifactId>
+          <version>${aws.version}</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
     <!-- This AWS SDK has retry strategies, but keeps their stages under other names. -->
     <profile>
       <id>on-interim</id>

@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.stream.Stream;
 import net.bytebuddy.asm.Advice;
 import net.bytebuddy.asm.Advice.AssignReturned.ToArguments;
 import net.bytebuddy.asm.Advice.AssignReturned.ToArguments.ToArgument;
@@ -67,7 +68,7 @@ final class AwsAdvice {
       String operation =
           String.valueOf(
               context.executionAttributes().getAttribute(SdkExecutionAttribute.OPERATION_NAME));
-      if (AwsOperations.isHarmless(operation)) {
+      if (AwsOperations.isHarmless(operation) && !addsToSession(operation, request)) {
         return new Kind(SendNature.HARMLESS, null);
       } else if (AwsOperations.replacesItself(operation)) {
         return new Kind(SendNature.SELF_DEDUPLICATING, null);
@@ -99,6 +100,14 @@ final class AwsAdvice {
         return new Kind(SendNature.SELF_DEDUPLICATING, ids.toString());
       }
       return new Kind(generatesToken ? SendNature.RESENDS_DEDUPLICATED : SendNature.WRITE, null);
+    }
+
+    /** Bedrock and SageMaker spell the member differently. */
+    private static boolean addsToSession(String operation, SdkRequest request) {
+      return AwsOperations.mayKeepSession(operation)
+          && Stream.of("sessionId", "SessionId")
+              .anyMatch(
+                  member -> isText(request.getValueForField(member, Object.class).orElse(null)));
     }
 
     private static boolean isPartiQlRead(SdkRequest request) {

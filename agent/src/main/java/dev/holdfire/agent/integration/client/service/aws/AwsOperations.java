@@ -31,6 +31,11 @@ public final class AwsOperations {
             && !WRITES_NAMED_LIKE_READS.matcher(operation).matches());
   }
 
+  /** Inference that adds its turn to a stored session, if the request names one. */
+  public static boolean mayKeepSession(String operation) {
+    return operation.startsWith("RetrieveAndGenerate") || operation.startsWith("InvokeEndpoint");
+  }
+
   /** A second copy of a part replaces the first, and no part is visible before its upload ends. */
   public static boolean replacesItself(String operation) {
     return operation.equals("UploadPart") || operation.equals("UploadPartCopy");
