@@ -59,7 +59,7 @@ final class LazyCall {
 
   /** The value for the tool's caller. */
   Object value() {
-    return type.create(this::subscribe);
+    return type.createForTool(this::subscribe);
   }
 
   private void subscribe(Relay relay) {

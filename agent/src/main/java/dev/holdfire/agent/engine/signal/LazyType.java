@@ -15,6 +15,11 @@ public interface LazyType {
   /** A value that hands each of its subscribers over, behind a relay that is not open yet. */
   Object create(Consumer<Relay> onSubscribe);
 
+  /** As {@link #create}, for a tool's value. A type may first wait for the subscriber's user. */
+  default Object createForTool(Consumer<Relay> onSubscribe) {
+    return create(onSubscribe);
+  }
+
   /** A value that gives these items, and then completes. */
   Object just(List<?> items);
 

@@ -3,8 +3,9 @@ package dev.holdfire.agent.integration.host;
 import dev.holdfire.agent.config.ScopeFrom;
 import dev.holdfire.agent.config.Settings;
 import dev.holdfire.agent.integration.host.kafka.SpringKafkaIntegration;
+import dev.holdfire.agent.integration.host.security.PrincipalIntegration;
+import dev.holdfire.agent.integration.host.security.ReactivePrincipalIntegration;
 import dev.holdfire.agent.integration.host.tenant.MdcIntegration;
-import dev.holdfire.agent.integration.host.tenant.PrincipalIntegration;
 import dev.holdfire.agent.integration.host.transaction.PostgresCommitIntegration;
 import dev.holdfire.agent.integration.host.transaction.SpringTransactionIntegration;
 import dev.holdfire.agent.integration.host.transaction.UnfollowedIntegration;
@@ -29,6 +30,7 @@ public final class HostIntegrations {
     List<ScopeFrom> sources = settings.scopeSources();
     if (sources.stream().anyMatch(from -> from.source() != ScopeFrom.Source.NONE)) {
       all.add(new PrincipalIntegration());
+      all.add(new ReactivePrincipalIntegration());
     }
     if (sources.stream().anyMatch(from -> from.source() == ScopeFrom.Source.MDC)) {
       all.add(new MdcIntegration());

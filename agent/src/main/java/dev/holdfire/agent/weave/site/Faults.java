@@ -1,5 +1,6 @@
 package dev.holdfire.agent.weave.site;
 
+import dev.holdfire.agent.engine.signal.Relay;
 import dev.holdfire.agent.heap.Classes;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -40,11 +41,15 @@ final class Faults {
    */
   static boolean aroseIn(Throwable error, String advice, String method, boolean mayRunApplication) {
     StackTraceElement[] trace = error.getStackTrace();
+    boolean isFromOutside = false;
     for (StackTraceElement frame : trace) {
       if (frame.getClassName().equals(advice) && frame.getMethodName().equals(method)) {
         return true;
       }
-      if (mayRunApplication && !frame.getClassName().startsWith(AGENT) && !isJdk(frame)) {
+      isFromOutside |= !frame.getClassName().startsWith(AGENT) && !isJdk(frame);
+      // Any advice that opens a relay runs the application's pipeline.
+      if (isFromOutside
+          && (mayRunApplication || frame.getClassName().equals(Relay.class.getName()))) {
         return false;
       }
     }

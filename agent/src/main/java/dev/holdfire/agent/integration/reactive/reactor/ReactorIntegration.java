@@ -2,6 +2,7 @@ package dev.holdfire.agent.integration.reactive.reactor;
 
 import static dev.holdfire.agent.weave.hook.Hook.When.AFTER;
 import static dev.holdfire.agent.weave.hook.Hook.When.BEFORE;
+import static dev.holdfire.agent.weave.hook.Hook.When.INSTEAD;
 import static net.bytebuddy.matcher.ElementMatchers.isConstructor;
 import static net.bytebuddy.matcher.ElementMatchers.isStatic;
 import static net.bytebuddy.matcher.ElementMatchers.named;
@@ -106,9 +107,25 @@ public final class ReactorIntegration implements Integration {
                 task("ExecutorScheduler", named("schedule")),
                 task("ExecutorScheduler$ExecutorSchedulerWorker", named("schedule")),
                 task("ExecutorScheduler$ExecutorSchedulerTrampolineWorker", named("schedule"))));
+    hooks.addAll(writingContext());
     SHARED.forEach(type -> hooks.add(subscribing(type, SourceAdvice.Shared.class)));
     ASYNCHRONOUS.forEach(type -> hooks.add(subscribing(type, SourceAdvice.Asynchronous.class)));
     return hooks;
+  }
+
+  /** The operator has other classes under automatic context propagation. */
+  private static List<Hook> writingContext() {
+    return List.of(
+        new Hook.Around(CORE + "MonoContextWrite", named("subscribeOrReturn"), UserAdvice.class),
+        new Hook.Around(CORE + "FluxContextWrite", named("subscribeOrReturn"), UserAdvice.class),
+        restoring("MonoContextWriteRestoringThreadLocals", "subscribeMono"),
+        restoring("FluxContextWriteRestoringThreadLocals", "subscribeFlux"),
+        restoring("FluxContextWriteRestoringThreadLocalsFuseable", "subscribeFlux"));
+  }
+
+  private static Hook restoring(String type, String advice) {
+    return new Hook.AtCall(
+        CORE + type, named("subscribe"), INSTEAD, "subscribe", UserAdvice.class, advice);
   }
 
   private static Hook task(String type, ElementMatcher<? super MethodDescription> in) {

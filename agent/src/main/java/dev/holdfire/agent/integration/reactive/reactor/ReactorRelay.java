@@ -11,13 +11,21 @@ import reactor.util.context.Context;
 
 /** The relay for {@code Mono} and {@code Flux}. */
 final class ReactorRelay extends StreamsRelay implements CoreSubscriber<Object>, Scannable {
+  private final @Nullable Context context;
+
   ReactorRelay(CoreSubscriber<Object> subscriber) {
+    this(subscriber, null);
+  }
+
+  /** The source sees this context, or the subscriber's if it is null. */
+  ReactorRelay(CoreSubscriber<Object> subscriber, @Nullable Context context) {
     super(subscriber);
+    this.context = context;
   }
 
   @Override
   public Context currentContext() {
-    return ((CoreSubscriber<?>) subscriber).currentContext();
+    return context != null ? context : ((CoreSubscriber<?>) subscriber).currentContext();
   }
 
   @Override

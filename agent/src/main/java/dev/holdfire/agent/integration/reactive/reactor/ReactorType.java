@@ -1,10 +1,14 @@
 package dev.holdfire.agent.integration.reactive.reactor;
 
+import dev.holdfire.agent.engine.frame.Frame;
+import dev.holdfire.agent.engine.frame.Frames;
 import dev.holdfire.agent.engine.signal.LazyType;
 import dev.holdfire.agent.engine.signal.Relay;
+import dev.holdfire.agent.engine.signal.SubscriptionBoundary;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import org.reactivestreams.Publisher;
 import reactor.core.CoreSubscriber;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -26,6 +30,21 @@ public enum ReactorType implements LazyType {
   @Override
   public Object create(Consumer<Relay> onSubscribe) {
     return isSingle() ? new RelayedMono(onSubscribe) : new RelayedFlux(onSubscribe);
+  }
+
+  @Override
+  public Object createForTool(Consumer<Relay> onSubscribe) {
+    return create(
+        relay -> {
+          ContextUser user = ContextUser.unknownIn((ReactorRelay) relay);
+          if (user == null) {
+            onSubscribe.accept(relay);
+          } else {
+            Frame frame = Frames.capture();
+            Publisher<?> call = (Publisher<?>) within(frame, create(onSubscribe));
+            relay.open(new SubscriptionBoundary(frame, frame), user.whenKnown().thenMany(call));
+          }
+        });
   }
 
   @Override
