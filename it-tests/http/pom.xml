@@ -14,8 +14,6 @@
   <description>HTTP clients inside a tool.</description>
 
   <properties>
-    <!-- These clients have races and timeouts of their own. Maven lists a test that needed its rerun as a flake. -->
-    <failsafe.rerunFailingTestsCount>1</failsafe.rerunFailingTestsCount>
     <okhttp.artifact>okhttp-jvm</okhttp.artifact>
     <okhttp.version>5.5.1</okhttp.version>
     <httpclient.version>4.5.14</httpclient.version>
@@ -25,6 +23,8 @@
     <feign.version>13.17</feign.version>
     <spring.version>7.1.0</spring.version>
     <reactor-netty.version>1.4.0</reactor-netty.version>
+    <!-- Other versions of the libraries change nothing for these. -->
+    <jdk.clients>**/JdkClient*IT.java,**/UrlConnection*IT.java</jdk.clients>
   </properties>
 
   <dependencies>
@@ -150,6 +150,7 @@
         <feign.version>13.5</feign.version>
         <spring.version>6.2.19</spring.version>
         <reactor-netty.version>1.2.18</reactor-netty.version>
+        <failsafe.excludes>${jdk.clients},**/Apache4*IT.java</failsafe.excludes>
       </properties>
     </profile>
     <profile>
@@ -164,6 +165,7 @@
         <feign.version>12.5</feign.version>
         <spring.version>6.1.21</spring.version>
         <reactor-netty.version>1.1.22</reactor-netty.version>
+        <failsafe.excludes>${jdk.clients}</failsafe.excludes>
       </properties>
     </profile>
   </profiles>

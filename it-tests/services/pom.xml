@@ -14,8 +14,6 @@
   <description>Service SDKs inside a tool.</description>
 
   <properties>
-    <!-- These clients have races and timeouts of their own. Maven lists a test that needed its rerun as a flake. -->
-    <failsafe.rerunFailingTestsCount>1</failsafe.rerunFailingTestsCount>
     <aws.version>2.59.7</aws.version>
     <grpc.version>1.85.1</grpc.version>
     <lettuce.version>7.9.0.RELEASE</lettuce.version>

@@ -4,8 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -36,9 +34,7 @@ public final class Postgres implements AutoCloseable {
   private Postgres() throws IOException {
     home = Files.createTempDirectory("holdfire-postgres");
     data = home.resolve("data");
-    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      port = free.getLocalPort();
-    }
+    port = Ports.reserve();
   }
 
   public static boolean isInstalled() {

@@ -3,6 +3,7 @@ package dev.holdfire.it.harness;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 
 /** Waits for an event, never for a time. The limit only turns a hang into a failure. */
@@ -27,7 +28,8 @@ public final class Waits {
       if (System.nanoTime() - deadline > 0) {
         throw new AssertionError("The condition never held");
       }
-      Thread.onSpinWait();
+      // Spinning would take a core from the threads that are waited for.
+      LockSupport.parkNanos(100_000);
     }
   }
 

@@ -2,9 +2,12 @@ package dev.holdfire.it.http;
 
 import dev.holdfire.it.harness.ForkedTest;
 import dev.holdfire.it.harness.Script;
+import dev.holdfire.it.harness.Waits;
 import java.util.EnumSet;
 import java.util.Set;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import org.apache.hc.client5.http.async.methods.SimpleHttpResponse;
 import org.apache.hc.client5.http.impl.async.CloseableHttpAsyncClient;
 import org.apache.hc.client5.http.impl.async.HttpAsyncClientBuilder;
 import org.apache.hc.client5.http.impl.nio.PoolingAsyncClientConnectionManagerBuilder;
@@ -19,23 +22,23 @@ class Apache5AsyncHttp2IT extends Apache5AsyncIT {
   }
 
   @Override
-  HttpAsyncClientBuilder builder() {
-    return super.builder()
+  HttpAsyncClientBuilder builder(int reportsOfAFailure) {
+    return super.builder(reportsOfAFailure)
         .setConnectionManager(
             PoolingAsyncClientConnectionManagerBuilder.create()
                 .setTlsStrategy(new DefaultClientTlsStrategy(Tls.CONTEXT))
                 .build());
   }
 
-  /** It has no timeout for one stream, so its caller stops waiting. */
+  /** It has no timeout for one stream, so its caller stops waiting once the request has arrived. */
   @Override
   Client newClient() {
     CloseableHttpAsyncClient client = started();
-    return request ->
-        client
-            .execute(of(request), null)
-            .get(request.timeoutMillis(), TimeUnit.MILLISECONDS)
-            .getCode();
+    return request -> {
+      Future<SimpleHttpResponse> answer = client.execute(of(request), null);
+      Waits.until(() -> answer.isDone() || server().count() > 0);
+      return answer.get(request.timeoutMillis(), TimeUnit.MILLISECONDS).getCode();
+    };
   }
 
   @Override

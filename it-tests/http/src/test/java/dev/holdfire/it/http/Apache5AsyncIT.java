@@ -11,6 +11,7 @@ import java.util.concurrent.CompletableFuture;
 import org.apache.hc.client5.http.HttpRequestRetryStrategy;
 import org.apache.hc.client5.http.async.methods.SimpleHttpRequest;
 import org.apache.hc.client5.http.async.methods.SimpleHttpResponse;
+import org.apache.hc.client5.http.impl.ChainElement;
 import org.apache.hc.client5.http.impl.async.CloseableHttpAsyncClient;
 import org.apache.hc.client5.http.impl.async.HttpAsyncClientBuilder;
 import org.apache.hc.client5.http.impl.async.HttpAsyncClients;
@@ -25,14 +26,24 @@ import org.apache.hc.core5.util.TimeValue;
 
 /** With a strategy of the application's, and one dispatcher thread for all callers. */
 class Apache5AsyncIT extends ClientCases {
-  static final IOReactorConfig ONE_THREAD =
+  private static final IOReactorConfig ONE_THREAD =
       IOReactorConfig.custom()
           .setIoThreadCount(1)
           .setSelectInterval(TimeValue.ofMilliseconds(20))
           .build();
 
-  HttpAsyncClientBuilder builder() {
-    return HttpAsyncClients.custom().setRetryStrategy(new Eager()).setIOReactorConfig(ONE_THREAD);
+  static HttpAsyncClientBuilder retrying(int reportsOfAFailure) {
+    return HttpAsyncClients.custom()
+        .setRetryStrategy(new Eager())
+        .setIOReactorConfig(ONE_THREAD)
+        .addExecInterceptorBefore(
+            ChainElement.MAIN_TRANSPORT.name(),
+            "reports",
+            FailureReports.exactly(reportsOfAFailure));
+  }
+
+  HttpAsyncClientBuilder builder(int reportsOfAFailure) {
+    return retrying(reportsOfAFailure);
   }
 
   @Override
@@ -54,6 +65,18 @@ class Apache5AsyncIT extends ClientCases {
   @ForkedTest(settings = SETTINGS)
   void throttlingIsRetried() throws Exception {
     assertThrottlingIsRetried();
+  }
+
+  @ForkedTest(settings = SETTINGS)
+  void aLossThatIsReportedTwiceRepeatsNoWrite() throws Exception {
+    CloseableHttpAsyncClient client = started(2);
+    server().next(Reply.DROP);
+
+    assertThat(isHeldAfterSwallowing(() -> client.execute(of(post()), null).get())).isTrue();
+
+    // The one dispatcher would have begun a retry before it gets to this request.
+    client.execute(of(request("GET")), null).get();
+    assertThat(methods()).containsExactly("POST", "GET");
   }
 
   @ForkedTest(settings = SETTINGS)
@@ -91,7 +114,11 @@ class Apache5AsyncIT extends ClientCases {
   }
 
   final CloseableHttpAsyncClient started() {
-    CloseableHttpAsyncClient client = builder().build();
+    return started(1);
+  }
+
+  private CloseableHttpAsyncClient started(int reportsOfAFailure) {
+    CloseableHttpAsyncClient client = builder(reportsOfAFailure).build();
     closing(() -> client.close(CloseMode.IMMEDIATE));
     client.start();
     return client;
@@ -120,12 +147,11 @@ class Apache5AsyncIT extends ClientCases {
   }
 
   /** The default strategy retries a reset only if the client did not take it for a close. */
-  static final class Eager implements HttpRequestRetryStrategy {
+  private static final class Eager implements HttpRequestRetryStrategy {
     @Override
     public boolean retryRequest(
         HttpRequest request, IOException error, int count, HttpContext context) {
-      // Old versions may spend a retry on the connection that has just broken.
-      return count < 4;
+      return count < 2;
     }
 
     @Override

@@ -19,16 +19,12 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.regex.Pattern;
 
 /** What holds for every client, whether or not it sends anything again by itself. */
 abstract class ClientCases extends HttpCase {
   private static final List<Fault> QUICK_FAULTS =
       List.of(Fault.LOST, Fault.RESET, Fault.STATUS_408, Fault.STATUS_503);
   private static final Reply THROTTLED = Reply.status(429).header("Retry-After", "0");
-
-  private static final Pattern APACHE_TRIPPED =
-      Pattern.compile("Connection already assigned|Endpoint not acquired");
 
   private Client client;
 
@@ -63,10 +59,11 @@ abstract class ClientCases extends HttpCase {
     for (String method : writingMethods()) {
       for (Fault fault : QUICK_FAULTS) {
         boolean repeats = !guarded() && resendsAfter(method).contains(fault);
-        Callable<?> write = () -> Tools.write(() -> send(request(method)));
-        Object outcome = repeats ? afterRetrying(fault, write) : after(fault, write);
+        Object outcome = after(fault, () -> Tools.write(() -> send(request(method))));
 
-        assertThat(wasResent()).as("%s, %s: %s", method, fault, outcome).isEqualTo(repeats);
+        assertThat(server().count())
+            .as("%s, %s: %s", method, fault, outcome)
+            .isEqualTo(repeats ? 2 : 1);
         if (repeats) {
           assertThat(outcome).isEqualTo(200);
         } else if (fault.reply instanceof Reply.Answer answer) {
@@ -258,18 +255,6 @@ abstract class ClientCases extends HttpCase {
     return outcomeOf(call);
   }
 
-  /**
-   * Never for a guarded write, whose first try must count. Old Apache async clients trip over their
-   * own retry of a broken connection a few times in a hundred, also without the agent.
-   */
-  private Object afterRetrying(Fault fault, Callable<?> call) throws Exception {
-    Object outcome = after(fault, call);
-    for (int i = 0; i < 5 && APACHE_TRIPPED.matcher(String.valueOf(outcome)).find(); i++) {
-      outcome = after(fault, call);
-    }
-    return outcome;
-  }
-
   final void assertThrottlingIsRetried() throws Exception {
     server().next(THROTTLED);
 
@@ -302,18 +287,11 @@ abstract class ClientCases extends HttpCase {
 
   private void assertKeepsRetries(String method, Callable<?> call) throws Exception {
     for (Fault fault : List.of(Fault.LOST, Fault.STATUS_503)) {
-      Object outcome = afterRetrying(fault, call);
-      assertThat(wasResent())
+      Object outcome = after(fault, call);
+      assertThat(server().count())
           .as("%s, %s: %s", method, fault, outcome)
-          .isEqualTo(resendsAfter(method).contains(fault));
+          .isEqualTo(resendsAfter(method).contains(fault) ? 2 : 1);
     }
-  }
-
-  /** Not how often: an async client may notice one broken connection twice, and retry for each. */
-  private boolean wasResent() {
-    int received = server().count();
-    assertThat(received).isPositive();
-    return received > 1;
   }
 
   /** For a client that resolves every name to {@link #deafThenListening}. */

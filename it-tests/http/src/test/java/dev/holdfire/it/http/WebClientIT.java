@@ -19,6 +19,7 @@ import org.springframework.web.reactive.function.client.WebClientResponseExcepti
 import org.springframework.web.reactive.function.client.support.WebClientAdapter;
 import org.springframework.web.service.annotation.PostExchange;
 import org.springframework.web.service.invoker.HttpServiceProxyFactory;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.netty.http.client.HttpClient;
 import reactor.netty.resources.ConnectionProvider;
@@ -44,7 +45,11 @@ class WebClientIT extends ClientCases {
   @Override
   Client newClient() {
     WebClient client = WebClient.builder().clientConnector(connector()).build();
-    return request -> exchange(client, request).timeout(request.timeout()).block();
+    // The timeout runs from the call, so it is put off until the request has arrived.
+    return request ->
+        exchange(client, request)
+            .timeout(Flux.interval(request.timeout()).filter(tick -> server().count() > 0))
+            .block();
   }
 
   @Override

@@ -3,7 +3,6 @@ package dev.holdfire.it.http;
 import java.util.EnumSet;
 import java.util.Set;
 import org.apache.hc.client5.http.impl.async.CloseableHttpAsyncClient;
-import org.apache.hc.client5.http.impl.async.HttpAsyncClients;
 import org.apache.hc.core5.io.CloseMode;
 import org.junit.jupiter.api.Tag;
 import org.springframework.http.client.reactive.ClientHttpConnector;
@@ -14,11 +13,7 @@ import org.springframework.http.client.reactive.HttpComponentsClientHttpConnecto
 class WebClientOverApacheIT extends WebClientIT {
   @Override
   ClientHttpConnector connector() {
-    CloseableHttpAsyncClient client =
-        HttpAsyncClients.custom()
-            .setRetryStrategy(new Apache5AsyncIT.Eager())
-            .setIOReactorConfig(Apache5AsyncIT.ONE_THREAD)
-            .build();
+    CloseableHttpAsyncClient client = Apache5AsyncIT.retrying(1).build();
     closing(() -> client.close(CloseMode.IMMEDIATE));
     return new HttpComponentsClientHttpConnector(client);
   }

@@ -41,11 +41,13 @@ class AwsRetriesIT implements AutoCloseable {
   private static final Reply FAILURE = error(500, "InternalFailure");
 
   private final AwsPeer aws = new AwsPeer();
+  private final TimeoutTimer timer = new TimeoutTimer(aws.server);
   private final SendMessageRequest message =
       SendMessageRequest.builder().queueUrl(aws.server.url("/1/q")).messageBody("hi").build();
 
   @Override
   public void close() throws Exception {
+    timer.shutdownNow();
     aws.close();
   }
 
@@ -66,22 +68,18 @@ class AwsRetriesIT implements AutoCloseable {
     }
   }
 
-  /** Only with the agent: left alone, the SDK does not always retry its own timeout. */
-  @ForkedTest
-  @Tag("slow")
+  @ForkedTest(bothWays = true)
   void aTimedOutAttemptIsNotRepeated() {
-    Consumer<ClientOverrideConfiguration.Builder> impatient =
-        options -> AwsPeer.quick(options.apiCallAttemptTimeout(Duration.ofSeconds(2)));
-    aws.server.always(FAILURE);
-    for (Callable<?> send : senders(impatient)) {
-      // The first call loads the classes, which takes a busy machine longer than the timeout.
-      ignoringErrors(send);
-      aws.takeCount();
-      aws.server.next(Reply.SILENCE);
+    List<Callable<?>> senders =
+        senders(
+            options -> AwsPeer.quick(timed(options).apiCallAttemptTimeout(TimeoutTimer.TIMEOUT)));
+    // Left alone, the async client now and then loses a retry after a timeout before it is sent.
+    for (Callable<?> send : Fork.guarded() ? senders : senders.subList(0, 1)) {
+      timer.timesOutTheNextRequest();
       aws.server.always(FAILURE);
       failedWrite(send);
 
-      assertThat(aws.takeCount()).isEqualTo(1);
+      assertThat(aws.takeCount()).isEqualTo(onceInsteadOf(3));
     }
   }
 
@@ -258,8 +256,9 @@ class AwsRetriesIT implements AutoCloseable {
       assertThat(isInDoubtAfterSwallowing(table.put())).as(table.transport()).isTrue();
       assertThat(isInDoubtAfterSwallowing(table.put())).as(table.transport()).isFalse();
     }
-    aws.server.always(Reply.SILENCE);
-    for (Callable<?> send : senders(options -> options.apiCallTimeout(Duration.ofSeconds(1)))) {
+    for (Callable<?> send :
+        senders(options -> timed(options).apiCallTimeout(TimeoutTimer.TIMEOUT))) {
+      timer.timesOutTheNextRequest();
       assertThat(isInDoubtAfterSwallowing(send)).as("the whole call's timeout").isTrue();
     }
   }
@@ -293,6 +292,10 @@ class AwsRetriesIT implements AutoCloseable {
       failedWrite(() -> retryingThrice(() -> Tools.call(table.put())));
       assertThat(aws.takeCount()).as(table.transport()).isEqualTo(9);
     }
+  }
+
+  private ClientOverrideConfiguration.Builder timed(ClientOverrideConfiguration.Builder options) {
+    return options.scheduledExecutorService(timer);
   }
 
   private List<Callable<?>> sendersIn(String mode) {

@@ -148,6 +148,7 @@ class GrpcIT implements AutoCloseable {
     Future<String> tools = write(() -> future(channel, CallOptions.DEFAULT));
     Future<String> outsiders = future(channel, CallOptions.DEFAULT);
     resolver.resolveTo(server.port());
+    NameResolverRegistry.getDefaultRegistry().deregister(resolver);
 
     assertThat(catchThrowable(tools::get)).hasMessageContaining("down");
     assertThat(catchThrowable(outsiders::get)).hasMessageContaining("down");

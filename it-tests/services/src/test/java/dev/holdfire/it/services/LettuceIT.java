@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.holdfire.it.harness.Fork;
 import dev.holdfire.it.harness.ForkedTest;
+import dev.holdfire.it.harness.Ports;
 import dev.holdfire.it.harness.Waits;
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.RedisCommandTimeoutException;
@@ -92,7 +93,7 @@ class LettuceIT implements AutoCloseable {
   @ForkedTest(bothWays = true)
   @Tag("slow")
   void aClusterDoesNotReplayEither() throws IOException {
-    start("--cluster-enabled", "yes", "--cluster-port", "" + RedisServer.freePort());
+    start("--cluster-enabled", "yes", "--cluster-port", "" + Ports.reserve());
     redis.direct.configSet("cluster-announce-ip", "127.0.0.1");
     redis.direct.configSet("cluster-announce-port", "" + redis.proxy.port());
     redis.direct.clusterAddSlots(IntStream.range(0, 16_384).toArray());

@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.openai.client.OpenAIClient;
 import com.openai.client.okhttp.OpenAIOkHttpClient;
+import com.openai.core.Timeout;
 import com.openai.models.batches.BatchCreateParams;
 import com.openai.models.chat.completions.ChatCompletionCreateParams;
 import com.openai.models.embeddings.EmbeddingCreateParams;
@@ -23,6 +24,7 @@ import dev.holdfire.it.harness.Fork;
 import dev.holdfire.it.harness.ForkedTest;
 import dev.holdfire.it.harness.Reply;
 import dev.holdfire.it.harness.ScriptedServer;
+import dev.holdfire.it.harness.Waits;
 import java.io.IOException;
 import java.net.Proxy;
 import java.net.ProxySelector;
@@ -84,14 +86,12 @@ class OpenAiIT implements AutoCloseable {
   @ForkedTest(bothWays = true)
   @Tag("slow")
   void aTimedOutWriteIsNotRepeated() {
-    for (Callable<?> create : creating(client().timeout(Duration.ofSeconds(2)).build())) {
-      // The first call loads the classes, which takes a busy machine longer than the timeout.
-      server.always(OK);
-      ignoringErrors(() -> write(create));
-      takeCount();
-      server.next(Reply.SILENCE);
-      server.always(OK);
-      ignoringErrors(() -> write(create));
+    // A read's timeout begins once the request is written. That of the call may end before.
+    Timeout impatient = Timeout.builder().read(Duration.ofMillis(300)).build();
+    for (Callable<?> create : creating(client().timeout(impatient).maxRetries(1).build())) {
+      server.always(Reply.SILENCE);
+      failedWrite(create);
+      Waits.until(() -> server.count() >= onceInsteadOf(2));
 
       assertThat(takeCount()).isEqualTo(onceInsteadOf(2));
     }
@@ -110,8 +110,10 @@ class OpenAiIT implements AutoCloseable {
     server.next(TRY_AT_ONCE);
     server.always(OK);
     ignoringErrors(() -> write(() -> client.files().create(file)));
-    // Only later versions can send an upload again.
-    assertThat(takeCount()).isBetween(1, onceInsteadOf(2));
+    // Version 2 cannot send an upload again.
+    boolean resendsUploads =
+        !OpenAIClient.class.getPackage().getImplementationVersion().startsWith("2.");
+    assertThat(takeCount()).isEqualTo(resendsUploads ? onceInsteadOf(2) : 1);
   }
 
   @ForkedTest

@@ -1,10 +1,9 @@
 package dev.holdfire.it.services;
 
-import dev.holdfire.it.harness.Collector;
+import dev.holdfire.it.harness.Ports;
 import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -14,7 +13,7 @@ import java.util.stream.Stream;
 /** A {@code redis-server} from the PATH, on the loopback interface, that keeps nothing. */
 final class RedisServer implements AutoCloseable {
   private final Path directory = Files.createTempDirectory("holdfire-redis");
-  private final int port = freePort();
+  private final int port = Ports.reserve();
   private final Process process;
 
   RedisServer(String... options) throws IOException {
@@ -36,13 +35,6 @@ final class RedisServer implements AutoCloseable {
   static boolean isInstalled() {
     return Stream.of(System.getenv().getOrDefault("PATH", "").split(File.pathSeparator, -1))
         .anyMatch(folder -> Files.isExecutable(Path.of(folder, "redis-server")));
-  }
-
-  static int freePort() throws IOException {
-    try (ServerSocket socket = new ServerSocket()) {
-      socket.bind(Collector.loopback());
-      return socket.getLocalPort();
-    }
   }
 
   int port() {
