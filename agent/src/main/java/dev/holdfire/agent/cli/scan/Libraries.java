@@ -42,7 +42,6 @@ final class Libraries {
           new Unsupported("Apache Camel", FRAMEWORK, "org.apache.camel.CamelContext"),
           new Unsupported("Cadence", FRAMEWORK, "com.uber.cadence.common.RetryOptions"),
           new Unsupported("Temporal", FRAMEWORK, "io.temporal.common.RetryOptions"),
-          new Unsupported("Failsafe 2", RETRY, "net.jodah.failsafe.Failsafe"),
           new Unsupported("guava-retrying", RETRY, "com.github.rholder.retry.Retryer"),
           new Unsupported("Helidon Fault Tolerance", RETRY, "io.helidon.faulttolerance.Retry"),
           new Unsupported("Retry4j", RETRY, "com.evanlennick.retry4j.CallExecutor"),

@@ -1,6 +1,7 @@
 package dev.holdfire.agent.integration.retry;
 
 import dev.holdfire.agent.config.Settings;
+import dev.holdfire.agent.integration.retry.failsafe.Failsafe2Integration;
 import dev.holdfire.agent.integration.retry.failsafe.FailsafeIntegration;
 import dev.holdfire.agent.integration.retry.micronaut.Micronaut4Integration;
 import dev.holdfire.agent.integration.retry.micronaut.MicronautIntegration;
@@ -23,6 +24,7 @@ public final class RetryIntegrations {
         new Resilience4jAsyncIntegration(),
         new SpringCoreIntegration(),
         new FailsafeIntegration(),
+        new Failsafe2Integration(),
         new SmallRyeIntegration(),
         new MicronautIntegration(),
         new Micronaut4Integration());
