@@ -1,5 +1,6 @@
 package dev.holdfire.agent.boot;
 
+import dev.holdfire.agent.config.LedgerLocation.Store;
 import dev.holdfire.agent.config.Settings;
 import dev.holdfire.agent.engine.Engine;
 import dev.holdfire.agent.heap.Janitor;
@@ -26,7 +27,7 @@ final class Wiring {
       throws UnmodifiableClassException {
     Clock clock = Clock.monotonic();
     long memory = memoryOf(settings);
-    Ledger ledger = Ledgers.at(settings.ledger(), memory - memory / 8, clock);
+    Ledger ledger = Ledgers.at(settings.ledger(), settings.lease(), memory - memory / 8, clock);
     Engine engine =
         new Engine(
             settings,
@@ -35,6 +36,9 @@ final class Wiring {
             new RecentObjects(memory / 8, clock::now),
             Reporting.install(settings, ledger));
     Janitor.everySecond(engine::tidy);
+    if (settings.ledger().store() != Store.MEMORY) {
+      OrderlyExit.install(engine::leave);
+    }
     Installed.set(engine);
     Tasks.install();
     HoldfireLink.api = new Api(engine);

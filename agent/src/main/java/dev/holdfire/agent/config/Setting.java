@@ -35,6 +35,7 @@ record Setting<T>(String key, String defaultText, Function<String, T> parser) {
       new Setting<>("probe.settle", "10s", Durations::parse);
   static final Setting<LedgerLocation> LEDGER =
       new Setting<>("ledger", "memory", LedgerLocation::parse);
+  static final Setting<Duration> LEASE = new Setting<>("lease", "30s", Setting::lease);
   static final Setting<Long> MEMORY =
       new Setting<>("memory", "", text -> text.isEmpty() ? defaultMemory() : Sizes.parse(text));
   static final Setting<Settings.Unclassified> UNCLASSIFIED =
@@ -66,6 +67,7 @@ record Setting<T>(String key, String defaultText, Function<String, T> parser) {
           CAPTURE_CONTENT,
           PROBE_SETTLE,
           LEDGER,
+          LEASE,
           MEMORY,
           UNCLASSIFIED,
           ON_DOUBT,
@@ -120,6 +122,14 @@ record Setting<T>(String key, String defaultText, Function<String, T> parser) {
       throw new IllegalArgumentException("use a whole number from 2 to 999999999");
     }
     return Integer.parseInt(text);
+  }
+
+  private static Duration lease(String text) {
+    Duration lease = Durations.parse(text);
+    if (lease.compareTo(Duration.ofSeconds(1)) < 0) {
+      throw new IllegalArgumentException("use 1s or more, such as 30s");
+    }
+    return lease;
   }
 
   private static Duration window(String text) {

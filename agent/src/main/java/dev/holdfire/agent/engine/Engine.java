@@ -43,6 +43,7 @@ public final class Engine {
   private static final Verdict BY_APPLICATION = new Verdict("Holdfire.resolve", null);
 
   private final Settings settings;
+  private final Journal journal;
   private final Ledger store;
   private final RecentObjects recent;
   private final PendingCalls pending = new PendingCalls();
@@ -60,7 +61,7 @@ public final class Engine {
     this.settings = settings;
     this.store = store;
     this.recent = recent;
-    Journal journal = new Journal(store, TransactionStack::uncommittedHere, clock);
+    this.journal = new Journal(store, TransactionStack::uncommittedHere, clock);
     Recording recording = new Recording(settings, clock, journal);
     this.verdicts = new Verdicts(journal);
     this.settlement = new Settlement(settings, clock, recording, pending, explanations, recent);
@@ -147,5 +148,12 @@ public final class Engine {
     store.prune();
     settlement.retryUnrecorded();
     transactions.endOrphans();
+  }
+
+  /** Records the outcomes that are known, and leaves the calls that still run in doubt. */
+  public void leave() {
+    pending.catchUpAll();
+    settlement.retryUnrecorded();
+    journal.leave();
   }
 }

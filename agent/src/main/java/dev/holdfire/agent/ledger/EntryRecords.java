@@ -40,6 +40,7 @@ final class EntryRecords implements Records {
             entry.id(),
             new Resolution(
                 entry.origin().tool(),
+                entry.attempts(),
                 outcome,
                 Clock.toInstant(clock.now()),
                 verdict.by(),

@@ -79,6 +79,12 @@ public interface Ledger {
   /** What an operator can see of this ledger. */
   Records records();
 
+  /**
+   * Tells a shared store that this process exits: the calls that it still runs are in doubt from
+   * now on, and no new one may begin.
+   */
+  default void leave() {}
+
   /** Gives back the connections to a store. No call may be under way, and none may follow. */
   default void close() {}
 }

@@ -59,8 +59,15 @@ public interface Records {
       @Nullable String arguments,
       boolean hasResult) {}
 
+  /** A verdict, given when the invocation had had so many attempts. */
   record Resolution(
-      String tool, Outcome outcome, Instant at, String by, String host, @Nullable String reason) {}
+      String tool,
+      long attempts,
+      Outcome outcome,
+      Instant at,
+      String by,
+      String host,
+      @Nullable String reason) {}
 
   /** Null asks for any. */
   record Filter(

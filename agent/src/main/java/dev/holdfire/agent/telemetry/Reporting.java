@@ -8,6 +8,7 @@ import dev.holdfire.agent.engine.model.Attempt;
 import dev.holdfire.agent.engine.model.Stop;
 import dev.holdfire.agent.engine.model.Telemetry;
 import dev.holdfire.agent.heap.AgentThreads;
+import dev.holdfire.agent.heap.AtExit;
 import dev.holdfire.agent.identity.Preview;
 import dev.holdfire.agent.ledger.Ledger;
 import dev.holdfire.agent.ledger.SpanRef;
@@ -44,7 +45,7 @@ public final class Reporting implements Telemetry {
   /** The one for this JVM. It also moves the writing of the log off the callers' threads. */
   public static Telemetry install(Settings settings, Ledger ledger) {
     Reporting reporting = new Reporting(settings, ledger);
-    AtExit.run(reporting::finish);
+    AtExit.TELEMETRY.run(reporting::finish);
     Log.writeInBackground(work -> AgentThreads.create("log", work));
     return reporting;
   }

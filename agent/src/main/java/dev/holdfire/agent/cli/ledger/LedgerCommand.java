@@ -37,7 +37,8 @@ public final class LedgerCommand {
   private @Nullable String location;
 
   void withLedger(Consumer<Ledger> work) {
-    Ledger ledger = Ledgers.forOperator(location(), clock);
+    Settings settings = Settings.read("", System.getProperties(), System.getenv());
+    Ledger ledger = Ledgers.forOperator(location(settings), settings.lease(), clock);
     try {
       work.accept(ledger);
     } catch (LedgerException fault) {
@@ -65,13 +66,10 @@ public final class LedgerCommand {
             .formatted(id));
   }
 
-  private LedgerLocation location() {
+  private LedgerLocation location(Settings settings) {
     LedgerLocation chosen;
     try {
-      chosen =
-          location != null
-              ? LedgerLocation.parse(location)
-              : Settings.read("", System.getProperties(), System.getenv()).ledger();
+      chosen = location != null ? LedgerLocation.parse(location) : settings.ledger();
     } catch (IllegalArgumentException bad) {
       throw new CommandFailure(CommandFailure.BAD_INPUT, "Bad --ledger: " + bad.getMessage() + ".");
     }

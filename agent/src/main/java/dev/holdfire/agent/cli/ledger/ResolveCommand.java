@@ -70,7 +70,7 @@ final class ResolveCommand extends Subcommand {
     String why =
         switch (call.state()) {
           case RUNNING ->
-              "is running in process %d on %s. If that process has died, the call can be resolved once its 30-second lease has lapsed"
+              "is running in process %d on %s. If that process has died, the call can be resolved once its lease has lapsed"
                   .formatted(call.pid(), call.host());
           case UNKNOWN, PARTIAL -> "has changed just now. Look at it again";
           case APPLIED, NOT_APPLIED ->

@@ -17,6 +17,8 @@ import java.util.function.BooleanSupplier;
 final class Backlog {
   private static final long ROUND = Duration.ofMillis(500).toNanos();
 
+  private static final int LAST_ROUNDS = 4;
+
   private final Queue<Step> steps = new ConcurrentLinkedQueue<>();
   private boolean hasWorker;
 
@@ -39,6 +41,15 @@ final class Backlog {
 
   void catchUpAll() {
     steps.removeIf(step -> step.action.getAsBoolean());
+  }
+
+  /** Gives a store that is just coming back one more round's time. */
+  void drain() {
+    tryInTurn();
+    for (int i = 0; i < LAST_ROUNDS && !steps.isEmpty(); i++) {
+      LockSupport.parkNanos(ROUND / LAST_ROUNDS);
+      tryInTurn();
+    }
   }
 
   private void work() {

@@ -188,6 +188,12 @@ public final class Journal {
         });
   }
 
+  /** For an exit. The backlog goes first, or its outcomes would be left unknown. */
+  public void leave() {
+    backlog.drain();
+    store.leave();
+  }
+
   /** The ledger as this thread sees it, for the classes of this package that read it. */
   Ledger view() {
     return view;
@@ -275,11 +281,18 @@ public final class Journal {
     }
   }
 
-  /** An equal outcome is this attempt's own, whose answer was lost, or a verdict that was right. */
+  /**
+   * An equal outcome is this attempt's own, whose answer was lost, or a verdict that was right. It
+   * is another run's if the call has begun anew, or a verdict has let it run again.
+   */
   private static void warnIfOverruled(Claim claim, Outcome outcome) {
     Entry now = claim.ledger.get(claim.key);
-    boolean isAlike = now != null && !now.running() && now.outcome() == outcome;
-    if (outcome != Outcome.NOT_APPLIED && !isAlike) {
+    boolean isAlike =
+        now != null
+            && now.id().equals(claim.entry.id())
+            && !now.running()
+            && now.outcome() == outcome;
+    if (outcome != Outcome.NOT_APPLIED && (!isAlike || wasLetRunAgain(claim))) {
       String tool = claim.entry.origin().tool();
       Log.warn(
           "overruled " + tool,
@@ -287,5 +300,13 @@ public final class Journal {
               "Attempt %d of %s (invocation %s) ended %s after this process had been taken for crashed. What was decided since stands: check for a duplicate."
                   .formatted(claim.entry.attempts(), tool, claim.entry.id(), outcome));
     }
+  }
+
+  private static boolean wasLetRunAgain(Claim claim) {
+    return claim.ledger.records().resolutions(claim.entry.id()).stream()
+        .anyMatch(
+            verdict ->
+                verdict.outcome() == Outcome.NOT_APPLIED
+                    && verdict.attempts() >= claim.entry.attempts());
   }
 }

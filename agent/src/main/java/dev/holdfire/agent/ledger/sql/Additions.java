@@ -1,8 +1,8 @@
 package dev.holdfire.agent.ledger.sql;
 
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * What a ledger of format 1 gains in place. Release 0.1.0 goes on using that ledger, so only
@@ -26,9 +26,17 @@ final class Additions {
   private static final List<Index> CALL_INDEXES =
       List.of(new Index("holdfire_calls_set_aside", "(shared_call) WHERE shared_call IS NOT NULL"));
 
-  private record Column(String name, String type) {}
+  private record Column(String name, String type) {
+    String add() {
+      return "ALTER TABLE holdfire_calls ADD COLUMN " + name + " " + type;
+    }
+  }
 
-  private record Index(String name, String definition) {}
+  record Index(String name, String definition) {
+    String create(String manner) {
+      return "CREATE INDEX " + manner + name + " ON holdfire_calls " + definition;
+    }
+  }
 
   private Additions() {}
 
@@ -36,27 +44,32 @@ final class Additions {
     return CALL_COLUMNS.stream().map(Column::name).toList();
   }
 
-  /** The statements that this ledger still needs. */
-  static List<String> missingFrom(Session session) throws SQLException {
+  /** The statements that a ledger still needs. Only those for indexes read its rows. */
+  record Missing(List<String> columns, List<Index> indexes) {
+    boolean isEmpty() {
+      return columns.isEmpty() && indexes.isEmpty();
+    }
+
+    List<String> statements() {
+      return Stream.concat(columns.stream(), indexes.stream().map(index -> index.create("")))
+          .toList();
+    }
+  }
+
+  static Missing missingFrom(Session session) throws SQLException {
     List<String> present =
         session.query("{columns and indexes}", new Values(), row -> row.getString(1));
-    List<String> statements = new ArrayList<>();
-    for (Column column : CALL_COLUMNS) {
-      if (!present.contains(column.name)) {
-        statements.add("ALTER TABLE holdfire_calls ADD COLUMN " + column.name + " " + column.type);
-      }
-    }
-    for (Index index : CALL_INDEXES) {
-      if (!present.contains(index.name)) {
-        statements.add("CREATE INDEX " + index.name + " ON holdfire_calls " + index.definition);
-      }
-    }
-    return statements;
+    return new Missing(
+        CALL_COLUMNS.stream()
+            .filter(column -> !present.contains(column.name))
+            .map(Column::add)
+            .toList(),
+        CALL_INDEXES.stream().filter(index -> !present.contains(index.name)).toList());
   }
 
   /** For a transaction that keeps other upgraders out. */
   static boolean addMissing(Session session) throws SQLException {
-    for (String statement : missingFrom(session)) {
+    for (String statement : missingFrom(session).statements()) {
       session.execute(statement);
     }
     return true;

@@ -32,8 +32,13 @@ interface Database extends AutoCloseable {
   /** Known once the store is open, so ask from inside the work. */
   Layout layout();
 
-  /** Looks again at a ledger that could not be given its {@link Additions} when it was opened. */
-  default void upgrade() {}
+  /** How often this process has found the store gone, and another in its place. */
+  default int timesLost() {
+    return 0;
+  }
+
+  /** Does the store's own housekeeping. For the sweeper's thread. */
+  default void tend() {}
 
   <T> T read(Work<T> work);
 

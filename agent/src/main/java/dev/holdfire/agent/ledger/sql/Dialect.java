@@ -7,27 +7,40 @@ import java.util.concurrent.ConcurrentHashMap;
 enum Dialect {
   SQLITE(
       Map.of(
-          "{now}", "CAST(unixepoch('subsec') * 1000 AS INTEGER)",
-          "{started}", "0",
-          "{bytes}", "BLOB",
-          "{skip locked}", "",
-          "{tables}", "SELECT name FROM sqlite_master",
+          "{now}",
+          "CAST(unixepoch('subsec') * 1000 AS INTEGER)",
+          "{started}",
+          "0",
+          "{bytes}",
+          "BLOB",
+          "{greatest}",
+          "max",
+          "{skip locked}",
+          "",
+          "{tables}",
+          "SELECT name FROM sqlite_master",
           "{columns and indexes}",
-              """
+          """
               SELECT name FROM pragma_table_info('holdfire_calls')
               UNION ALL SELECT name FROM pragma_index_list('holdfire_calls')""")),
   POSTGRESQL(
       Map.of(
-          "{now}", "CAST(floor(extract(epoch FROM statement_timestamp()) * 1000) AS BIGINT)",
-          "{started}", "CAST(extract(epoch FROM pg_postmaster_start_time()) * 1000 AS BIGINT)",
-          "{bytes}", "BYTEA",
-          "{skip locked}", "FOR UPDATE SKIP LOCKED",
+          "{now}",
+          "CAST(floor(extract(epoch FROM statement_timestamp()) * 1000) AS BIGINT)",
+          "{started}",
+          "CAST(extract(epoch FROM pg_postmaster_start_time()) * 1000 AS BIGINT)",
+          "{bytes}",
+          "BYTEA",
+          "{greatest}",
+          "greatest",
+          "{skip locked}",
+          "FOR UPDATE SKIP LOCKED",
           "{tables}",
-              """
+          """
               SELECT relname FROM pg_class WHERE pg_table_is_visible(oid) AND relname IN
                 ('holdfire_schema', 'holdfire_calls', 'holdfire_owners', 'holdfire_resolutions')""",
           "{columns and indexes}",
-              """
+          """
               SELECT attname FROM pg_attribute WHERE attrelid = to_regclass('holdfire_calls')
               UNION ALL SELECT relname FROM pg_index JOIN pg_class ON pg_class.oid = indexrelid
                 WHERE indrelid = to_regclass('holdfire_calls') AND indisvalid"""));

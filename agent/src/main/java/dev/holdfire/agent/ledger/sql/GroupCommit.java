@@ -28,6 +28,7 @@ final class GroupCommit {
 
   private final SqliteFile file;
   private final SqliteLine line;
+  private final WaitingRoom room = new WaitingRoom();
   private final Queue<Change<?>> waiting = new ConcurrentLinkedQueue<>();
 
   @SuppressWarnings("UnusedVariable") // The updater reads it.
@@ -43,7 +44,8 @@ final class GroupCommit {
     long deadline = System.nanoTime() + patience;
     Change<T> mine = new Change<>(work);
     waiting.add(mine);
-    try (Uninterrupted turn = new Uninterrupted()) {
+    try (Uninterrupted turn = new Uninterrupted();
+        WaitingRoom.Wait wait = room.enter(System.nanoTime())) {
       while (!mine.isDone()) {
         long late = System.nanoTime() - deadline;
         if (late > patience) {
@@ -52,6 +54,8 @@ final class GroupCommit {
           lead(mine, deadline);
         } else if (late > 0 && waiting.remove(mine)) {
           throw file.stayedLocked(false);
+        } else if (!wait.mayGoOn(System.nanoTime()) && waiting.remove(mine)) {
+          throw file.unavailable(WaitingRoom.FULL, false);
         } else {
           turn.pause(LOOK_AGAIN);
         }
@@ -69,8 +73,10 @@ final class GroupCommit {
     Batch batch = null;
     try {
       if (!mine.isDone()) {
+        long start = System.nanoTime();
         batch = new Batch();
         commit(batch, deadline);
+        room.workTook(System.nanoTime() - start);
       }
     } catch (LedgerException fault) {
       Objects.requireNonNull(batch).fault = fault;

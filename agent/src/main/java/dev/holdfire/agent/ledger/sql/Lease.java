@@ -7,7 +7,10 @@ import dev.holdfire.agent.ledger.sql.Database.Work;
 import dev.holdfire.agent.log.Log;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -17,13 +20,20 @@ import org.jspecify.annotations.Nullable;
  * either while the store was away.
  */
 final class Lease {
-  static final Duration STANDARD = Duration.ofSeconds(30);
-
   /** For the command line, which has no lease to tell it of an outage. */
   static final String NO_RECENT_OUTAGE =
       "NOT EXISTS (SELECT 1 FROM holdfire_owners other WHERE other.judges_from > {now})";
 
+  static final Duration OWNERS_KEPT = Duration.ofDays(1);
+
   private static final int RENEWALS_PER_PERIOD = 6;
+
+  /** A renewal also tells whether the store is well, which a long lease must not make rare. */
+  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(5);
+
+  /** Changes nothing, and waits for the same table lock as a claim. */
+  private static final String PROBE = "DELETE FROM holdfire_calls WHERE 1 = 0";
+
   private static final Duration RETRY = Duration.ofMillis(500);
 
   /**
@@ -45,9 +55,13 @@ final class Lease {
   private final Duration period;
   private volatile @Nullable Renewal last;
   private volatile boolean hasFailed;
+  private volatile boolean isGivenUp;
+
+  /** When this process first reached the store, by its own clock. */
+  private volatile long heldSince = Clock.NEVER;
 
   /** By two clocks: the monotonic one stands still while a host is suspended. */
-  private record Renewal(long at, long wallMillis) {}
+  private record Renewal(long at, long wallMillis, int timesLost) {}
 
   Lease(Database database, Clock clock, Duration period) {
     this.database = database;
@@ -72,6 +86,58 @@ final class Lease {
         + ")";
   }
 
+  /**
+   * When the lease of a row's owner lapsed. A lease that this process saw run out during an outage
+   * lapsed only after it.
+   *
+   * <p>Release 0.1.0 deletes an owner a day after its lease, so a missing one is at least that old.
+   *
+   * @param witnessedFor SQL for the value of {@link #witnessedFor}
+   */
+  String lapsedAt(String witnessedFor) {
+    return """
+        {greatest}(started_at, coalesce((
+          SELECT CASE WHEN o.lease_until < {now} - %s THEN o.lease_until
+            ELSE {greatest}(o.lease_until, coalesce(me.judges_from, 0)) END
+          FROM holdfire_owners o LEFT JOIN holdfire_owners me ON me.id = %d
+          WHERE o.id = holdfire_calls.owner), {now} - %d))"""
+        .formatted(witnessedFor, owner, OWNERS_KEPT.toMillis());
+  }
+
+  /** For how many milliseconds this process has known the store. */
+  long witnessedFor() {
+    long since = heldSince;
+    return since == Clock.NEVER ? 0 : TimeUnit.NANOSECONDS.toMillis(clock.now() - since);
+  }
+
+  Duration betweenRenewals() {
+    return Collections.min(List.of(period.dividedBy(RENEWALS_PER_PERIOD), LONGEST_PAUSE));
+  }
+
+  /** Part of each claim: a store that has taken the place of a lost one lacks this lease. */
+  void carryOver(Session session) throws SQLException {
+    Renewal renewal = last;
+    if (renewal != null && renewal.timesLost != database.timesLost()) {
+      renew(session);
+    }
+  }
+
+  /** Ends renewals for good. False if this process never had a lease. */
+  boolean giveUp() {
+    isGivenUp = true;
+    return last != null;
+  }
+
+  boolean isGivenUp() {
+    return isGivenUp;
+  }
+
+  /** Lets the others know at once that this process is gone. */
+  int end(Session session) throws SQLException {
+    return session.update(
+        "UPDATE holdfire_owners SET lease_until = {now} WHERE id = ?", new Values().number(owner));
+  }
+
   /** Makes sure that a claim made now is not taken for a crashed process's. */
   void require() {
     if (!isHeld()) {
@@ -81,7 +147,7 @@ final class Lease {
 
   /** Returns how long to wait before the next time. */
   Duration keep() {
-    Duration usual = period.dividedBy(RENEWALS_PER_PERIOD);
+    Duration usual = betweenRenewals();
     try {
       renewOn(database::writeAside);
       return usual;
@@ -100,7 +166,9 @@ final class Lease {
 
   private void renewOn(Function<Work<Renewal>, Renewal> connection) {
     try {
-      last = connection.apply(this::renew);
+      Renewal renewal = connection.apply(this::renew);
+      heldSince = Math.min(heldSince, renewal.at);
+      last = renewal;
       if (hasFailed) {
         hasFailed = false;
         Log.info("ledger back", () -> "The ledger is available again.");
@@ -122,8 +190,11 @@ final class Lease {
     long millis = period.toMillis();
     Values values = new Values().number(owner).text(Host.NAME).number(Host.PID).number(millis);
     values.flag(hasFailed).number(millis).flag(hasFailed).number(millis / 2);
-    Renewal renewal = new Renewal(clock.now(), System.currentTimeMillis());
-    session.update(RENEW, values);
+    Renewal renewal = new Renewal(clock.now(), System.currentTimeMillis(), database.timesLost());
+    if (!isGivenUp) {
+      session.update(RENEW, values);
+    }
+    session.update(PROBE, new Values());
     return renewal;
   }
 }

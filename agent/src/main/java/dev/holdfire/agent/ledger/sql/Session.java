@@ -29,6 +29,10 @@ final class Session implements AutoCloseable {
     this.isSecondTry = isSecondTry;
   }
 
+  Connection connection() {
+    return connection;
+  }
+
   /** If so, the work's first try lost its connection, and may have been committed. */
   boolean isSecondTry() {
     return isSecondTry;
@@ -54,6 +58,11 @@ final class Session implements AutoCloseable {
     }
   }
 
+  /** For a query without parameters that gives one number. A null is 0. */
+  long number(String query) throws SQLException {
+    return query(query, new Values(), row -> row.getLong(1)).get(0);
+  }
+
   /** For a statement that runs once. */
   void execute(String statement) throws SQLException {
     try (Statement once = connection.createStatement()) {
@@ -71,6 +80,9 @@ final class Session implements AutoCloseable {
       update("COMMIT", new Values());
       isInTransaction = false;
       return result;
+    }
+    if (!connection.getAutoCommit()) {
+      return work.on(this);
     }
     connection.setAutoCommit(false);
     T result = work.on(this);

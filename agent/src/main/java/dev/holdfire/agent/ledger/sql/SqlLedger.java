@@ -9,6 +9,7 @@ import dev.holdfire.agent.ledger.Ending;
 import dev.holdfire.agent.ledger.Entry;
 import dev.holdfire.agent.ledger.Host;
 import dev.holdfire.agent.ledger.Ledger;
+import dev.holdfire.agent.ledger.LedgerException;
 import dev.holdfire.agent.ledger.Records;
 import dev.holdfire.agent.ledger.Verdict;
 import dev.holdfire.agent.ledger.json.StoredResult;
@@ -28,10 +29,8 @@ import org.jspecify.annotations.Nullable;
  * that claims it, and an update that ends it.
  */
 public final class SqlLedger implements Ledger {
-  /** Not a setting: tests and the demo shorten the lease with it, so as not to wait 30 seconds. */
-  private static final String TEST_LEASE = "holdfire-test.lease-millis";
-
   private static final int RECENT_CALLS = 4_096;
+  private static final Duration LAST_SWEEP = Duration.ofSeconds(1);
 
   private static final String IF_UNCHANGED =
       " WHERE call_key = ? AND fence = ? AND attempts = ? AND twin_refused = ?"
@@ -80,9 +79,10 @@ public final class SqlLedger implements Ledger {
 
   private record Found(Entry entry, boolean isExpired, boolean isLapsed) {}
 
-  private SqlLedger(LedgerLocation location, boolean isOperator, long memory, Clock clock) {
-    Duration leasePeriod = Duration.ofMillis(Long.getLong(TEST_LEASE, Lease.STANDARD.toMillis()));
-    this.database = Database.at(location, !isOperator);
+  private SqlLedger(
+      LedgerLocation location, Duration leasePeriod, boolean isOperator, long memory, Clock clock) {
+    Database store = Database.at(location, !isOperator);
+    this.database = isOperator ? store : new Breaker(store, clock, this::probeStore);
     this.lease = new Lease(database, clock, leasePeriod);
     this.crashed =
         lease.lapsed() + " AND " + (isOperator ? Lease.NO_RECENT_OUTAGE : lease.mayJudge());
@@ -94,24 +94,24 @@ public final class SqlLedger implements Ledger {
               + " FROM holdfire_calls WHERE call_key = ?");
     }
     this.rows = new Rows(clock, lease.owner);
-    this.sweeper = new Sweeper(database, crashed);
+    this.sweeper = new Sweeper(database, lease, crashed);
     this.quotes = new LocalQuotes(memory, clock);
-    this.upkeep = isOperator ? null : new Upkeep(database, lease, sweeper, leasePeriod);
+    this.upkeep = isOperator ? null : new Upkeep(database, lease, sweeper);
   }
 
   /** Connects at the first call or the first {@link #prune}, and never during start-up. */
-  public static Ledger forAgent(LedgerLocation location, long memory, Clock clock) {
-    return new SqlLedger(location, false, memory, clock);
+  public static Ledger forAgent(LedgerLocation location, Duration lease, long memory, Clock clock) {
+    return new SqlLedger(location, lease, false, memory, clock);
   }
 
   /** For the command line. It refuses a store that holds no ledger yet. */
-  public static Ledger forOperator(LedgerLocation location, Clock clock) {
-    return new SqlLedger(location, true, 0, clock);
+  public static Ledger forOperator(LedgerLocation location, Duration lease, Clock clock) {
+    return new SqlLedger(location, lease, true, 0, clock);
   }
 
   @Override
   public Records records() {
-    return new SqlRecords(database, crashed);
+    return new SqlRecords(database, crashed, lease.lapsedAt("0"));
   }
 
   @Override
@@ -149,8 +149,13 @@ public final class SqlLedger implements Ledger {
       Values counts = new Values().number(next.attempts()).flag(next.twinRefused());
       return change(COUNT, counts.and(unchanged(call, expected)));
     }
+    if (next.running() && lease.isGivenUp()) {
+      throw new LedgerException("this process is exiting");
+    }
+    sweeper.countClaim();
     return database.write(
         session -> {
+          lease.carryOver(session);
           Layout layout = database.layout();
           Values all = rows.all(call, next, layout);
           int changed =
@@ -219,9 +224,7 @@ public final class SqlLedger implements Ledger {
   @Override
   public long countInDoubt() {
     String count = "SELECT count(*)" + UNSETTLED + " AND owner IS NULL";
-    return database
-        .read(session -> session.query(count, new Values(), row -> row.getLong(1)))
-        .get(0);
+    return database.read(session -> session.number(count));
   }
 
   @Override
@@ -235,6 +238,18 @@ public final class SqlLedger implements Ledger {
       upkeep.start();
     }
     quotes.prune();
+  }
+
+  @Override
+  public void leave() {
+    if (lease.giveUp()) {
+      // This fails, and so changes nothing, if a newer release has taken the store over.
+      lease.require();
+      sweeper.endCrashed();
+      sweeper.endOwn();
+      // A process that lives for a moment never reaches its first sweep.
+      sweeper.dropExpired(LAST_SWEEP, false);
+    }
   }
 
   @Override
@@ -269,6 +284,12 @@ public final class SqlLedger implements Ledger {
   private @Nullable Digest firstKey(Database.Work<List<byte[]>> query) {
     List<byte[]> keys = database.read(query);
     return keys.isEmpty() ? null : Digest.fromBytes(keys.get(0));
+  }
+
+  private void probeStore() {
+    Upkeep threads = Objects.requireNonNull(upkeep);
+    threads.start();
+    threads.wake();
   }
 
   private void requireLease() {

@@ -18,17 +18,23 @@ final class SqlRecords implements Records {
   private final String state;
   private final String select;
 
-  SqlRecords(Database database, String crashed) {
+  SqlRecords(Database database, String crashed, String lapsedAt) {
     this.database = database;
     this.state =
         "CASE WHEN owner IS NULL THEN outcome WHEN "
             + crashed
             + " THEN 'unknown' ELSE 'running' END";
+    // A crash that no process has noticed yet is shown as it will be recorded.
+    String ended =
+        "CASE WHEN owner IS NULL THEN ended_at WHEN %s THEN %s END".formatted(crashed, lapsedAt);
+    String expires =
+        "CASE WHEN owner IS NULL THEN expires_at ELSE " + ended + " + doubt_window END";
     this.select =
-        "SELECT id, tool, owner, crashed, attempts, started_at, ended_at, expires_at, host, pid,"
-            + " error_class, trace_id, items, nested, arguments, result_digest, {now} AS now, "
-            + state
-            + " AS state FROM holdfire_calls WHERE (expires_at IS NULL OR expires_at > {now})";
+        """
+        SELECT id, tool, owner, crashed, attempts, started_at, host, pid, error_class, trace_id,
+          items, nested, arguments, result_digest, {now} AS now, %1$s AS state, %2$s AS ended_at,
+          %3$s AS expires_at FROM holdfire_calls WHERE coalesce(%3$s > {now}, TRUE)"""
+            .formatted(state, ended, expires);
   }
 
   @Override
@@ -95,7 +101,7 @@ final class SqlRecords implements Records {
           row.getLong("attempts"),
           Duration.ofMillis(Math.max(0, row.getLong("now") - startedAt)),
           Instant.ofEpochMilli(startedAt),
-          hasOwner ? null : time(row, "ended_at"),
+          time(row, "ended_at"),
           time(row, "expires_at"),
           row.getString("host"),
           row.getLong("pid"),
@@ -113,6 +119,7 @@ final class SqlRecords implements Records {
   private static Resolution resolution(ResultSet row) throws SQLException {
     return new Resolution(
         row.getString("tool"),
+        row.getLong("attempts"),
         Rows.outcome(row.getString("outcome")),
         Instant.ofEpochMilli(row.getLong("resolved_at")),
         row.getString("resolved_by"),

@@ -15,6 +15,11 @@ final class SqliteDatabase implements Database {
   }
 
   @Override
+  public int timesLost() {
+    return file.timesLost();
+  }
+
+  @Override
   public Layout layout() {
     return file.layout();
   }

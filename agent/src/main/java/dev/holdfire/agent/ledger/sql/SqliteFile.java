@@ -7,31 +7,38 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteErrorCode;
 import org.sqlite.SQLiteException;
-import org.sqlite.SQLiteJDBCLoader;
 import org.sqlite.SQLiteOpenMode;
 import org.sqlite.jdbc4.JDBC4Connection;
 
 /** Opens the file of a SQLite ledger, and says what is wrong with it. */
 final class SqliteFile {
-  /** Each failed try at the native library leaves files behind. */
-  private static final long LIBRARY_RETRY = Duration.ofSeconds(5).toNanos();
-
   private static final int PRIMARY_CODE = 0xFF;
 
   private final LedgerLocation location;
   private final boolean mayCreate;
-  private volatile @Nullable Path path;
   private volatile Layout layout = Layout.CURRENT;
-  private boolean hasLibrary;
-  private long tryLibraryAt = System.nanoTime();
+  private volatile @Nullable SqliteWatch watch;
+
+  /** A connection, and the files that it has open. */
+  record Open(Session session, SqliteWatch watch, SqliteWatch.Opened files) {
+    boolean isIntact() {
+      return watch.isIntact(files);
+    }
+
+    void close() {
+      watch.disconnected(files);
+      session.close();
+    }
+  }
 
   SqliteFile(LedgerLocation location, boolean mayCreate) {
     this.location = location;
@@ -39,9 +46,17 @@ final class SqliteFile {
   }
 
   /** Changes nothing in a file that is neither empty nor this release's ledger. */
-  Session connect() throws SQLException {
-    Path file = prepare();
-    loadLibrary();
+  synchronized Open open() throws SQLException {
+    Path file = path();
+    SqliteWatch watching = Objects.requireNonNullElseGet(watch, () -> new SqliteWatch(file));
+    watch = watching;
+    watching.look();
+    prepare(file);
+    SqliteLibrary.load();
+    return new Open(connect(file), watching, watching.connected());
+  }
+
+  private Session connect(Path file) throws SQLException {
     SQLiteConfig config = new SQLiteConfig();
     // SQLite's own waits grow long, so that a busy process would starve the others.
     config.setBusyTimeout(0);
@@ -82,17 +97,9 @@ final class SqliteFile {
     return layout;
   }
 
-  /** Differs once the file has been deleted or replaced, which an open connection would not see. */
-  @Nullable Object identity() {
-    try {
-      Path file = path;
-      return file == null
-          ? null
-          : Objects.requireNonNullElse(
-              Files.readAttributes(file, BasicFileAttributes.class).fileKey(), file);
-    } catch (IOException gone) {
-      return null;
-    }
+  int timesLost() {
+    SqliteWatch watching = watch;
+    return watching == null ? 0 : watching.timesLost();
   }
 
   static boolean isBusy(SQLException fault) {
@@ -124,10 +131,16 @@ final class SqliteFile {
     return LedgerException.unavailable(location, reason, mayHaveBeenStored);
   }
 
-  private Path prepare() throws Unusable {
+  private Path path() throws Unusable {
     try {
-      Path file = Path.of(location.address()).toAbsolutePath();
-      path = file;
+      return Path.of(location.address());
+    } catch (InvalidPathException bad) {
+      throw new Unusable("the file cannot be created (" + bad + ")");
+    }
+  }
+
+  private void prepare(Path file) throws Unusable {
+    try {
       if (Files.notExists(file) && !mayCreate) {
         throw new Unusable("there is no such file");
       } else if (!Files.exists(file)) {
@@ -135,6 +148,7 @@ final class SqliteFile {
         if (!Files.isDirectory(folder)) {
           Files.createDirectories(folder);
         }
+        createForOwner(file);
       } else if (!Files.isRegularFile(file) || Files.size(file) == 1) {
         // SQLite would take a file of one byte for empty.
         throw new Unusable("the path is not a database file, and is left untouched");
@@ -142,24 +156,19 @@ final class SqliteFile {
         // Opening it would make side files that stay read-only when the file no longer is.
         throw new Unusable("the file is read-only");
       }
-      return file;
-    } catch (IOException | InvalidPathException bad) {
+    } catch (IOException bad) {
       throw new Unusable("the file cannot be created (" + bad + ")");
     }
   }
 
-  /** Left to the driver, one failure would last until the process ends. */
-  private synchronized void loadLibrary() throws Unusable {
-    if (!hasLibrary && System.nanoTime() - tryLibraryAt >= 0) {
-      try {
-        hasLibrary = SQLiteJDBCLoader.initialize();
-      } catch (Exception | LinkageError unloadable) {
-        tryLibraryAt = System.nanoTime() + LIBRARY_RETRY;
-      }
-    }
-    if (!hasLibrary) {
-      throw new Unusable(
-          "SQLite's native library cannot be loaded; set -Dorg.sqlite.tmpdir to a folder that has room and allows programs");
+  /** It holds results in the clear. SQLite gives its side files the same permissions. */
+  private static void createForOwner(Path file) throws IOException {
+    if (file.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+      Files.newByteChannel(
+              file,
+              Set.of(StandardOpenOption.CREATE, StandardOpenOption.WRITE),
+              PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")))
+          .close();
     }
   }
 

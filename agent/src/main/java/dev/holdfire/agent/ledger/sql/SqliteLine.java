@@ -11,8 +11,7 @@ final class SqliteLine {
   private static final long MAX_PAUSE_NANOS = 2_000_000;
 
   private final SqliteFile file;
-  private @Nullable Session session;
-  private @Nullable Object openedFile;
+  private SqliteFile.@Nullable Open connection;
 
   /** Stays set after a lack of stack, which may have left a transaction open. */
   private boolean isSuspect;
@@ -38,9 +37,10 @@ final class SqliteLine {
   }
 
   void close() {
-    if (session != null) {
-      session.close();
-      session = null;
+    SqliteFile.Open open = connection;
+    connection = null;
+    if (open != null) {
+      open.close();
     }
     isSuspect = false;
   }
@@ -63,13 +63,10 @@ final class SqliteLine {
   }
 
   private Session open() throws SQLException {
-    if (session != null && !isSuspect && openedFile != null && openedFile.equals(file.identity())) {
-      return session;
+    if (connection == null || !connection.isIntact() || isSuspect) {
+      close();
+      connection = file.open();
     }
-    close();
-    Session opened = file.connect();
-    session = opened;
-    openedFile = file.identity();
-    return opened;
+    return connection.session();
   }
 }

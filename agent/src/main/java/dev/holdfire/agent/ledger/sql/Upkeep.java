@@ -7,12 +7,11 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 
 /** The two threads of a SQL ledger. The lease has its own, so that no long sweep can delay it. */
 final class Upkeep {
-  private static final int SWEEPS_PER_LEASE = 6;
-
   private final Database database;
   private final Lease lease;
   private final Sweeper sweeper;
@@ -21,11 +20,11 @@ final class Upkeep {
   private final List<Thread> threads = new CopyOnWriteArrayList<>();
   private volatile boolean isStopped;
 
-  Upkeep(Database database, Lease lease, Sweeper sweeper, Duration leasePeriod) {
+  Upkeep(Database database, Lease lease, Sweeper sweeper) {
     this.database = database;
     this.lease = lease;
     this.sweeper = sweeper;
-    this.betweenSweeps = leasePeriod.dividedBy(SWEEPS_PER_LEASE);
+    this.betweenSweeps = lease.betweenRenewals();
   }
 
   void start() {
@@ -41,10 +40,15 @@ final class Upkeep {
     }
   }
 
+  /** Cuts the pauses short, so that the lease's renewal tries the store at once. */
+  void wake() {
+    threads.forEach(LockSupport::unpark);
+  }
+
   /** Waits for the chores that are under way. */
   void stop() {
     isStopped = true;
-    threads.forEach(Thread::interrupt);
+    wake();
     try {
       for (Thread thread : threads) {
         thread.join();
@@ -58,9 +62,9 @@ final class Upkeep {
     try {
       // Without a lease the store is away, which has been said, or has a newer schema.
       if (lease.isHeld()) {
+        database.tend();
         sweeper.endCrashed();
-        sweeper.dropExpired();
-        database.upgrade();
+        return sweeper.dropExpired(betweenSweeps, true) ? betweenSweeps : Duration.ZERO;
       }
     } catch (LedgerException fault) {
       Log.warn("ledger sweep", () -> "Old records are not pruned: " + fault.getMessage() + ".");
@@ -73,14 +77,16 @@ final class Upkeep {
     Runnable loop =
         () -> {
           Duration pause = first;
-          while (!isStopped) {
+          while (true) {
+            // Some applications interrupt every thread, and only stop() ends this one.
+            Thread.interrupted();
+            LockSupport.parkNanos(isStopped ? 0 : pause.toNanos());
+            if (isStopped) {
+              return;
+            }
             try {
-              Thread.sleep(pause.toMillis());
               pause = betweenSweeps;
               pause = chore.get();
-            } catch (InterruptedException notOurs) {
-              // Some applications interrupt every thread; only stop() ends this one.
-              pause = Duration.ZERO;
             } catch (Throwable fault) {
               Log.fault("The ledger's " + name + " failed", fault);
             }

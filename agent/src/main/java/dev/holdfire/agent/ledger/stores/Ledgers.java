@@ -5,19 +5,20 @@ import dev.holdfire.agent.ledger.Clock;
 import dev.holdfire.agent.ledger.Ledger;
 import dev.holdfire.agent.ledger.MemoryLedger;
 import dev.holdfire.agent.ledger.sql.SqlLedger;
+import java.time.Duration;
 
 /** Makes the configured ledger. */
 public final class Ledgers {
   private Ledgers() {}
 
-  public static Ledger at(LedgerLocation location, long memory, Clock clock) {
+  public static Ledger at(LedgerLocation location, Duration lease, long memory, Clock clock) {
     return location.store() == LedgerLocation.Store.MEMORY
         ? new MemoryLedger(memory, clock)
-        : SqlLedger.forAgent(location, memory, clock);
+        : SqlLedger.forAgent(location, lease, memory, clock);
   }
 
   /** Opens a store that holds a ledger already, from outside the processes that use it. */
-  public static Ledger forOperator(LedgerLocation location, Clock clock) {
-    return SqlLedger.forOperator(location, clock);
+  public static Ledger forOperator(LedgerLocation location, Duration lease, Clock clock) {
+    return SqlLedger.forOperator(location, lease, clock);
   }
 }

@@ -8,6 +8,7 @@ import dev.holdfire.agent.ledger.Ledger;
 import dev.holdfire.agent.ledger.LedgerConformance;
 import dev.holdfire.agent.ledger.Origin;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -32,7 +33,7 @@ class SqlConformanceTest extends LedgerConformance {
   void create(@TempDir Path folder) {
     LedgerLocation location = LedgerLocation.parse("sqlite:" + folder.resolve("ledger.db"));
     database = Database.at(location, true);
-    ledger = SqlLedger.forAgent(location, 1_000_000, clock);
+    ledger = SqlLedger.forAgent(location, Duration.ofSeconds(30), 1_000_000, clock);
   }
 
   @AfterEach

@@ -114,9 +114,7 @@ class ChaosIT {
   }
 
   private Jvm guarded(String settings) {
-    return jvm()
-        .options("-Dholdfire-test.lease-millis=4000")
-        .withAgent("probe.settle=0s," + settings);
+    return jvm().options("-Dholdfire.lease=4s").withAgent("probe.settle=0s," + settings);
   }
 
   /** A killed JVM leaves SQLite's native library behind. */

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** A throwaway PostgreSQL cluster on loopback. Mark its tests with {@link NeedsPostgres}. */
@@ -47,10 +48,49 @@ public final class Postgres implements AutoCloseable {
 
   /** Makes a cluster and starts it. It ends with this JVM at the latest. */
   public static Postgres start() {
+    return start(
+        cluster ->
+            cluster.run(
+                "initdb",
+                "-D",
+                cluster.data.toString(),
+                "-U",
+                USER,
+                "-Atrust",
+                "-EUTF8",
+                "--no-locale",
+                "-N"));
+  }
+
+  /** Starts a hot standby of this cluster. */
+  public Postgres startStandby() {
+    return start(
+        standby ->
+            standby.run(
+                "pg_basebackup",
+                "-D",
+                standby.data.toString(),
+                "-d",
+                "host=%s port=%d user=%s".formatted(HOST, port, USER),
+                "-R",
+                "-N",
+                "-cfast"));
+  }
+
+  /** Makes a standby a primary. */
+  public void promote() {
+    run("pg_ctl", "promote", "-D", data.toString());
+  }
+
+  public int port() {
+    return port;
+  }
+
+  private static Postgres start(Consumer<Postgres> makeFiles) {
     try {
       Postgres cluster = new Postgres();
       Runtime.getRuntime().addShutdownHook(cluster.cleanUp);
-      cluster.initialise();
+      cluster.initialise(makeFiles);
       cluster.resume();
       return cluster;
     } catch (IOException e) {
@@ -67,8 +107,13 @@ public final class Postgres implements AutoCloseable {
 
   /** Runs SQL in a database of this cluster. Gives a line a row, with | between columns. */
   public String sql(String url, String statements) {
+    return sql(port, url, statements);
+  }
+
+  /** The same through another port on loopback, such as a pooler's. */
+  public String sql(int through, String url, String statements) {
     String database = url.replaceFirst(".*/(\\w+)\\?.*", "$1");
-    String target = "host=%s port=%d user=%s dbname=%s".formatted(HOST, port, USER, database);
+    String target = "host=%s port=%d user=%s dbname=%s".formatted(HOST, through, USER, database);
     return run("psql", "-XqAt", "-v", "ON_ERROR_STOP=1", "-d", target, "-c", statements).strip();
   }
 
@@ -92,13 +137,13 @@ public final class Postgres implements AutoCloseable {
     return "jdbc:postgresql://%s:%d/%s?user=%s".formatted(HOST, port, database, USER);
   }
 
-  private void initialise() throws IOException {
+  private void initialise(Consumer<Postgres> makeFiles) throws IOException {
     if (IS_ROOT) {
       Files.setOwner(
           home,
           home.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName("nobody"));
     }
-    run("initdb", "-D", data.toString(), "-U", USER, "-Atrust", "-EUTF8", "--no-locale", "-N");
+    makeFiles.accept(this);
     Files.writeString(
         data.resolve("postgresql.conf"),
         """

@@ -15,12 +15,11 @@ abstract class FleetCase {
   /** For tests that wait for time to pass. */
   static final String SLOW = "slow";
 
-  static final long LEASE_MILLIS = 4_000;
   static final String RUNNING = "still running";
   static final String IN_DOUBT = "it may have happened.";
   static final String UNAVAILABLE = "LedgerUnavailableException";
 
-  private static final String LEASE = "-Dholdfire-test.lease-millis=" + LEASE_MILLIS;
+  private static final String LEASE = "-Dholdfire.lease=4s";
 
   final Path folder = Store.Scratch.newFolder();
 
@@ -38,7 +37,6 @@ abstract class FleetCase {
   }
 
   final Jvm jvm(Jdk jdk) {
-    // A killed JVM leaves SQLite's native library behind.
     return Jvm.on(jdk).options("-Djava.io.tmpdir=" + folder);
   }
 

@@ -90,6 +90,7 @@ class PostgresFleetIT extends SharedLedgerCases<Store.Database> {
       ownersNetwork.set(State.DOWN);
       othersNetwork.set(State.SILENT);
       assertThat(other.ask("order refused")).contains(UNAVAILABLE);
+      assertThat(other.ask("burst 30 untried")).contains(UNAVAILABLE).doesNotContain("are waiting");
       assertThat(other.ask("read")).isEqualTo("[first]");
       othersNetwork.set(State.DOWN);
       othersNetwork.set(State.UP);

@@ -96,6 +96,16 @@ final class Replica {
     process.destroyForcibly().onExit().join();
   }
 
+  /** As a deployment stops it. */
+  void stop() {
+    signal("TERM");
+    awaitExit();
+  }
+
+  void awaitExit() {
+    process.onExit().join();
+  }
+
   void signal(String name) {
     run("sh", "-c", "kill -" + name + " " + pid());
   }

@@ -114,6 +114,57 @@ abstract class SharedLedgerCases<S extends Store> extends FleetCase {
 
   @Test
   @Tag(SLOW)
+  void anOwnerThatWakesAndWritesAfterAProbesRerunWarnsOfTheDuplicate() throws Exception {
+    Replica paused = start(store);
+    Replica other = start(store);
+    paused.hold("pay twice hold-before");
+    pause(paused);
+    assertThat(other.askWhile("pay twice", RUNNING)).isEqualTo("paid");
+    paused.signal("CONT");
+
+    assertThat(paused.ask("go")).isEqualTo("paid");
+
+    paused.awaitLog("check for a duplicate");
+    assertThat(effects()).containsExactly("twice", "twice");
+  }
+
+  @Test
+  @Tag(SLOW)
+  void theWindowOfACrashedCallStartsWhenItsLeaseLapses() throws Exception {
+    Replica dead = start(store);
+    dead.hold("mail ten-minutes hold-after");
+    dead.hold("order one-day hold-after");
+    dead.kill();
+    store.sql("UPDATE holdfire_owners SET lease_until = lease_until - 3600000");
+    store.sql("UPDATE holdfire_calls SET started_at = started_at - 3600000");
+
+    Replica next = start(store);
+
+    assertThat(next.askWhile("mail ten-minutes", RUNNING)).isEqualTo("mail 3");
+    assertThat(next.ask("order one-day")).contains(IN_DOUBT);
+    next.awaitLog("expired while it was still in doubt");
+  }
+
+  @Test
+  void anOrderlyExitLeavesWhatRunsInDoubtAtOnceAndPrunes() {
+    store.load(Fixture.formatOne());
+    Replica leaving = launch(jvm().withAgent("lease=1h,ledger=" + store.location()));
+    leaving.hold("order running hold-after");
+    store.sql("UPDATE holdfire_calls SET expires_at = 1 WHERE tool = 'mail'");
+
+    leaving.stop();
+
+    assertThat(
+            store.sql(
+                "SELECT outcome, crashed, expires_at - ended_at FROM holdfire_calls WHERE owner IS NULL AND pid = "
+                    + leaving.pid()))
+        .isEqualTo("unknown|1|86400000");
+    assertThat(store.sql("SELECT id FROM holdfire_calls WHERE tool = 'mail'")).isEmpty();
+    leaving.awaitLog("This process exits while order");
+  }
+
+  @Test
+  @Tag(SLOW)
   void aSlowCallStaysRunningWhileADeadOneIsFoundUnasked() {
     Replica slow = start(store);
     Replica dead = start(store);
@@ -194,6 +245,20 @@ abstract class SharedLedgerCases<S extends Store> extends FleetCase {
             store.sql("SELECT count(added_for), max(version) FROM holdfire_calls, holdfire_schema"))
         .isEqualTo("3|1");
     assertThat(racers.get(0).ask("order done")).isEqualTo("Order[key=done, pid=3536]");
+  }
+
+  @Test
+  void aCallWithNoUserMeetsAUsersDoubtThatWasSetAsideUnlessTheRowWasReused() {
+    Replica replica = start(store);
+    replica.ask("mail hello lose");
+    store.load(
+        "UPDATE holdfire_calls SET user_fingerprint = 7, shared_call = call_key, call_key = X'%s'"
+            .formatted("ab".repeat(32)));
+
+    assertThat(replica.ask("mail hello")).contains(IN_DOUBT);
+
+    store.sql("UPDATE holdfire_calls SET id = '" + Fixture.LOST + "'");
+    assertThat(replica.ask("mail hello")).isEqualTo("mail 2");
   }
 
   @Test

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
+import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 
 /**
@@ -70,6 +71,7 @@ final class ShopApp {
       case "resolve" -> Holdfire.resolve(argument, Outcome.valueOf(behaviour));
       case "request" -> request(argument, body);
       case "race" -> race(Integer.parseInt(argument), behaviour);
+      case "burst" -> burst(Integer.parseInt(argument), behaviour);
       case "drivers" -> DriverManager.drivers().map(ShopApp::describe).toList();
       default -> throw new IllegalArgumentException(command);
     };
@@ -117,11 +119,23 @@ final class ShopApp {
                 .mapToObj(key -> answer("order", prefix + key, "plain"))
                 .filter(answer -> !answer.matches("Order.*|RepeatBlocked.*still running.*"))
                 .forEach(unexpected::add);
-    IntStream.range(0, RACING_THREADS)
-        .mapToObj(i -> CompletableFuture.runAsync(racer, task -> new Thread(task).start()))
+    atOnce(RACING_THREADS, i -> racer.run());
+    return unexpected;
+  }
+
+  /** Each of so many threads orders a key of its own. Gives the refusals. */
+  private List<String> burst(int threads, String prefix) {
+    List<String> answers = new CopyOnWriteArrayList<>();
+    atOnce(threads, i -> answers.add(answer("order", prefix + i, "plain")));
+    return answers.stream().filter(answer -> !answer.startsWith("Order")).toList();
+  }
+
+  private static void atOnce(int threads, IntConsumer work) {
+    IntStream.range(0, threads)
+        .mapToObj(
+            i -> CompletableFuture.runAsync(() -> work.accept(i), task -> new Thread(task).start()))
         .toList()
         .forEach(CompletableFuture::join);
-    return unexpected;
   }
 
   private void hold() {

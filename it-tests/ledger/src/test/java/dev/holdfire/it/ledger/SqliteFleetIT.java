@@ -115,8 +115,81 @@ class SqliteFleetIT extends SharedLedgerCases<Store.Sqlite> {
     }
     replica.ask("order second");
 
+    replica.awaitLog("The holds in it are lost");
     assertThat(start(jvm(), "sqlite:" + file).ask("order second"))
         .isEqualTo(orderBy(replica, "second"));
+  }
+
+  @Test
+  void aFileThatIsReplacedIsReportedAndNothingMoreIsWrittenToTheOldOne() throws Exception {
+    Store.Sqlite backup = Store.sqlite();
+    backup.load(Fixture.formatOne());
+    Replica replica = launch(jvm().withAgent("lease=1h,ledger=" + store.location()));
+    replica.ask("order first");
+    Path old = Files.createLink(store.file().resolveSibling("old.db"), store.file());
+
+    Files.move(backup.file(), store.file(), StandardCopyOption.ATOMIC_MOVE);
+    replica.hold("order second hold-after");
+    byte[] left = Files.readAllBytes(old);
+
+    replica.awaitLog("The holds in it are lost");
+    assertThat(
+            store.sql(
+                "SELECT count(*) FROM holdfire_calls c JOIN holdfire_owners o ON o.id = owner AND o.pid = "
+                    + replica.pid()))
+        .as("the call has a lease in the new file")
+        .isEqualTo("1");
+    assertThat(replica.ask("order lost")).contains(IN_DOUBT);
+    replica.stop();
+    assertThat(store.sql("PRAGMA integrity_check")).isEqualTo("ok");
+    assertThat(old).hasBinaryContent(left);
+  }
+
+  @Test
+  void theFileIsItsOwnersAloneAndAKilledProcessLeavesNothingElse() throws Exception {
+    Path home = Store.Scratch.newFolder();
+    Replica replica = start(jvm().options("-Duser.home=" + home), "sqlite:~/ledger.db");
+    replica.ask("order first");
+    replica.awaitLog("ledger=sqlite:" + home.resolve("ledger.db"));
+
+    replica.kill();
+
+    for (String suffix : List.of("", "-wal", "-shm")) {
+      assertThat(Files.getPosixFilePermissions(home.resolve("ledger.db" + suffix)))
+          .isEqualTo(PosixFilePermissions.fromString("rw-------"));
+    }
+    assertThat(folder.toFile().list()).as("the temporary folder").containsExactly("effects");
+  }
+
+  @Test
+  @Tag(SLOW)
+  void anOrderlyExitRecordsAnOutcomeThatTheStoreCouldNotTake() {
+    Replica replica = start(store);
+    replica.hold("order known hold-after");
+    replica.limitFileSize(Integer.toString(PAGE));
+    replica.ask("go");
+    replica.signal("STOP");
+    replica.limitFileSize("unlimited");
+
+    replica.signal("TERM");
+    replica.signal("CONT");
+    replica.awaitExit();
+
+    assertThat(store.sql("SELECT outcome FROM holdfire_calls")).isEqualTo("applied");
+  }
+
+  @Test
+  @Tag(SLOW)
+  void onlyAFewWritesWaitForALockThatStays() throws Exception {
+    Replica replica = start(store);
+    assertThat(replica.ask("burst 100 free")).isEqualTo("[]");
+
+    try (Connection unused = lock()) {
+      assertThat(replica.ask("burst 30 locked")).contains("8 writes are waiting for it already");
+    }
+
+    assertThat(replica.askWhile("order after", UNAVAILABLE)).isEqualTo(orderBy(replica, "after"));
+    assertThat(effects()).hasSize(101);
   }
 
   @Test
@@ -125,16 +198,20 @@ class SqliteFleetIT extends SharedLedgerCases<Store.Sqlite> {
     Replica owner = start(store);
     Replica other = start(store);
     owner.hold("pay slow hold-before");
-    other.ask("order first");
+    try (Connection unused = lock()) {
+      other.tell("order first");
+      assertThat(other.ask("read")).isEqualTo("[]");
+    }
+    assertThat(other.answer()).isEqualTo(orderBy(other, "first"));
 
     try (Connection unused = lock()) {
       owner.signal("STOP");
       assertThat(other.ask("order refused")).contains(UNAVAILABLE, "stayed locked for 6 seconds");
-      other.tell("order patient");
+      assertThat(other.ask("order refused")).contains(UNAVAILABLE);
       assertThat(other.ask("read")).isEqualTo("[first]");
     }
 
-    assertThat(other.answer()).isEqualTo(orderBy(other, "patient"));
+    assertThat(other.askWhile("order patient", UNAVAILABLE)).isEqualTo(orderBy(other, "patient"));
     assertThat(other.ask("pay slow")).contains(RUNNING);
     owner.signal("CONT");
     assertThat(owner.ask("go")).isEqualTo("paid");

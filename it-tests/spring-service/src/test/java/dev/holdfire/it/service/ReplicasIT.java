@@ -162,7 +162,7 @@ class ReplicasIT {
             .env("OTEL_LOGS_EXPORTER", "none")
             .env("OTEL_METRICS_EXPORTER", "none")
             .env("OTEL_BSP_SCHEDULE_DELAY", "100")
-            .options(OPENTELEMETRY, "-Dholdfire-test.lease-millis=4000")
+            .options(OPENTELEMETRY, "-Dholdfire.lease=4s")
             .withAgent("scope-from=mdc:tenant,ledger=" + ledger);
     Replica replica = new Replica(jvm, name, partners.url(""));
     replicas.put(name, replica);
