@@ -6,8 +6,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Stream;
 
 /**
@@ -17,6 +19,7 @@ import java.util.stream.Stream;
 public final class LedgerBenchmark {
   private static final List<Integer> RECORDS = List.of(0, 100_000, 1_000_000);
   private static final List<Integer> SMOKE_RECORDS = List.of(0, 1_000);
+  private static final int SWEPT_RECORDS = 500_000;
 
   private final String agent;
   private final boolean isSmoke;
@@ -26,25 +29,34 @@ public final class LedgerBenchmark {
     this.isSmoke = isSmoke;
   }
 
-  /** Takes the agent's jar, and "smoke" for a run too short to measure. */
+  /**
+   * Takes the agent's jar, then "smoke" for a run too short to measure or "sweep" for that alone.
+   */
   public static void main(String[] arguments) throws Exception {
-    LedgerBenchmark benchmark =
-        new LedgerBenchmark(arguments[0], List.of(arguments).contains("smoke"));
-    System.out.println(
-        "| Store | Records at the start | Callers | Two bare commits, us | Guarded write, us | Ratio |");
-    System.out.println("|---|---:|---:|---:|---:|---:|");
+    List<String> words = List.of(arguments);
+    LedgerBenchmark benchmark = new LedgerBenchmark(arguments[0], words.contains("smoke"));
     Path folder = Files.createTempDirectory("holdfire-benchmark");
     try {
-      benchmark.measure(
-          Store.SQLITE,
-          "jdbc:sqlite:" + folder.resolve("ledger.db"),
-          "jdbc:sqlite:" + folder.resolve("bare.db"));
+      if (!words.contains("sweep")) {
+        benchmark.measureGrowth(folder);
+      }
+      benchmark.measureSweep("jdbc:sqlite:" + folder.resolve("swept.db"));
     } finally {
       delete(folder);
     }
+  }
+
+  private void measureGrowth(Path folder) throws IOException, InterruptedException, SQLException {
+    System.out.println(
+        "| Store | Records at the start | Callers | Two bare commits, us | Guarded write, us | Ratio |");
+    System.out.println("|---|---:|---:|---:|---:|---:|");
+    measure(
+        Store.SQLITE,
+        "jdbc:sqlite:" + folder.resolve("ledger.db"),
+        "jdbc:sqlite:" + folder.resolve("bare.db"));
     if (Postgres.isInstalled()) {
       try (Postgres cluster = Postgres.start()) {
-        benchmark.measure(Store.POSTGRESQL, cluster.newDatabase(), cluster.newDatabase());
+        measure(Store.POSTGRESQL, cluster.newDatabase(), cluster.newDatabase());
       }
     }
   }
@@ -59,23 +71,37 @@ public final class LedgerBenchmark {
         store.fillLedger(ledgerUrl, records);
         store.fillBareTable(bareUrl, records);
       }
-      Process turns =
-          new ProcessBuilder(
-                  Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                  "-javaagent:" + agent,
-                  "-Dholdfire.ledger=" + ledgerUrl.replace("jdbc:sqlite:", "sqlite:"),
-                  "-cp",
-                  System.getProperty("java.class.path"),
-                  Turns.class.getName(),
-                  store.name(),
-                  bareUrl,
-                  Integer.toString(records),
-                  round.toString())
-              .inheritIO()
-              .start();
-      if (turns.waitFor() != 0) {
-        throw new IllegalStateException("The measurement on " + store + " failed");
-      }
+      underAgent(ledgerUrl, Turns.class, store.name(), bareUrl, records, round);
+    }
+  }
+
+  private void measureSweep(String url) throws IOException, InterruptedException, SQLException {
+    int records = isSmoke ? 1_000 : SWEPT_RECORDS;
+    System.out.println();
+    System.out.println(
+        "| Write before the sweep, us | During it, us | Ratio | Expired records left |");
+    System.out.println("|---:|---:|---:|---:|");
+    underAgent(url, Sweep.class);
+    Store.SQLITE.fillLedger(url, records);
+    long expiry = Store.SQLITE.expireFilled(url, Duration.ofSeconds(isSmoke ? 2 : 20));
+    underAgent(url, Sweep.class, expiry, isSmoke ? 100 : 5_000);
+    System.out.printf(Locale.ROOT, "| %,d |%n", Store.SQLITE.countFilled(url));
+  }
+
+  private void underAgent(String ledgerUrl, Class<?> main, Object... arguments)
+      throws IOException, InterruptedException {
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-javaagent:" + agent,
+                "-Dholdfire.ledger=" + ledgerUrl.replace("jdbc:sqlite:", "sqlite:"),
+                "-cp",
+                System.getProperty("java.class.path"),
+                main.getName()));
+    Stream.of(arguments).map(String::valueOf).forEach(command::add);
+    if (new ProcessBuilder(command).inheritIO().start().waitFor() != 0) {
+      throw new IllegalStateException(main.getSimpleName() + " failed");
     }
   }
 

@@ -5,6 +5,7 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 
 /** A SQL store with the ledger's durability settings, and a quick way to fill it. */
 enum Store {
@@ -25,6 +26,8 @@ enum Store {
         crashed, started_at, ended_at, expires_at, host, pid, bound_arguments, result_digest, result)
       SELECT {key}, '00000000-0000-7000-8000-000000000000', 'createTicket', 0, 1, 0, n, 'applied',
         0, n, n, 4102444800000 + n, 'benchmark', 1, {key}, {key}, '"ticket"' FROM numbers""";
+
+  private static final String FILLED = " WHERE host = 'benchmark'";
 
   private final String options;
   private final String bytes;
@@ -52,6 +55,26 @@ enum Store {
 
   void fillLedger(String url, int records) throws SQLException {
     fill(url, "holdfire_calls", CALLS, records);
+  }
+
+  /** Lets the records that were filled in expire after a while. Returns when, in milliseconds. */
+  long expireFilled(String url, Duration after) throws SQLException {
+    long expiry = System.currentTimeMillis() + after.toMillis();
+    try (Connection connection = connect(url);
+        Statement statement = connection.createStatement()) {
+      statement.execute("UPDATE holdfire_calls SET expires_at = " + expiry + FILLED);
+      statement.execute(flush);
+    }
+    return expiry;
+  }
+
+  long countFilled(String url) throws SQLException {
+    try (Connection connection = connect(url);
+        Statement statement = connection.createStatement();
+        ResultSet count = statement.executeQuery("SELECT count(*) FROM holdfire_calls" + FILLED)) {
+      count.next();
+      return count.getLong(1);
+    }
   }
 
   void fillBareTable(String url, int records) throws SQLException {
