@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 /**
  * Where the ledger is.
  *
- * @param address an absolute path or a JDBC URL, which may hold a password
+ * @param address a path or a JDBC URL, which may hold a password
  */
 public record LedgerLocation(Store store, String address) {
   private static final String SQLITE = "sqlite:";
@@ -28,7 +28,7 @@ public record LedgerLocation(Store store, String address) {
       return new LedgerLocation(Store.MEMORY, "");
     }
     if (startsWith(text, SQLITE) && text.length() > SQLITE.length()) {
-      return new LedgerLocation(Store.SQLITE, absolute(text.substring(SQLITE.length()).strip()));
+      return new LedgerLocation(Store.SQLITE, text.substring(SQLITE.length()).strip());
     }
     if (startsWith(text, POSTGRESQL)) {
       return new LedgerLocation(Store.POSTGRESQL, POSTGRESQL + text.substring(POSTGRESQL.length()));
@@ -37,12 +37,19 @@ public record LedgerLocation(Store store, String address) {
         "use memory, sqlite:<path> or jdbc:postgresql://<host>/<database>");
   }
 
+  /** A SQLite ledger's absolute path. No shell expands a ~ that follows "sqlite:". */
+  public String file() {
+    boolean isInHome = address.startsWith("~/") || address.startsWith("~" + File.separator);
+    return new File(isInHome ? System.getProperty("user.home") + address.substring(1) : address)
+        .getAbsolutePath();
+  }
+
   /** Safe to print. */
   @Override
   public String toString() {
     return switch (store) {
       case MEMORY -> "memory";
-      case SQLITE -> SQLITE + address.replaceFirst("(?s)[?;].*", "");
+      case SQLITE -> SQLITE + file().replaceFirst("(?s)[?;].*", "");
       case POSTGRESQL -> POSTGRESQL + serverAndDatabase();
     };
   }
@@ -55,13 +62,6 @@ public record LedgerLocation(Store store, String address) {
     }
     return (url.group("servers") == null ? "" : "//" + url.group("servers"))
         + url.group("database");
-  }
-
-  /** No shell expands a ~ that follows "sqlite:", or one in a file. */
-  private static String absolute(String path) {
-    boolean isInHome = path.startsWith("~/") || path.startsWith("~" + File.separator);
-    return new File(isInHome ? System.getProperty("user.home") + path.substring(1) : path)
-        .getAbsolutePath();
   }
 
   private static boolean startsWith(String text, String prefix) {

@@ -133,7 +133,7 @@ final class SqliteFile {
 
   private Path path() throws Unusable {
     try {
-      return Path.of(location.address());
+      return Path.of(location.file());
     } catch (InvalidPathException bad) {
       throw new Unusable("the file cannot be created (" + bad + ")");
     }
