@@ -16,6 +16,8 @@
 
   <properties>
     <langchain4j.version>1.24.0</langchain4j.version>
+    <!-- The test classes, less their IT, of what a version does not have yet. -->
+    <later.features>None</later.features>
   </properties>
 
   <dependencies>
@@ -46,11 +48,15 @@
   </dependencies>
 
   <profiles>
-    <!-- The agentic and MCP modules go with this version. -->
+    <!-- Each older version runs with the agentic and MCP modules that go with it. -->
     <profile>
-      <id>on-1.19</id>
+      <id>modules</id>
+      <activation>
+        <property>
+          <name>it.versions</name>
+        </property>
+      </activation>
       <properties>
-        <langchain4j.version>1.19.0</langchain4j.version>
         <it.sources>src/modules/java</it.sources>
       </properties>
       <dependencies>
@@ -63,16 +69,106 @@
         <dependency>
           <groupId>dev.langchain4j</groupId>
           <artifactId>langchain4j-agentic</artifactId>
-          <version>1.19.0-beta29</version>
+          <version>${agentic.version}</version>
           <scope>test</scope>
         </dependency>
         <dependency>
           <groupId>dev.langchain4j</groupId>
           <artifactId>langchain4j-mcp</artifactId>
-          <version>1.18.1-beta28</version>
+          <version>${mcp.version}</version>
           <scope>test</scope>
         </dependency>
       </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <configuration>
+              <testExcludes>
+                <testExclude>%regex[.*/(${later.features})IT\.java]</testExclude>
+              </testExcludes>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- The oldest: no invocation context, and results are text. -->
+    <profile>
+      <id>on-1.4</id>
+      <properties>
+        <langchain4j.version>1.4.0</langchain4j.version>
+        <agentic.version>1.4.0-beta10</agentic.version>
+        <mcp.version>1.4.0-beta10</mcp.version>
+        <later.features>AsyncAgent|Parameters|McpMeta|Compensation</later.features>
+      </properties>
+    </profile>
+    <!-- An agent's failure gets a method of its own. -->
+    <profile>
+      <id>on-1.5</id>
+      <properties>
+        <langchain4j.version>1.5.0</langchain4j.version>
+        <agentic.version>1.5.0-beta11</agentic.version>
+        <mcp.version>1.5.0-beta11</mcp.version>
+        <later.features>Parameters|McpMeta|Compensation</later.features>
+      </properties>
+    </profile>
+    <!-- An invocation context, and events for responses only. -->
+    <profile>
+      <id>on-1.7</id>
+      <properties>
+        <langchain4j.version>1.7.1</langchain4j.version>
+        <agentic.version>1.7.1-beta14</agentic.version>
+        <mcp.version>1.7.1-beta14</mcp.version>
+        <later.features>McpMeta|Compensation</later.features>
+      </properties>
+    </profile>
+    <!-- Agents are invoked as they are today. -->
+    <profile>
+      <id>on-1.10</id>
+      <properties>
+        <langchain4j.version>1.10.0</langchain4j.version>
+        <agentic.version>1.10.0-beta18</agentic.version>
+        <mcp.version>1.10.0-beta18</mcp.version>
+        <later.features>McpMeta|Compensation</later.features>
+      </properties>
+    </profile>
+    <!-- Events for requests, attributes of results, and a context for MCP calls. -->
+    <profile>
+      <id>on-1.12</id>
+      <properties>
+        <langchain4j.version>1.12.2</langchain4j.version>
+        <agentic.version>1.11.0-beta19</agentic.version>
+        <mcp.version>1.12.2-beta22</mcp.version>
+        <later.features>McpMeta|Compensation</later.features>
+      </properties>
+    </profile>
+    <!-- Results with contents, and _meta. -->
+    <profile>
+      <id>on-1.13</id>
+      <properties>
+        <langchain4j.version>1.13.0</langchain4j.version>
+        <agentic.version>1.13.0-beta23</agentic.version>
+        <mcp.version>1.13.0-beta23</mcp.version>
+        <later.features>Compensation</later.features>
+      </properties>
+    </profile>
+    <!-- The first form of compensating actions. -->
+    <profile>
+      <id>on-1.18</id>
+      <properties>
+        <langchain4j.version>1.18.1</langchain4j.version>
+        <agentic.version>1.16.1-beta26</agentic.version>
+        <mcp.version>1.18.1-beta28</mcp.version>
+      </properties>
+    </profile>
+    <!-- Their second form, and the newest agentic and MCP modules. -->
+    <profile>
+      <id>on-1.19</id>
+      <properties>
+        <langchain4j.version>1.19.0</langchain4j.version>
+        <agentic.version>1.19.0-beta29</agentic.version>
+        <mcp.version>1.18.1-beta28</mcp.version>
+      </properties>
     </profile>
   </profiles>
 </project>

@@ -8,6 +8,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,8 @@ public final class FrameworkContexts {
   /** The field that holds MCP's {@code _meta}. */
   private static final String META = "meta";
 
+  private static final String META_OF_REQUEST = "request." + META;
+
   /** The paths of the fields that count, by class or interface. */
   private static final Map<String, List<String>> COUNTED =
       Map.ofEntries(
@@ -42,9 +45,22 @@ public final class FrameworkContexts {
           counting(MCP + "spec.McpSchema$CallToolRequest", "name", JSON, META),
           counting(MCP + "modern.McpSchema$CallToolRequest", "name", JSON, "inputResponses", META),
           counting("org.springframework.ai.mcp.annotation.McpMeta", META),
-          counting("org.springframework.ai.mcp.annotation.context.McpRequestContextTypes"),
+          counting(
+              "org.springframework.ai.mcp.annotation.context.McpRequestContextTypes",
+              META_OF_REQUEST),
           counting("org.springaicommunity.mcp.annotation.McpMeta", META),
-          counting("org.springaicommunity.mcp.context.McpRequestContextTypes"));
+          counting("org.springaicommunity.mcp.context.McpRequestContextTypes", META_OF_REQUEST));
+
+  private static final ClassValue<Optional<List<String>>> PATHS =
+      new ClassValue<>() {
+        @Override
+        protected Optional<List<String>> computeValue(Class<?> type) {
+          return COUNTED.entrySet().stream()
+              .filter(known -> Classes.supertype(type, known.getKey()) != null)
+              .findFirst()
+              .map(Map.Entry::getValue);
+        }
+      };
 
   private static final Pattern FRAMEWORKS_KEYS =
       Pattern.compile(
@@ -58,15 +74,29 @@ public final class FrameworkContexts {
   private FrameworkContexts() {}
 
   static @Nullable Shape shapeOf(Class<?> type) {
-    for (Map.Entry<String, List<String>> known : COUNTED.entrySet()) {
-      if (Classes.supertype(type, known.getKey()) != null) {
-        List<String> paths = known.getValue();
-        return paths.isEmpty()
-            ? LEFT_OUT
-            : new Alias(context -> counted(paths, context, List.of()));
+    return PATHS
+        .get(type)
+        .map(
+            paths ->
+                paths.isEmpty()
+                    ? LEFT_OUT
+                    : new Alias(context -> counted(paths, context, List.of())))
+        .orElse(null);
+  }
+
+  /** A method's arguments, where of each {@code _meta} among them only these keys count. */
+  public static @Nullable Object[] withMetaKeys(
+      @Nullable Object[] arguments, List<String> metaKeys) {
+    @Nullable Object[] counted = arguments.clone();
+    for (int i = 0; i < counted.length; i++) {
+      Object argument = counted[i];
+      List<String> paths =
+          argument == null ? List.of() : PATHS.get(argument.getClass()).orElse(List.of());
+      if (argument != null && !paths.isEmpty()) {
+        counted[i] = counted(paths, argument, metaKeys);
       }
     }
-    return null;
+    return counted;
   }
 
   /**
@@ -101,14 +131,14 @@ public final class FrameworkContexts {
     return plain;
   }
 
-  private static List<@Nullable Object> counted(
+  private static @Nullable List<@Nullable Object> counted(
       List<String> paths, Object context, List<String> metaKeys) {
     List<@Nullable Object> values = new ArrayList<>();
     for (String path : paths) {
       Object value = read(context, path);
       if (path.equals(JSON)) {
         values.add(Json.valueOf(value));
-      } else if (path.equals(META) && value instanceof Map<?, ?> meta) {
+      } else if (path.endsWith(META) && value instanceof Map<?, ?> meta) {
         values.add(new McpMeta(meta).counted(metaKeys));
       } else {
         values.add(
@@ -117,7 +147,9 @@ public final class FrameworkContexts {
                 : Objects.requireNonNullElse(value, Map.of()));
       }
     }
-    return values;
+    // Ledgers hold digests in which a request's context is null, and those must go on matching.
+    boolean isEmptyRequest = paths.contains(META_OF_REQUEST) && Map.of().equals(values.get(0));
+    return isEmptyRequest ? null : values;
   }
 
   private static @Nullable Object read(Object context, String path) {

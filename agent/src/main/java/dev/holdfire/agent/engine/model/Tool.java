@@ -3,9 +3,11 @@ package dev.holdfire.agent.engine.model;
 import dev.holdfire.agent.config.ScopeFrom;
 import dev.holdfire.agent.config.Settings;
 import dev.holdfire.agent.config.ToolOptions;
+import dev.holdfire.agent.identity.FrameworkContexts;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param signature implementing class, method and parameter types
  * @param enforced false in observe mode
  * @param keyParameter the index of the caller's key, or {@link #NO_KEY}
+ * @param metaKeys the only keys of MCP's {@code _meta} that count, unless it is empty
  * @param incidental indexes of the parameters that are no part of a call's identity
  */
 public record Tool(
@@ -36,7 +39,8 @@ public record Tool(
     int maxAttempts,
     long budget,
     ScopeFrom scopeFrom,
-    int repeatLimit) {
+    int repeatLimit,
+    List<String> metaKeys) {
 
   public static final int NO_KEY = -1;
 
@@ -53,7 +57,9 @@ public record Tool(
   }
 
   /** The arguments that identify a call. */
-  @Nullable Object[] counted(@Nullable Object[] arguments) {
+  @Nullable Object[] counted(@Nullable Object[] given) {
+    @Nullable Object[] arguments =
+        metaKeys.isEmpty() ? given : FrameworkContexts.withMetaKeys(given, metaKeys);
     if (keyParameter == NO_KEY && incidental.isEmpty()) {
       return arguments;
     }
@@ -95,6 +101,7 @@ public record Tool(
     private Duration budget;
     private ScopeFrom scopeFrom;
     private int repeatLimit;
+    private List<String> metaKeys;
 
     public Builder(Settings settings, Kind kind, String methodName, String signature) {
       this.kind = kind;
@@ -107,6 +114,7 @@ public record Tool(
       this.budget = settings.budget();
       this.scopeFrom = settings.scopeFrom();
       this.repeatLimit = settings.repeatLimit();
+      this.metaKeys = settings.metaKeys();
     }
 
     /** Starts from another tool, under the name by which a framework calls it. */
@@ -125,6 +133,7 @@ public record Tool(
       this.budget = Duration.ofNanos(tool.budget);
       this.scopeFrom = tool.scopeFrom;
       this.repeatLimit = tool.repeatLimit;
+      this.metaKeys = tool.metaKeys;
     }
 
     /** For people and spans. Unlike {@link #name}, it leaves the identity alone. */
@@ -156,6 +165,7 @@ public record Tool(
       budget = Objects.requireNonNullElse(options.budget(), budget);
       scopeFrom = Objects.requireNonNullElse(options.scopeFrom(), scopeFrom);
       repeatLimit = Objects.requireNonNullElse(options.repeatLimit(), repeatLimit);
+      metaKeys = Objects.requireNonNullElse(options.metaKeys(), metaKeys);
       return this;
     }
 
@@ -227,7 +237,8 @@ public record Tool(
           maxAttempts,
           budget.toNanos(),
           scopeFrom,
-          repeatLimit);
+          repeatLimit,
+          metaKeys);
     }
   }
 }

@@ -20,6 +20,11 @@ public interface ToolMethod {
     return null;
   }
 
+  /** Whether calling the method of this name, on an object of this class, runs this one. */
+  default boolean isReachedBy(Class<?> receiver, String method) {
+    return false;
+  }
+
   /** Whether its declared type promises a future, so that a refusal must be a failed one. */
   boolean returnsFuture();
 

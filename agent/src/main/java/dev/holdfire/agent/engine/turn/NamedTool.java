@@ -19,7 +19,6 @@ import java.lang.reflect.Type;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -190,9 +189,9 @@ public final class NamedTool implements ToolMethod {
       key = members.remove(options.key());
       options.incidental().forEach(members::remove);
     }
-    List<String> metaKeys =
-        Objects.requireNonNullElse(options.metaKeys(), agents.settings.metaKeys());
-    return new @Nullable Object[] {key, value, FrameworkContexts.whatCounts(context, metaKeys)};
+    return new @Nullable Object[] {
+      key, value, FrameworkContexts.whatCounts(context, tool.metaKeys())
+    };
   }
 
   /** Says, before {@link #exit}, that the result is an error, such as MCP's {@code isError}. */

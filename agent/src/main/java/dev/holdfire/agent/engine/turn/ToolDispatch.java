@@ -15,7 +15,6 @@ import dev.holdfire.agent.engine.model.LostWrite;
 import dev.holdfire.agent.engine.model.Tool;
 import dev.holdfire.agent.engine.policy.Refusals;
 import dev.holdfire.agent.engine.tool.ToolMethod;
-import dev.holdfire.agent.heap.Classes;
 import dev.holdfire.agent.identity.Digest;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,12 +45,7 @@ public final class ToolDispatch extends Asking {
   private @Nullable ToolMethod method;
   private volatile @Nullable RuntimeException limit;
 
-  private record ExpectedMethod(Class<?> receiver, String name) {
-    boolean is(Tool tool) {
-      String[] parts = tool.signature().split("[#(]", 3);
-      return parts[1].equals(name) && Classes.supertype(receiver, parts[0]) != null;
-    }
-  }
+  private record ExpectedMethod(Class<?> receiver, String name) {}
 
   ToolDispatch(
       Turn.Response response,
@@ -160,7 +154,7 @@ public final class ToolDispatch extends Asking {
     ExpectedMethod called = expected;
     return entered.isKnownByName()
         || NamedTool.looseName(tool.name()).equals(NamedTool.looseName(toolName))
-        || (called != null && called.is(tool));
+        || (called != null && entered.isReachedBy(called.receiver, called.name));
   }
 
   @Override

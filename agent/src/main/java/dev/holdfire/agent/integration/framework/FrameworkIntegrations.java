@@ -3,10 +3,10 @@ package dev.holdfire.agent.integration.framework;
 import dev.holdfire.agent.config.Settings;
 import dev.holdfire.agent.integration.framework.adk.AdkIntegration;
 import dev.holdfire.agent.integration.framework.langchain4j.AgenticIntegration;
-import dev.holdfire.agent.integration.framework.langchain4j.AsyncServiceIntegration;
-import dev.holdfire.agent.integration.framework.langchain4j.CompensationIntegration;
+import dev.holdfire.agent.integration.framework.langchain4j.EarlyServiceIntegration;
 import dev.holdfire.agent.integration.framework.langchain4j.LangChain4jIntegration;
 import dev.holdfire.agent.integration.framework.langchain4j.McpClientIntegration;
+import dev.holdfire.agent.integration.framework.langchain4j.McpMetaIntegration;
 import dev.holdfire.agent.integration.framework.mcp.McpSdkIntegration;
 import dev.holdfire.agent.integration.framework.springai.SpringAiIntegration;
 import dev.holdfire.agent.weave.hook.Integration;
@@ -19,10 +19,10 @@ public final class FrameworkIntegrations {
   public static List<Integration> all(Settings settings) {
     return List.of(
         new LangChain4jIntegration(),
-        new AsyncServiceIntegration(),
-        new CompensationIntegration(),
+        new EarlyServiceIntegration(),
         new AgenticIntegration(),
         new McpClientIntegration(),
+        new McpMetaIntegration(),
         new SpringAiIntegration(),
         new McpSdkIntegration(),
         new AdkIntegration(),

@@ -11,6 +11,7 @@ import dev.holdfire.agent.weave.find.Declaration;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Type;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -63,6 +64,20 @@ public final class Site implements ToolMethod {
         && inner instanceof Site site
         && site.name.equals(name)
         && proxies.reached(receiver, innerReceiver);
+  }
+
+  @Override
+  public boolean isReachedBy(Class<?> receiver, String method) {
+    if (!name.equals(method)) {
+      return false;
+    }
+    // A proxy may share only an interface with the object behind it.
+    return type.isAssignableFrom(receiver)
+        || (Classes.isProxy(receiver)
+            && Arrays.stream(receiver.getInterfaces())
+                .filter(shared -> shared.isAssignableFrom(type))
+                .flatMap(shared -> Arrays.stream(shared.getMethods()))
+                .anyMatch(declared -> declared.getName().equals(method)));
   }
 
   @Override

@@ -50,7 +50,9 @@ final class ToolAdvice {
         @Advice.Argument(1) @Nullable Map<String, Object> response,
         @Advice.Argument(2) ToolContext context) {
       ToolDispatch request = REQUESTS.remove(context);
-      if (request == null || !request.hasNews()) {
+      // Such a response ends the turn, and is bound for the application.
+      boolean isFinal = context.actions().skipSummarization().orElse(false);
+      if (request == null || !request.hasNews() || isFinal) {
         return response;
       }
       Map<String, Object> told = new LinkedHashMap<>(response == null ? Map.of() : response);

@@ -3,6 +3,7 @@ package dev.holdfire.agent.integration.framework.langchain4j;
 import dev.langchain4j.service.tool.ToolExecution;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import net.bytebuddy.asm.Advice;
@@ -25,6 +26,10 @@ final class CompensationAdvice {
     if (action instanceof Consumer) {
       return ((Consumer<ToolExecution>) action)
           .andThen(undone -> Compensations.undone(undone.request()));
+    }
+    if (action instanceof BiConsumer) {
+      return ((BiConsumer<ToolExecution, Object>) action)
+          .andThen((undone, context) -> Compensations.undone(undone.request()));
     }
     var async = (BiFunction<ToolExecution, Object, CompletableFuture<?>>) action;
     BiFunction<ToolExecution, Object, CompletableFuture<?>> reported =

@@ -4,23 +4,23 @@ import dev.holdfire.agent.engine.turn.ToolDispatch;
 import dev.holdfire.agent.heap.WeakIdentityMap;
 
 /** The requests that a compensating action may come to undo. */
-public final class Compensations {
+final class Compensations {
   private static final WeakIdentityMap<Object, ToolDispatch> BY_TOOL_CALL = new WeakIdentityMap<>();
   private static volatile boolean anyDeclared;
 
   private Compensations() {}
 
-  public static void declared() {
+  static void declared() {
     anyDeclared = true;
   }
 
-  public static void executing(Object toolCall, ToolDispatch request) {
+  static void executing(Object toolCall, ToolDispatch request) {
     if (anyDeclared) {
       BY_TOOL_CALL.put(toolCall, request);
     }
   }
 
-  public static void undone(Object toolCall) {
+  static void undone(Object toolCall) {
     ToolDispatch request = BY_TOOL_CALL.remove(toolCall);
     if (request != null) {
       request.compensated();

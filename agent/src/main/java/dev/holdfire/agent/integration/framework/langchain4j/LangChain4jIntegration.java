@@ -7,12 +7,16 @@ import dev.holdfire.agent.config.IntegrationName;
 import dev.holdfire.agent.weave.hook.Hook;
 import dev.holdfire.agent.weave.hook.Integration;
 import java.util.List;
+import java.util.Set;
+import net.bytebuddy.description.type.TypeDescription;
 
-/** AiServices, blocking and streaming. Every form reports its responses through the same events. */
+/** AiServices. From 1.6, every form reports its responses through the same events. */
 public final class LangChain4jIntegration implements Integration {
-
   static final String TOOL_SERVICE = "dev.langchain4j.service.tool.ToolService";
+  static final String STREAM_HANDLER = "dev.langchain4j.service.AiServiceStreamingResponseHandler";
+  static final String EXECUTE = "executeWithErrorHandling";
   private static final String EVENTS = "dev.langchain4j.observability.event.DefaultAiService";
+  private static final String REQUEST_EVENT = EVENTS + "RequestIssuedEvent";
 
   @Override
   public IntegrationName name() {
@@ -31,11 +35,30 @@ public final class LangChain4jIntegration implements Integration {
             "dev.langchain4j.service.AiServiceContext",
             named("initChatMemories"),
             TurnAdvice.Memory.class),
+        new Hook.Around(
+            "dev.langchain4j.service.tool.ToolExecution$Builder",
+            named("result"),
+            OwnResultAdvice.class),
         new Hook.Around(TOOL_SERVICE, named("createContext"), TurnAdvice.Begin.class),
-        new Hook.Around(EVENTS + "RequestIssuedEvent", isConstructor(), TurnAdvice.Asked.class),
+        new Hook.Around(REQUEST_EVENT, isConstructor(), TurnAdvice.Asked.class),
+        new Hook.Around(STREAM_HANDLER, isConstructor(), TurnAdvice.Streaming.class),
         new Hook.Around(
             EVENTS + "ResponseReceivedEvent", isConstructor(), TurnAdvice.Answered.class),
-        new Hook.Around(
-            TOOL_SERVICE, named("executeWithErrorHandling"), ExecutionAdvice.Blocking.class));
+        new Hook.Around(TOOL_SERVICE, named(EXECUTE), ExecutionAdvice.Blocking.class),
+        Hook.optional(
+            new Hook.Around(TOOL_SERVICE, named(EXECUTE + "Async"), ExecutionAdvice.Async.class)),
+        Hook.optional(
+            new Hook.Around(
+                TOOL_SERVICE, named("findCompensatingActions"), CompensationAdvice.class)));
+  }
+
+  @Override
+  public Set<String> optionalTypes() {
+    return Set.of(REQUEST_EVENT);
+  }
+
+  @Override
+  public boolean appliesTo(TypeDescription hooked) {
+    return !EarlyServiceIntegration.isEarly(hooked);
   }
 }

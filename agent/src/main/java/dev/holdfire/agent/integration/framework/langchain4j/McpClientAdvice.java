@@ -1,95 +1,113 @@
 package dev.holdfire.agent.integration.framework.langchain4j;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.holdfire.Outcome;
 import dev.holdfire.agent.engine.call.Call;
 import dev.holdfire.agent.engine.call.Entered;
 import dev.holdfire.agent.engine.model.Tool;
 import dev.holdfire.agent.engine.turn.NamedTool;
 import dev.holdfire.agent.heap.Classes;
-import dev.holdfire.agent.heap.WeakIdentityMap;
 import dev.holdfire.agent.integration.Installed;
+import dev.holdfire.agent.integration.framework.McpHints;
+import dev.holdfire.agent.weave.hook.VersionSpecific;
 import dev.langchain4j.agent.tool.ToolExecutionRequest;
-import dev.langchain4j.agent.tool.ToolSpecification;
-import dev.langchain4j.data.message.Content;
-import dev.langchain4j.data.message.TextContent;
 import dev.langchain4j.exception.ToolArgumentsException;
 import dev.langchain4j.exception.ToolExecutionException;
-import dev.langchain4j.mcp.protocol.McpInitializeResult;
-import dev.langchain4j.service.tool.ToolExecutionResult;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.Objects;
+import dev.langchain4j.mcp.client.McpCallContext;
+import dev.langchain4j.mcp.client.transport.McpTransport;
+import dev.langchain4j.mcp.protocol.McpClientRequest;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import net.bytebuddy.asm.Advice;
 import net.bytebuddy.asm.Advice.AssignReturned;
+import net.bytebuddy.implementation.bytecode.assign.Assigner.Typing;
 import org.jspecify.annotations.Nullable;
 
-/** One {@code tools/call}. */
-final class McpClientAdvice {
-  private static final WeakIdentityMap<Object, Map<String, Tool.Kind>> HINTS =
-      new WeakIdentityMap<>();
-  private static final ThreadLocal<@Nullable McpClientAdvice> CURRENT = new ThreadLocal<>();
+/** One {@code tools/call}, from the entry of {@code executeTool} to its exit. */
+final class McpClientAdvice<R> {
+  private static final ThreadLocal<@Nullable McpClientAdvice<?>> CURRENT = new ThreadLocal<>();
 
-  private final @Nullable McpClientAdvice outer = CURRENT.get();
+  private final @Nullable McpClientAdvice<?> outer = CURRENT.get();
+  private final ToolExecutionRequest request;
+  private final ResultForm<R> form;
   private final NamedTool tool;
-  private final Call call;
+  private @Nullable Entered entered;
   private @Nullable Throwable loss;
 
-  private McpClientAdvice(NamedTool tool, Call call) {
-    this.tool = tool;
-    this.call = call;
-  }
-
-  static final class Listed {
-    private Listed() {}
-
-    @Advice.OnMethodExit(inline = false)
-    static void exit(@Advice.This Object client, @Advice.Return List<ToolSpecification> tools) {
-      Map<String, Tool.Kind> kinds = new HashMap<>();
-      for (ToolSpecification listed : tools) {
-        Map<String, Object> hints = listed.metadata();
-        kinds.put(
-            listed.name(),
-            NamedTool.kindOfHints(
-                hints.get("readOnlyHint"),
-                hints.get("idempotentHint"),
-                hints.get("destructiveHint")));
-      }
-      HINTS.put(client, kinds);
-    }
-  }
-
-  /** Gives a result in place of the call, or the call that runs, or null. */
-  @Advice.OnMethodEnter(inline = false, skipOn = ToolExecutionResult.class)
-  static @Nullable Object enter(
-      @Advice.This Object client, @Advice.Argument(0) ToolExecutionRequest request) {
-    Tool.Kind hinted =
-        Objects.requireNonNullElse(HINTS.get(client), Map.<String, Tool.Kind>of())
-            .getOrDefault(request.name(), Tool.Kind.UNCLASSIFIED);
-    NamedTool tool =
+  private McpClientAdvice(Object client, ToolExecutionRequest request, ResultForm<R> form) {
+    String server = McpListingAdvice.serverOf(client);
+    Tool.Kind hinted = McpHints.of(client, server, request.name());
+    this.request = request;
+    this.form = form;
+    this.tool =
         Installed.engine()
             .agents()
             .namedTool(
                 NamedTool.Description.ofMcpClient(
-                    request.name(), serverName(client), hinted, client, String.class, false));
-    Entered entered;
-    try {
-      entered = tool.enter(request.arguments(), null);
-    } catch (RuntimeException refusal) {
-      // As the client reports any error of a tool.
-      throw new ToolExecutionException(refusal.getMessage(), refusal);
+                    request.name(), server, hinted, client, String.class, false));
+  }
+
+  /** Gives the call that runs, or a result in its place, or null inside another overload. */
+  @Advice.OnMethodEnter(inline = false, skipOn = Optional.class)
+  @SuppressWarnings("ReferenceEquality")
+  static @Nullable Object enter(
+      @Advice.This Object client,
+      @Advice.Argument(0) ToolExecutionRequest request,
+      @Advice.Origin("#r") String resultType) {
+    McpClientAdvice<?> outer = CURRENT.get();
+    if (outer != null && outer.request == request) {
+      return null;
     }
-    if (entered instanceof Call call) {
-      CURRENT.set(new McpClientAdvice(tool, call));
-      return CURRENT.get();
+    McpClientAdvice<?> call = new McpClientAdvice<>(client, request, formOf(resultType));
+    if (!suppliesMeta(client)) {
+      try {
+        call.entered = call.tool.enter(request.arguments(), null);
+      } catch (RuntimeException refusal) {
+        // The client reports every error of a tool in this way.
+        throw new ToolExecutionException(refusal);
+      }
+      if (call.entered instanceof Entered.Answer replay) {
+        return Optional.of(call.form.of(String.valueOf(replay.value()), false));
+      }
     }
-    return entered instanceof Entered.Answer replay
-        ? ToolExecutionResult.builder().resultText(String.valueOf(replay.value())).build()
-        : null;
+    CURRENT.set(call);
+    return call;
+  }
+
+  /**
+   * The application's {@code _meta} is known only when the request is ready to send. By then the
+   * client's listeners have heard of the call, so a replay or a refusal takes the way of an answer.
+   */
+  static CompletableFuture<JsonNode> send(
+      McpTransport transport, McpCallContext context, Object client) {
+    McpClientAdvice<?> call = CURRENT.get();
+    if (call != null
+        && suppliesMeta(client)
+        && context.message() instanceof McpClientRequest message) {
+      try {
+        call.entered =
+            call.tool.enter(
+                call.request.arguments(), NamedTool.meta(message.getParams().getMeta()));
+      } catch (RuntimeException refusal) {
+        return CompletableFuture.failedFuture(refusal);
+      }
+      if (call.entered instanceof Entered.Answer replay) {
+        ObjectNode answer = JsonNodeFactory.instance.objectNode();
+        answer
+            .putObject("result")
+            .putArray("content")
+            .addObject()
+            .put("type", "text")
+            .put("text", String.valueOf(replay.value()));
+        return CompletableFuture.completedFuture(answer);
+      }
+    }
+    return transport.executeOperationWithResponse(context);
   }
 
   /** Whatever ends the wait without an answer has lost it. */
@@ -98,48 +116,53 @@ final class McpClientAdvice {
     try {
       return answer.get(time, unit);
     } catch (ExecutionException | InterruptedException | TimeoutException error) {
-      McpClientAdvice running = CURRENT.get();
-      if (running != null) {
+      McpClientAdvice<?> running = CURRENT.get();
+      if (running != null && running.entered instanceof Call call) {
         running.loss =
             error instanceof ExecutionException && error.getCause() != null
                 ? error.getCause()
                 : error;
-        NamedTool.lost(running.call, running.loss);
+        NamedTool.lost(call, running.loss);
       }
       throw error;
     }
   }
 
   @Advice.OnMethodExit(inline = false, onThrowable = Throwable.class)
-  @AssignReturned.ToReturned
-  static @Nullable ToolExecutionResult exit(
+  @AssignReturned.ToReturned(typing = Typing.DYNAMIC)
+  static @Nullable Object exit(
       @Advice.Enter @Nullable Object entered,
-      @Advice.Return @Nullable ToolExecutionResult result,
+      @Advice.Return @Nullable Object result,
       @Advice.Thrown @Nullable Throwable error) {
-    if (entered instanceof McpClientAdvice running) {
-      CURRENT.set(running.outer);
-      if (error instanceof ToolArgumentsException) {
-        running.call.report(Outcome.NOT_APPLIED);
-      }
-      running.tool.exit(
-          running.call,
-          result == null ? null : text(result),
-          running.loss != null ? running.loss : error);
+    if (entered instanceof McpClientAdvice<?> call) {
+      CURRENT.set(call.outer);
+      return call.ended(result, error);
     }
-    return entered instanceof ToolExecutionResult replayed ? replayed : result;
+    return entered instanceof Optional<?> replayed ? replayed.orElseThrow() : result;
   }
 
-  private static Object text(ToolExecutionResult result) {
-    List<Content> contents = result.resultContents();
-    return contents.size() == 1 && contents.get(0) instanceof TextContent only
-        ? only.text()
+  @SuppressWarnings("unchecked")
+  private @Nullable Object ended(@Nullable Object result, @Nullable Throwable error) {
+    if (entered instanceof Call call) {
+      if (error instanceof ToolArgumentsException) {
+        call.report(Outcome.NOT_APPLIED);
+      }
+      tool.exit(call, form.stored((R) result), loss != null ? loss : error);
+    }
+    // The stored text has been through the application's own extractor already.
+    return entered instanceof Entered.Answer replay
+        ? form.of(String.valueOf(replay.value()), false)
         : result;
   }
 
-  private static @Nullable String serverName(Object client) {
-    return Classes.readField(client, "initializeResult") instanceof McpInitializeResult known
-            && known.getResult().getServerInfo() != null
-        ? known.getResult().getServerInfo().getName()
-        : null;
+  private static boolean suppliesMeta(Object client) {
+    return Classes.readField(client, McpMetaIntegration.SUPPLIER) != null;
+  }
+
+  @VersionSpecific
+  private static ResultForm<?> formOf(String resultType) {
+    return resultType.equals(String.class.getName())
+        ? new ResultForm.Text()
+        : new ResultForm.Structured();
   }
 }

@@ -1,7 +1,6 @@
 package dev.holdfire.agent.integration.framework.langchain4j;
 
 import static net.bytebuddy.matcher.ElementMatchers.named;
-import static net.bytebuddy.matcher.ElementMatchers.takesArguments;
 
 import dev.holdfire.agent.config.IntegrationName;
 import dev.holdfire.agent.weave.hook.Hook;
@@ -10,7 +9,7 @@ import java.util.List;
 
 /** LangChain4j's own MCP client, which reports a timeout as an ordinary result. */
 public final class McpClientIntegration implements Integration {
-  private static final String CLIENT = "dev.langchain4j.mcp.client.DefaultMcpClient";
+  static final String CLIENT = "dev.langchain4j.mcp.client.DefaultMcpClient";
 
   @Override
   public IntegrationName name() {
@@ -25,8 +24,12 @@ public final class McpClientIntegration implements Integration {
   @Override
   public List<Hook> hooks() {
     return List.of(
-        new Hook.Around(CLIENT, named("listTools"), McpClientAdvice.Listed.class),
-        new Hook.Around(CLIENT, named("executeTool").and(takesArguments(2)), McpClientAdvice.class),
+        new Hook.Around(
+            "dev.langchain4j.mcp.client.ToolSpecificationHelper",
+            named("toolSpecificationListFromMcpResponse"),
+            McpListingAdvice.Parsed.class),
+        new Hook.Around(CLIENT, named("listTools"), McpListingAdvice.class),
+        new Hook.Around(CLIENT, named("executeTool"), McpClientAdvice.class),
         new Hook.AtCall(
             CLIENT,
             named("executeTool"),

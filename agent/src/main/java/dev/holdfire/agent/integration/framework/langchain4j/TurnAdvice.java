@@ -1,5 +1,6 @@
 package dev.holdfire.agent.integration.framework.langchain4j;
 
+import dev.holdfire.agent.integration.framework.langchain4j.turn.ServiceTurn;
 import dev.langchain4j.invocation.InvocationContext;
 import dev.langchain4j.model.chat.response.ChatResponse;
 import dev.langchain4j.observability.api.event.AiServiceRequestIssuedEvent;
@@ -41,10 +42,17 @@ final class TurnAdvice {
 
     @Advice.OnMethodExit(inline = false)
     static void exit(@Advice.This AiServiceRequestIssuedEvent event) {
-      ServiceTurn turn = ServiceTurn.find(event.invocationContext().invocationId());
-      if (turn != null) {
-        turn.asked();
-      }
+      asked(ServiceTurn.find(event.invocationContext().invocationId()));
+    }
+  }
+
+  /** Before 1.11 no event marks a request, but a streaming service makes a handler for each. */
+  static final class Streaming {
+    private Streaming() {}
+
+    @Advice.OnMethodExit(inline = false)
+    static void exit(@Advice.FieldValue("invocationContext") InvocationContext invocation) {
+      asked(ServiceTurn.find(invocation.invocationId()));
     }
   }
 
@@ -53,15 +61,23 @@ final class TurnAdvice {
 
     @Advice.OnMethodExit(inline = false)
     static void exit(@Advice.This AiServiceResponseReceivedEvent event) {
-      ServiceTurn turn = ServiceTurn.find(event.invocationContext().invocationId());
-      ChatResponse response = event.response();
-      if (turn != null && response.aiMessage().hasToolExecutionRequests()) {
-        turn.answered(
-            response.id(),
-            response,
-            response.aiMessage(),
-            response.aiMessage().toolExecutionRequests());
-      }
+      answered(ServiceTurn.find(event.invocationContext().invocationId()), event.response());
+    }
+  }
+
+  static void asked(@Nullable ServiceTurn turn) {
+    if (turn != null) {
+      turn.asked();
+    }
+  }
+
+  static void answered(@Nullable ServiceTurn turn, ChatResponse response) {
+    if (turn != null && response.aiMessage().hasToolExecutionRequests()) {
+      turn.answered(
+          response.id(),
+          response,
+          response.aiMessage(),
+          response.aiMessage().toolExecutionRequests());
     }
   }
 }

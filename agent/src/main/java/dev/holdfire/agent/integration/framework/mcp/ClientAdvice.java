@@ -3,8 +3,11 @@ package dev.holdfire.agent.integration.framework.mcp;
 import dev.holdfire.agent.engine.frame.Frames;
 import dev.holdfire.agent.engine.model.Tool;
 import dev.holdfire.agent.engine.turn.NamedTool;
+import dev.holdfire.agent.heap.Classes;
 import dev.holdfire.agent.integration.Installed;
 import dev.holdfire.agent.integration.framework.LaterAttempt;
+import dev.holdfire.agent.integration.framework.McpAddresses;
+import dev.holdfire.agent.integration.framework.McpHints;
 import io.modelcontextprotocol.client.McpAsyncClient;
 import io.modelcontextprotocol.spec.McpError;
 import io.modelcontextprotocol.spec.McpSchema;
@@ -35,7 +38,7 @@ final class ClientAdvice {
             for (McpSchema.Tool tool :
                 Objects.requireNonNullElse(page.tools(), List.<McpSchema.Tool>of())) {
               if (tool.name() != null) {
-                Hints.listed(client, serverOf(client), tool.name(), kindOf(tool));
+                McpHints.listed(client, serverOf(client), tool.name(), kindOf(tool));
               }
             }
           });
@@ -50,7 +53,7 @@ final class ClientAdvice {
             hints.readOnlyHint(), hints.idempotentHint(), hints.destructiveHint());
   }
 
-  /** A client that connects on demand does so first: that names the server, and is no attempt. */
+  /** A client that connects on demand does so first, because connecting is no attempt. */
   @Advice.OnMethodExit(inline = false)
   @AssignReturned.ToReturned
   static Mono<CallToolResult> exit(
@@ -72,7 +75,7 @@ final class ClientAdvice {
   private static Mono<CallToolResult> attempt(
       McpAsyncClient client, CallToolRequest request, Mono<CallToolResult> call) {
     String server = serverOf(client);
-    Tool.Kind hinted = Hints.of(client, server, request.name());
+    Tool.Kind hinted = McpHints.of(client, server, request.name());
     NamedTool tool =
         Installed.engine()
             .agents()
@@ -99,8 +102,7 @@ final class ClientAdvice {
     }
   }
 
-  private static @Nullable String serverOf(McpAsyncClient client) {
-    McpSchema.Implementation server = client.getServerInfo();
-    return server == null ? null : server.name();
+  private static String serverOf(McpAsyncClient client) {
+    return McpAddresses.serverOf(Objects.requireNonNull(Classes.readField(client, "transport")));
   }
 }

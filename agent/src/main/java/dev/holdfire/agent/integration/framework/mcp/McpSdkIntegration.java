@@ -1,5 +1,6 @@
 package dev.holdfire.agent.integration.framework.mcp;
 
+import static net.bytebuddy.matcher.ElementMatchers.isConstructor;
 import static net.bytebuddy.matcher.ElementMatchers.nameStartsWith;
 import static net.bytebuddy.matcher.ElementMatchers.named;
 import static net.bytebuddy.matcher.ElementMatchers.namedOneOf;
@@ -14,6 +15,9 @@ public final class McpSdkIntegration implements Integration {
 
   private static final String SDK = "io.modelcontextprotocol.";
   private static final String CLIENT = SDK + "client.McpAsyncClient";
+  private static final String SERVER = SDK + "server.McpAsyncServer";
+  private static final String STATELESS_SERVER = SDK + "server.McpStatelessAsyncServer";
+  private static final String MODERN_SERVER = SDK + "modern.server.McpServer";
   private static final String REQUESTER = SDK + "modern.client.%sClientRequester";
 
   @Override
@@ -31,8 +35,22 @@ public final class McpSdkIntegration implements Integration {
     return List.of(
         new Hook.Around(CLIENT, named("listTools"), ClientAdvice.Listed.class),
         new Hook.Around(CLIENT, named("callTool"), ClientAdvice.class),
-        handlerOf("McpAsyncServer", "handler"),
-        handlerOf("McpStatelessAsyncServer", "statelessHandler"),
+        handlerOf(SERVER, "handler"),
+        built(SERVER),
+        closed(SERVER),
+        handlerOf(STATELESS_SERVER, "statelessHandler"),
+        built(STATELESS_SERVER),
+        closed(STATELESS_SERVER),
+        built(MODERN_SERVER),
+        closed(MODERN_SERVER),
+        new Hook.Around(
+            SDK + "modern.server.transport.HttpServletMcpTransport",
+            isConstructor(),
+            HostingAdvice.Mounted.class),
+        new Hook.Around(
+            SDK + "modern.client.transport.StdioMcpClientTransport",
+            isConstructor(),
+            ModernClientAdvice.Spawned.class),
         new Hook.Around(
             SDK + "modern.client.ClientRequestFactory",
             named("listedTools"),
@@ -54,9 +72,18 @@ public final class McpSdkIntegration implements Integration {
             "handler"));
   }
 
+  private static Hook built(String server) {
+    return new Hook.Around(server, isConstructor(), HostingAdvice.Built.class);
+  }
+
+  private static Hook closed(String server) {
+    return new Hook.Around(
+        server, namedOneOf("close", "closeGracefully"), HostingAdvice.Closed.class);
+  }
+
   private static Hook handlerOf(String server, String advice) {
     return new Hook.AtCall(
-        SDK + "server." + server,
+        server,
         nameStartsWith("lambda$toolsCallRequestHandler"),
         Hook.When.INSTEAD,
         "callHandler",

@@ -7,6 +7,8 @@ import dev.holdfire.agent.engine.turn.NamedTool;
 import dev.holdfire.agent.heap.Classes;
 import dev.holdfire.agent.integration.Installed;
 import dev.holdfire.agent.integration.framework.LaterAttempt;
+import dev.holdfire.agent.integration.framework.McpAddresses;
+import dev.holdfire.agent.integration.framework.McpHints;
 import io.modelcontextprotocol.modern.McpSchema;
 import io.modelcontextprotocol.modern.McpSchema.CallToolRequest;
 import io.modelcontextprotocol.modern.McpSchema.CallToolResult;
@@ -36,7 +38,20 @@ final class ModernClientAdvice {
 
     @Advice.OnMethodEnter(inline = false)
     static void enter(@Advice.This Object client, @Advice.Argument(0) ListToolsResult page) {
-      page.tools().forEach(tool -> Hints.listed(client, null, tool.name(), kindOf(tool)));
+      String server = serverOf(client);
+      page.tools().forEach(tool -> McpHints.listed(client, server, tool.name(), kindOf(tool)));
+    }
+  }
+
+  static final class Spawned {
+    private Spawned() {}
+
+    @Advice.OnMethodExit(inline = false)
+    static void exit(@Advice.This Object transport, @Advice.Argument(0) Object builder) {
+      Object parameters = Classes.readField(builder, "serverParameters");
+      if (parameters != null) {
+        McpAddresses.started(transport, parameters);
+      }
     }
   }
 
@@ -116,15 +131,22 @@ final class ModernClientAdvice {
 
   private static LaterAttempt begin(
       Object client, CallToolRequest request, Object settings, McpSchema.@Nullable Tool listed) {
-    Tool.Kind hinted = listed != null ? kindOf(listed) : Hints.of(client, null, request.name());
+    String server = serverOf(client);
+    Tool.Kind hinted =
+        listed != null ? kindOf(listed) : McpHints.of(client, server, request.name());
     NamedTool tool =
         Installed.engine()
             .agents()
             .namedTool(
                 NamedTool.Description.ofMcpClient(
-                    request.name(), null, hinted, client, CallToolResult.class, true));
+                    request.name(), server, hinted, client, CallToolResult.class, true));
     return new LaterAttempt(
         tool, request.arguments(), NamedTool.meta((Map<?, ?>) Classes.readField(settings, "meta")));
+  }
+
+  private static String serverOf(Object client) {
+    Object sender = Objects.requireNonNull(Classes.readField(client, "sender"));
+    return McpAddresses.serverOf(Objects.requireNonNull(Classes.readField(sender, "transport")));
   }
 
   private static void returned(LaterAttempt attempt, @Nullable Object result) {

@@ -27,6 +27,7 @@ final class ModernServerAdvice implements Serving.Results<CallToolOutcome> {
             () -> {
               Serving.Asked asked =
                   new Serving.Asked(
+                      feature,
                       request.name(),
                       ModernClientAdvice.kindOf(tool.definition()),
                       tool.definition(),

@@ -38,7 +38,14 @@ final class ServerAdvice implements Serving.Results<CallToolResult> {
       McpServerFeatures.AsyncToolSpecification tool, Object server) {
     return (exchange, request) ->
         Mono.defer(
-            () -> serve(sessionOf(exchange), tool.tool(), tool.callHandler(), exchange, request));
+            () ->
+                serve(
+                    server,
+                    sessionOf(exchange),
+                    tool.tool(),
+                    tool.callHandler(),
+                    exchange,
+                    request));
   }
 
   static <C> BiFunction<C, CallToolRequest, Mono<CallToolResult>> statelessHandler(
@@ -49,6 +56,7 @@ final class ServerAdvice implements Serving.Results<CallToolResult> {
         Mono.defer(
             () ->
                 serve(
+                    server,
                     Installed.engine().agents().session(null),
                     tool.tool(),
                     handler,
@@ -57,6 +65,7 @@ final class ServerAdvice implements Serving.Results<CallToolResult> {
   }
 
   private static <C> Mono<CallToolResult> serve(
+      Object server,
       Turn session,
       McpSchema.Tool tool,
       BiFunction<C, CallToolRequest, Mono<CallToolResult>> handler,
@@ -67,6 +76,7 @@ final class ServerAdvice implements Serving.Results<CallToolResult> {
             new ServerAdvice(),
             session,
             new Serving.Asked(
+                server,
                 tool.name(),
                 ClientAdvice.kindOf(tool),
                 handler,

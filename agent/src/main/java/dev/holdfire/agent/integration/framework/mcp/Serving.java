@@ -6,6 +6,7 @@ import dev.holdfire.agent.engine.turn.NamedTool;
 import dev.holdfire.agent.engine.turn.ToolDispatch;
 import dev.holdfire.agent.engine.turn.Turn;
 import dev.holdfire.agent.integration.Installed;
+import dev.holdfire.agent.integration.framework.HostedServers;
 import dev.holdfire.agent.integration.framework.LaterAttempt;
 import java.util.List;
 import java.util.Map;
@@ -35,8 +36,9 @@ final class Serving<R> {
     R error(String text);
   }
 
-  /** What was asked for, and of which handler. */
+  /** What was asked for, and of which server and handler. */
   record Asked(
+      Object server,
       String tool,
       Tool.Kind hinted,
       Object handler,
@@ -55,7 +57,11 @@ final class Serving<R> {
               .agents()
               .namedTool(
                   NamedTool.Description.ofMcpServer(
-                      asked.tool, "mcp server", asked.hinted, asked.handler, results.type()));
+                      asked.tool,
+                      HostedServers.originOf(asked.server),
+                      asked.hinted,
+                      asked.handler,
+                      results.type()));
       this.attempt =
           new LaterAttempt(
               tool, asked.arguments, List.of(NamedTool.meta(asked.meta), asked.context));

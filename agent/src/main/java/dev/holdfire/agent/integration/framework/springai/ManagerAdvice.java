@@ -27,6 +27,7 @@ import org.springframework.ai.chat.model.ChatResponse;
 import org.springframework.ai.chat.model.Generation;
 import org.springframework.ai.chat.model.ToolContext;
 import org.springframework.ai.chat.prompt.Prompt;
+import org.springframework.ai.model.tool.ToolCallingChatOptions;
 import org.springframework.ai.model.tool.ToolExecutionResult;
 import org.springframework.ai.tool.ToolCallback;
 import org.springframework.ai.tool.execution.ToolExecutionException;
@@ -45,17 +46,19 @@ final class ManagerAdvice {
   private final @Nullable ManagerAdvice outer;
   private final Turn.Response response;
   private final List<AssistantMessage.ToolCall> calls;
+  private boolean goesToModel;
   private int next;
   private @Nullable Running running;
 
-  private record Running(ToolDispatch request, ToolCallback callback, String json) {
+  private record Running(
+      ToolDispatch request, ToolCallback callback, String json, boolean goesToModel) {
     String name() {
       return callback.getToolDefinition().name();
     }
 
     /** A result that is returned directly is bound for the application. */
     @Nullable String forModel(@Nullable String text) {
-      return !request.hasNews() || callback.getToolMetadata().returnDirect()
+      return !request.hasNews() || !goesToModel
           ? text
           : request.textForModel(text == null ? "" : text);
     }
@@ -66,6 +69,20 @@ final class ManagerAdvice {
     this.response =
         turnOf(prompt.getInstructions()).response(whole.getMetadata().getId(), whole, message);
     this.calls = message.getToolCalls();
+    this.goesToModel = asksForOrdinaryTool(prompt, calls);
+  }
+
+  /** A response's results are returned directly only if all of its tools say so. */
+  private static boolean asksForOrdinaryTool(Prompt prompt, List<AssistantMessage.ToolCall> calls) {
+    if (!(prompt.getOptions() instanceof ToolCallingChatOptions options)) {
+      return false;
+    }
+    return Objects.requireNonNullElse(options.getToolCallbacks(), List.<ToolCallback>of()).stream()
+        .filter(
+            tool ->
+                calls.stream()
+                    .anyMatch(call -> call.name().equals(tool.getToolDefinition().name())))
+        .anyMatch(tool -> !tool.getToolMetadata().returnDirect());
   }
 
   @Advice.OnMethodEnter(inline = false)
@@ -179,11 +196,13 @@ final class ManagerAdvice {
     }
     index = index < calls.size() ? index : Math.min(next, calls.size() - 1);
     next = index + 1;
+    goesToModel |= !callback.getToolMetadata().returnDirect();
     running =
         new Running(
             response.request(index, calls.get(index).id(), name, context.getContext()),
             callback,
-            json);
+            json,
+            goesToModel);
     return running;
   }
 

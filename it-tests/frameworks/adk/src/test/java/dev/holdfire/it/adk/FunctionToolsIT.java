@@ -2,6 +2,7 @@ package dev.holdfire.it.adk;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.google.adk.tools.FunctionTool;
 import com.google.adk.tools.ToolContext;
@@ -22,6 +23,12 @@ public class FunctionToolsIT extends TurnCases {
   public final class Plain {
     public Map<String, String> note(String title) {
       return Map.of("id", desk.tickets.send(title));
+    }
+
+    public Map<String, String> file(String title, ToolContext toolContext) {
+      toolContext.actions().setSkipSummarization(true);
+      return Map.of(
+          "state", catchThrowable(() -> desk.createTicket(title, 1)) == null ? "filed" : "queued");
     }
 
     public Single<String> later(String title) {
@@ -59,6 +66,17 @@ public class FunctionToolsIT extends TurnCases {
     assertThat(desk.tickets.count()).isEqualTo(oneOr(2));
     assertThat(script.told().get(0)).contains("An internal error occurred.");
     assertThat(script.told()).hasSize(2).allMatch(text -> text.contains(LOST) == Fork.guarded());
+  }
+
+  @ForkedTest(bothWays = true)
+  void aResultThatEndsTheTurnIsTheToolsOwn() {
+    desk.tickets.losingAnswers(1);
+    assertThat(
+            ScriptedModel.lastEvent(Script.of(ask("file")), functionsOf(new Plain()), "user", null)
+                .functionResponses()
+                .get(0)
+                .response())
+        .contains(Map.of("state", "queued"));
   }
 
   @ForkedTest

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.adk.agents.LlmAgent;
+import com.google.adk.events.Event;
 import com.google.adk.models.BaseLlm;
 import com.google.adk.models.BaseLlmConnection;
 import com.google.adk.models.LlmRequest;
@@ -32,6 +33,10 @@ final class ScriptedModel extends BaseLlm {
   }
 
   static void run(Script script, List<?> tools, String user, String conversation) {
+    assertThat(lastEvent(script, tools, user, conversation).stringifyContent()).isEqualTo("done");
+  }
+
+  static Event lastEvent(Script script, List<?> tools, String user, String conversation) {
     InMemoryRunner runner =
         new InMemoryRunner(
             LlmAgent.builder().name("agent").model(new ScriptedModel(script)).tools(tools).build());
@@ -41,12 +46,7 @@ final class ScriptedModel extends BaseLlm {
             .sessionService()
             .createSession(runner.appName(), user, new HashMap<String, Object>(), session)
             .blockingGet();
-    assertThat(
-            runner
-                .runAsync(user, session, Content.fromParts(Part.fromText("go")))
-                .blockingLast()
-                .stringifyContent())
-        .isEqualTo("done");
+    return runner.runAsync(user, session, Content.fromParts(Part.fromText("go"))).blockingLast();
   }
 
   @Override

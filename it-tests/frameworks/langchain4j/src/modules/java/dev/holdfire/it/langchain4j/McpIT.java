@@ -20,8 +20,8 @@ class McpIT extends McpCases {
   @Override
   protected void turn(Script script, Object tools, String conversation) {
     try (DefaultMcpClient client =
-        DefaultMcpClient.builder()
-            .transport(StreamableHttpMcpTransport.builder().url(server.url()).build())
+        new DefaultMcpClient.Builder()
+            .transport(new StreamableHttpMcpTransport.Builder().url(server.url()).build())
             .toolExecutionTimeout(timeout)
             .autoHealthCheck(false)
             .build()) {

@@ -3,7 +3,6 @@ package dev.holdfire.it.langchain4j;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.holdfire.it.turns.Script;
-import dev.langchain4j.invocation.InvocationParameters;
 import dev.langchain4j.memory.chat.MessageWindowChatMemory;
 import dev.langchain4j.model.chat.response.ChatResponse;
 import dev.langchain4j.service.AiServices;
@@ -16,8 +15,6 @@ public interface Assistant {
   String chat(@UserMessage String question);
 
   String chatIn(@MemoryId String conversation, @UserMessage String question);
-
-  String chatWith(@UserMessage String question, InvocationParameters parameters);
 
   TokenStream stream(@UserMessage String question);
 
@@ -32,12 +29,14 @@ public interface Assistant {
             id -> MessageWindowChatMemory.withMaxMessages(200 + script.told().size()));
   }
 
-  default void ask(String conversation) {
+  /** Older versions take no method that returns nothing, not even a default one. */
+  default Assistant ask(String conversation) {
     String answer = conversation == null ? chat("go") : chatIn(conversation, "go");
     assertThat(answer).isEqualTo("done");
+    return this;
   }
 
-  default void listen(String conversation) {
+  default Assistant listen(String conversation) {
     CompletableFuture<ChatResponse> end = new CompletableFuture<>();
     (conversation == null ? stream("go") : streamIn(conversation, "go"))
         .onPartialResponse(text -> {})
@@ -45,5 +44,6 @@ public interface Assistant {
         .onError(end::completeExceptionally)
         .start();
     assertThat(end.join().aiMessage().text()).isEqualTo("done");
+    return this;
   }
 }

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import dev.holdfire.Holdfire;
 import dev.holdfire.HoldfireException;
 import dev.holdfire.Mutating;
 import dev.holdfire.it.harness.Fork;
@@ -14,21 +13,20 @@ import dev.holdfire.it.turns.Script;
 import dev.holdfire.it.turns.Script.Ask;
 import dev.holdfire.it.turns.TurnCases;
 import dev.holdfire.it.turns.Turns;
-import dev.langchain4j.agent.tool.CompensateFor;
+import dev.langchain4j.agent.tool.ReturnBehavior;
 import dev.langchain4j.agent.tool.Tool;
 import dev.langchain4j.agent.tool.ToolMemoryId;
 import dev.langchain4j.agent.tool.ToolSpecification;
-import dev.langchain4j.invocation.InvocationContext;
-import dev.langchain4j.invocation.InvocationParameters;
 import dev.langchain4j.service.AiServices;
+import dev.langchain4j.service.Result;
 import dev.langchain4j.service.tool.ToolErrorHandlerResult;
+import dev.langchain4j.service.tool.ToolExecution;
 import dev.langchain4j.service.tool.ToolExecutor;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.atomic.AtomicInteger;
 
 /** What is particular to LangChain4j. */
 class ServicesIT extends Turns {
@@ -48,30 +46,47 @@ class ServicesIT extends Turns {
     String book(@ToolMemoryId Object user, String title) {
       return desk.tickets.send(title);
     }
+  }
 
-    @Mutating
-    @Tool
-    String order(String title, InvocationContext context) {
-      return desk.tickets.send(title);
+  interface Reporting {
+    Result<String> chat(String question);
+  }
+
+  class Immediate {
+    @Tool(returnBehavior = ReturnBehavior.IMMEDIATE)
+    String file(String title) {
+      return catchThrowable(() -> desk.createTicket(title, 1)) == null ? "filed" : "queued";
     }
   }
 
-  class Reversible {
-    @Mutating(dedupe = "1h")
-    @Tool
-    String reserve(String title) {
-      return desk.tickets.send(title);
-    }
+  private static List<String> resultsForTheApplication(Script script, Object tools) {
+    return AiServices.builder(Reporting.class)
+        .chatModel(new ScriptedModel(script))
+        .tools(tools)
+        .build()
+        .chat("go")
+        .toolExecutions()
+        .stream()
+        .map(ToolExecution::result)
+        .toList();
+  }
 
-    @CompensateFor("reserve")
-    void cancel(String title) {
-      desk.emails.send(title);
-    }
+  @ForkedTest(bothWays = true)
+  void anImmediateReturnGivesTheToolsOwnResult() {
+    desk.tickets.losingAnswers(1);
+    assertThat(resultsForTheApplication(Script.of(ask("file")), new Immediate()))
+        .containsExactly("queued");
+  }
 
-    @Tool
-    String fail() {
-      throw new IllegalStateException("sold out");
-    }
+  @ForkedTest
+  void onlyTheModelIsToldOfALostAnswer() {
+    desk.tickets.losingAnswers(1);
+    Script script = Script.of(ticket(""));
+    assertThat(resultsForTheApplication(script, desk))
+        .singleElement()
+        .asString()
+        .doesNotContain(LOST);
+    assertThat(script.told()).singleElement().asString().contains(LOST);
   }
 
   @ForkedTest(bothWays = true)
@@ -85,7 +100,11 @@ class ServicesIT extends Turns {
     Assistant.on(Script.of().then(ticket(""), ticket("")))
         .tools(desk)
         .executeToolsConcurrently()
-        .afterToolExecution(done -> bothArrived.countDown())
+        .toolExecutionErrorHandler(
+            (refusal, context) -> {
+              bothArrived.countDown();
+              return ToolErrorHandlerResult.text("no");
+            })
         .build()
         .ask(null);
     assertThat(desk.tickets.count()).isEqualTo(oneOr(2));
@@ -98,33 +117,6 @@ class ServicesIT extends Turns {
       turn(Script.of(ask("book")), new Personal(), user);
     }
     assertThat(desk.tickets.count()).isEqualTo(Fork.guarded() ? 2 : 3);
-  }
-
-  @ForkedTest
-  void ofAnInvocationContextOnlyTheApplicationsValuesCount() {
-    desk.tickets.losingEveryAnswer();
-    for (String user : List.of("ann", "bob", "ann")) {
-      InvocationParameters parameters =
-          InvocationParameters.from(
-              Map.of("user", user, "sink", new AtomicInteger(desk.tickets.count())));
-      Assistant.on(Script.of(ask("order")))
-          .tools(new Personal())
-          .build()
-          .chatWith("go " + Fork.unique(), parameters);
-    }
-    assertThat(desk.tickets.count()).isEqualTo(2);
-  }
-
-  @ForkedTest(settings = TurnCases.RULES)
-  void theScopeComesFromAParameter() {
-    desk.tickets.losingEveryAnswer();
-    for (String tenant : List.of("a", "b", "a")) {
-      Assistant.on(Script.of(ticket("")))
-          .tools(desk)
-          .build()
-          .chatWith("go", InvocationParameters.from("tenant", tenant));
-    }
-    assertThat(desk.tickets.count()).isEqualTo(2);
   }
 
   @ForkedTest
@@ -197,17 +189,6 @@ class ServicesIT extends Turns {
     turn(script);
     assertThat(turn(script)).hasSize(4).last().isEqualTo(Fork.guarded() ? "#2" : "#4");
     assertThat(desk.tickets.count()).isEqualTo(Fork.guarded() ? 2 : 4);
-  }
-
-  @ForkedTest(bothWays = true)
-  void aCompensatedWriteCanBeMadeAgainAndIsThenReplayed() {
-    Script script =
-        Script.of(ask("reserve"), new Ask("fail", "{}"), ask("reserve"), ask("reserve"));
-    try (Holdfire.Scope unused = Holdfire.request(title)) {
-      Assistant.on(script).tools(new Reversible()).compensateOnToolErrors(true).build().ask(null);
-    }
-    assertThat(desk.emails.count()).isOne();
-    assertThat(desk.tickets.count()).isEqualTo(Fork.guarded() ? 2 : 3);
   }
 
   @ForkedTest

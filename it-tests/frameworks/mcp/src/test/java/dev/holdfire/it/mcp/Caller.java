@@ -8,20 +8,29 @@ import io.modelcontextprotocol.spec.McpSchema.CallToolRequest;
 import io.modelcontextprotocol.spec.McpSchema.CallToolResult;
 import io.modelcontextprotocol.spec.McpSchema.TextContent;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.Map;
 
 /** One session with a server, in whichever API. It gives a result's text, or else the error. */
 interface Caller extends AutoCloseable {
   String ERROR_RESULT = "isError: ";
 
-  String send(String tool, Map<String, Object> arguments);
+  String send(String tool, Map<String, Object> arguments, Map<String, Object> meta);
+
+  default String send(String tool, Map<String, Object> arguments) {
+    return send(tool, arguments, Map.of());
+  }
 
   @Override
   void close();
 
   default String call(String tool, String title) {
+    return call(tool, title, Map.of());
+  }
+
+  default String call(String tool, String title, Map<String, Object> meta) {
     try {
-      return send(tool, Map.of("title", title));
+      return send(tool, Map.of("title", title), meta);
     } catch (RuntimeException error) {
       return error.toString();
     }
@@ -42,13 +51,12 @@ interface Caller extends AutoCloseable {
     client.listTools();
     return new Caller() {
       @Override
-      public String send(String tool, Map<String, Object> arguments) {
+      public String send(String tool, Map<String, Object> arguments, Map<String, Object> meta) {
+        Map<String, Object> withToken = new HashMap<>(meta);
+        withToken.put("progressToken", Fork.unique());
         CallToolResult result =
             client.callTool(
-                CallToolRequest.builder(tool)
-                    .arguments(arguments)
-                    .meta(Map.of("progressToken", Fork.unique()))
-                    .build());
+                CallToolRequest.builder(tool).arguments(arguments).meta(withToken).build());
         return (Boolean.TRUE.equals(result.isError()) ? ERROR_RESULT : "")
             + ((TextContent) result.content().get(0)).text();
       }

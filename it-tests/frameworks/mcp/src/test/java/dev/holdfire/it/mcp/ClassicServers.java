@@ -8,6 +8,7 @@ import io.modelcontextprotocol.server.McpServer;
 import io.modelcontextprotocol.server.McpServerFeatures.AsyncToolSpecification;
 import io.modelcontextprotocol.server.McpServerFeatures.SyncToolSpecification;
 import io.modelcontextprotocol.server.McpStatelessServerFeatures;
+import io.modelcontextprotocol.server.transport.HttpServletSseServerTransportProvider;
 import io.modelcontextprotocol.server.transport.HttpServletStatelessServerTransport;
 import io.modelcontextprotocol.server.transport.HttpServletStreamableServerTransportProvider;
 import io.modelcontextprotocol.server.transport.StdioServerTransportProvider;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+import org.springframework.ai.mcp.annotation.McpMeta;
 import org.springframework.ai.mcp.annotation.McpProgressToken;
 import org.springframework.ai.mcp.annotation.McpTool;
 import org.springframework.ai.mcp.annotation.context.McpSyncRequestContext;
@@ -51,6 +53,18 @@ public final class ClassicServers {
     return work.on(Map.of("title", title));
   }
 
+  @Mutating
+  @McpTool(name = "write_with_meta", description = "d")
+  public String writeWithMeta(String title, McpMeta meta) {
+    return work.on(Map.of("title", title));
+  }
+
+  @Mutating
+  @McpTool(name = "write_with_context", description = "d")
+  public String writeWithContext(String title, McpSyncRequestContext context) {
+    return work.on(Map.of("title", title));
+  }
+
   void serveStdio() {
     McpServer.sync(new StdioServerTransportProvider(McpJsonDefaults.getMapper()))
         .tools(blockingTools())
@@ -59,6 +73,17 @@ public final class ClassicServers {
 
   HttpServlet sync() {
     var transport = HttpServletStreamableServerTransportProvider.builder().build();
+    McpServer.sync(transport).tools(blockingTools()).build();
+    return transport;
+  }
+
+  @SuppressWarnings("deprecation") // Servers in use still speak it.
+  HttpServlet sse() {
+    var transport =
+        HttpServletSseServerTransportProvider.builder()
+            .baseUrl("/sse")
+            .messageEndpoint("/message")
+            .build();
     McpServer.sync(transport).tools(blockingTools()).build();
     return transport;
   }

@@ -1,5 +1,6 @@
 package dev.holdfire.it.mcp;
 
+import io.modelcontextprotocol.json.McpJsonDefaults;
 import io.modelcontextprotocol.modern.McpSchema;
 import io.modelcontextprotocol.modern.McpSchema.CallToolOutcome;
 import io.modelcontextprotocol.modern.McpSchema.CallToolRequest;
@@ -16,6 +17,7 @@ import io.modelcontextprotocol.modern.server.feature.McpSyncToolRepository;
 import io.modelcontextprotocol.modern.server.feature.ToolsFeature;
 import io.modelcontextprotocol.modern.server.feature.ToolsPage;
 import io.modelcontextprotocol.modern.server.transport.HttpServletMcpTransport;
+import io.modelcontextprotocol.modern.server.transport.StdioMcpTransport;
 import jakarta.servlet.http.HttpServlet;
 import java.util.Map;
 
@@ -29,11 +31,17 @@ record ModernServer(Work work) implements McpSyncToolRepository {
   static final int QUESTIONS = 5;
 
   HttpServlet servlet() {
-    return HttpServletMcpTransport.builder(
-            McpServer.builder()
-                .serverInfo(McpSchema.Implementation.builder("desk", "1").build())
-                .feature(ToolsFeature.ofSync(this))
-                .build())
+    return HttpServletMcpTransport.builder(server()).build();
+  }
+
+  void serveStdio() {
+    new StdioMcpTransport(server(), McpJsonDefaults.getMapper()).start().block();
+  }
+
+  private McpServer server() {
+    return McpServer.builder()
+        .serverInfo(McpSchema.Implementation.builder("desk", "1").build())
+        .feature(ToolsFeature.ofSync(this))
         .build();
   }
 

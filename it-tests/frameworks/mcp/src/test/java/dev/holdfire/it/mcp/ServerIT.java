@@ -14,6 +14,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The agent is in the server's JVM, and the clients have none. */
@@ -22,12 +23,16 @@ class ServerIT {
   private static final String LOST = "may have happened";
   private static ServerProcess guarded;
   private static ServerProcess bare;
+  private static ServerProcess picky;
 
   private final String title = Fork.unique();
 
   @BeforeAll
   static void start() {
     guarded = new ServerProcess(AGENT);
+    picky =
+        new ServerProcess(
+            List.of(AGENT.get(0) + "=meta-keys=team,tool.write_with_meta.meta-keys=team,other"));
     bare = new ServerProcess(List.of());
   }
 
@@ -35,6 +40,7 @@ class ServerIT {
   static void stop() {
     guarded.close();
     bare.close();
+    picky.close();
   }
 
   private static String inNewSession(ServerProcess server, String form, String tool, String title) {
@@ -58,6 +64,39 @@ class ServerIT {
     assertThat(guarded.work.count(lost)).isOne();
     assertThat(inNewSession(guarded, form, "write", title)).isEqualTo("accepted");
     assertThat(inNewSession(guarded, form, "write", title)).isEqualTo("accepted");
+  }
+
+  @Test
+  void serversInOneJvmHoldTheirOwnWrites() {
+    String lost = title + Work.LOSES;
+    List<String> forms = List.of("sync", "async", "stateless", "modern");
+    forms.forEach(form -> inNewSession(guarded, form, "write", lost));
+    forms.forEach(form -> inNewSession(guarded, form, "write", lost));
+    assertThat(guarded.work.count(lost)).isEqualTo(forms.size());
+  }
+
+  @ParameterizedTest
+  @CsvSource({"sync, write", "modern, write", "sync, write_with_meta", "sync, write_with_context"})
+  void ofMetaTheApplicationsKeysCountAndAHostsDoNot(String form, String tool) {
+    String lost = title + Work.LOSES;
+    try (Caller caller = Caller.of(guarded, form)) {
+      for (String user : List.of("ann", "bob", "ann")) {
+        caller.call(tool, lost, Map.of("userId", user, "vscode.requestId", Fork.unique()));
+      }
+    }
+    assertThat(guarded.work.count(lost)).isEqualTo(2);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"write", "write_with_meta", "write_with_context"})
+  void namedKeysOfMetaAreTheOnlyOnesThatCount(String tool) {
+    String lost = title + Work.LOSES;
+    try (Caller caller = Caller.of(picky, "sync")) {
+      for (String team : List.of("red", "blue", "red")) {
+        caller.call(tool, lost, Map.of("team", team, "nonce", Fork.unique()));
+      }
+    }
+    assertThat(picky.work.count(lost)).isEqualTo(2);
   }
 
   @ParameterizedTest

@@ -20,7 +20,8 @@ import org.apache.catalina.startup.Tomcat;
 
 /** A JVM that serves the tools in every form over HTTP, or over its standard streams. */
 final class ServerProcess implements AutoCloseable {
-  private static final String STDIO = "stdio";
+  static final String STDIO = "stdio";
+  static final String MODERN_STDIO = "modern-stdio";
 
   final Work work;
   private final Process process;
@@ -46,18 +47,25 @@ final class ServerProcess implements AutoCloseable {
   }
 
   static McpClientTransport overStdio(List<String> agent, Work work) {
-    List<String> command = command(agent, work, STDIO);
     return new StdioClientTransport(
-        ServerParameters.builder(command.get(0)).args(command.subList(1, command.size())).build(),
-        McpJsonDefaults.getMapper());
+        parameters(agent, work, STDIO).build(), McpJsonDefaults.getMapper());
+  }
+
+  static ServerParameters.Builder parameters(List<String> agent, Work work, String transport) {
+    List<String> command = command(agent, work, transport);
+    return ServerParameters.builder(command.get(0)).args(command.subList(1, command.size()));
+  }
+
+  String baseUrl() {
+    return "http://127.0.0.1:" + port;
   }
 
   String url(String form) {
-    return "http://127.0.0.1:" + port + "/" + form + "/mcp";
+    return baseUrl() + "/" + form + "/mcp";
   }
 
   McpClientTransport transport(String form) {
-    return HttpClientStreamableHttpTransport.builder("http://127.0.0.1:" + port)
+    return HttpClientStreamableHttpTransport.builder(baseUrl())
         .endpoint("/" + form + "/mcp")
         .build();
   }
@@ -98,6 +106,10 @@ final class ServerProcess implements AutoCloseable {
       classic.serveStdio();
       return;
     }
+    if (arguments[0].equals(MODERN_STDIO)) {
+      new ModernServer(work).serveStdio();
+      return;
+    }
     Tomcat tomcat = new Tomcat();
     tomcat.setBaseDir(Files.createTempDirectory(Path.of("target"), "tomcat").toString());
     tomcat.setPort(0);
@@ -110,6 +122,8 @@ final class ServerProcess implements AutoCloseable {
             new BlockingPosts(classic.sync()),
             "async",
             new BlockingPosts(classic.async()),
+            "sse",
+            classic.sse(),
             "stateless",
             classic.stateless(),
             "modern",

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.holdfire.Incidental;
 import dev.holdfire.Mutating;
+import dev.holdfire.ReadOnly;
 import dev.holdfire.RepeatBlockedException;
 import dev.holdfire.it.harness.Fork;
 import dev.holdfire.it.harness.ForkedTest;
@@ -33,6 +34,7 @@ import org.springframework.ai.tool.annotation.Tool;
 import org.springframework.ai.tool.definition.ToolDefinition;
 import org.springframework.ai.tool.execution.ToolExecutionException;
 import org.springframework.ai.tool.function.FunctionToolCallback;
+import org.springframework.aop.framework.ProxyFactory;
 
 /** What is particular to Spring AI. */
 class CallbacksIT extends Turns {
@@ -60,6 +62,25 @@ class CallbacksIT extends Turns {
     @Override
     public String apply(Order order) {
       return desk.tickets.send(order.title());
+    }
+  }
+
+  static class Catalog {
+    @ReadOnly
+    String get(String title) {
+      return title;
+    }
+
+    @ReadOnly
+    String apply(String title) {
+      return title;
+    }
+  }
+
+  class Direct {
+    @Tool(returnDirect = true)
+    String file(String title) {
+      return catchThrowable(() -> desk.createTicket(title, 1)) == null ? "filed" : "queued";
     }
   }
 
@@ -150,6 +171,50 @@ class CallbacksIT extends Turns {
         .contains("order_it");
     assertThatThrownBy(() -> new Ordering().apply(new Order(title, "direct")))
         .isInstanceOf(RepeatBlockedException.class);
+  }
+
+  @ForkedTest
+  @SuppressWarnings("unchecked")
+  void anAnnotatedFunctionBehindAProxyGoesByTheModelsNameToo() {
+    desk.tickets.losingAnswers(1);
+    ProxyFactory proxies = new ProxyFactory(new Ordering());
+    turn(
+        Script.of(order("order_it", "")),
+        function("order_it", (Function<Order, String>) proxies.getProxy()),
+        null);
+    assertThat(Fork.log().lines().filter(line -> line.contains("attempt 1 failed")))
+        .singleElement()
+        .asString()
+        .contains("order_it");
+  }
+
+  @ForkedTest(bothWays = true, settings = TurnCases.RULES)
+  void aFunctionIsNotTakenForAToolThatItCallsWithAFunctionsMethodName() {
+    desk.tickets.losingEveryAnswer();
+    Catalog catalog = new Catalog();
+    turn(
+        Script.repeating(order("ruled_refund", ""), 3),
+        function(
+            "ruled_refund", order -> desk.tickets.send(catalog.apply(catalog.get(order.title())))),
+        null);
+    assertThat(desk.tickets.count()).isEqualTo(oneOr(3));
+  }
+
+  @ForkedTest(bothWays = true)
+  void aResultThatIsReturnedDirectlyIsTheToolsOwn() {
+    desk.tickets.losingAnswers(1);
+    assertThat(
+            ScriptedModel.prompt(Script.of(ask("file")), null).tools(new Direct()).call().content())
+        .isEqualTo("\"queued\"");
+  }
+
+  @ForkedTest
+  void aDirectResultThatGoesToTheModelAfterAllTellsOfItsLostAnswer() {
+    desk.tickets.losingAnswers(1);
+    Script script = Script.of().then(ask("file"), ask("look_up"));
+    assertThat(ScriptedModel.prompt(script, null).tools(new Direct(), desk).call().content())
+        .isEqualTo("done");
+    assertThat(script.told().get(0)).contains("queued", LOST);
   }
 
   @ForkedTest(bothWays = true)

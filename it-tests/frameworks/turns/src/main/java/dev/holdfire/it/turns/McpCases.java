@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 
 /** What every framework must do with the tools of an MCP server. Its turns get no Java tools. */
 public abstract class McpCases extends Turns implements AutoCloseable {
-  protected final McpDesk server = new McpDesk();
+  protected McpDesk server = new McpDesk();
 
   /** Some frameworks fail the turn when a tool cannot be reached. */
   private Script tolerantTurn(Script script, String conversation) {
@@ -40,6 +40,28 @@ public abstract class McpCases extends Turns implements AutoCloseable {
     } else {
       assertThat(server.calls()).isGreaterThan(2);
     }
+  }
+
+  @ForkedTest
+  void aWriteInDoubtHoldsNothingOnAnotherServerOfTheSameName() {
+    Script lost = Script.of(ask("write", McpDesk.DROPPED));
+    try (McpDesk first = server) {
+      tolerantTurn(lost, null);
+      server = new McpDesk();
+      tolerantTurn(lost, null);
+      tolerantTurn(lost, null);
+      assertThat(List.of(first.calls(), server.calls())).containsOnly(1L);
+    }
+  }
+
+  @ForkedTest
+  void anyHintThatOnlyAWriteHasHoldsItInEveryConversation() {
+    for (String tool : List.of("append", "send")) {
+      for (String conversation : List.of(title, title + " of another")) {
+        tolerantTurn(Script.of(ask(tool, McpDesk.DROPPED)), conversation);
+      }
+    }
+    assertThat(server.calls()).isEqualTo(2);
   }
 
   @ForkedTest(bothWays = true)

@@ -20,6 +20,8 @@ public final class McpDesk implements AutoCloseable {
           tool("write", "'readOnlyHint':false"),
           tool("read", "'readOnlyHint':true"),
           tool("pay", "'idempotentHint':true"),
+          tool("append", "'destructiveHint':false"),
+          tool("send", "'idempotentHint':false"),
           tool("plain", ""));
 
   private final ScriptedServer server = new ScriptedServer();

@@ -1,4 +1,4 @@
-package dev.holdfire.agent.integration.framework.langchain4j;
+package dev.holdfire.agent.integration.framework.langchain4j.turn;
 
 import dev.holdfire.agent.engine.turn.ToolDispatch;
 import dev.holdfire.agent.engine.turn.Turn;
