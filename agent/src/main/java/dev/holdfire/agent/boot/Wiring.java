@@ -3,8 +3,8 @@ package dev.holdfire.agent.boot;
 import dev.holdfire.agent.config.LedgerLocation.Store;
 import dev.holdfire.agent.config.Settings;
 import dev.holdfire.agent.engine.Engine;
+import dev.holdfire.agent.heap.Budget;
 import dev.holdfire.agent.heap.Janitor;
-import dev.holdfire.agent.heap.RecentObjects;
 import dev.holdfire.agent.integration.Installed;
 import dev.holdfire.agent.integration.Integrations;
 import dev.holdfire.agent.integration.concurrent.Tasks;
@@ -26,15 +26,10 @@ final class Wiring {
   static Weaver install(Settings settings, Instrumentation instrumentation)
       throws UnmodifiableClassException {
     Clock clock = Clock.monotonic();
-    long memory = memoryOf(settings);
-    Ledger ledger = Ledgers.at(settings.ledger(), settings.lease(), memory - memory / 8, clock);
+    Budget budget = new Budget(memoryOf(settings));
+    Ledger ledger = Ledgers.at(settings.ledger(), settings.lease(), budget, clock);
     Engine engine =
-        new Engine(
-            settings,
-            clock,
-            ledger,
-            new RecentObjects(memory / 8, clock::now),
-            Reporting.install(settings, ledger));
+        new Engine(settings, clock, ledger, budget, Reporting.install(settings, ledger));
     Janitor.everySecond(engine::tidy);
     if (settings.ledger().store() != Store.MEMORY) {
       OrderlyExit.install(engine::leave);

@@ -11,6 +11,7 @@ import dev.holdfire.agent.engine.call.Probing;
 import dev.holdfire.agent.engine.call.Recording;
 import dev.holdfire.agent.engine.call.Settlement;
 import dev.holdfire.agent.engine.frame.Caller;
+import dev.holdfire.agent.engine.frame.FailureCountRoom;
 import dev.holdfire.agent.engine.frame.Frames;
 import dev.holdfire.agent.engine.frame.RequestFrame;
 import dev.holdfire.agent.engine.frame.RequestRun;
@@ -27,6 +28,7 @@ import dev.holdfire.agent.engine.send.Clients;
 import dev.holdfire.agent.engine.transaction.TransactionStack;
 import dev.holdfire.agent.engine.transaction.Transactions;
 import dev.holdfire.agent.engine.turn.Agents;
+import dev.holdfire.agent.heap.Budget;
 import dev.holdfire.agent.heap.RecentObjects;
 import dev.holdfire.agent.ledger.Clock;
 import dev.holdfire.agent.ledger.Ledger;
@@ -46,6 +48,7 @@ public final class Engine {
   private final Journal journal;
   private final Ledger store;
   private final RecentObjects recent;
+  private final FailureCountRoom failureCounts;
   private final PendingCalls pending = new PendingCalls();
   private final Explanations explanations = new Explanations();
   private final Verdicts verdicts;
@@ -56,15 +59,16 @@ public final class Engine {
   private final RetryJudge retries;
   private final Agents agents;
 
-  public Engine(
-      Settings settings, Clock clock, Ledger store, RecentObjects recent, Telemetry telemetry) {
+  public Engine(Settings settings, Clock clock, Ledger store, Budget budget, Telemetry telemetry) {
     this.settings = settings;
     this.store = store;
-    this.recent = recent;
+    this.recent = new RecentObjects(budget, clock::now);
+    this.failureCounts = new FailureCountRoom(budget, clock);
     this.journal = new Journal(store, TransactionStack::uncommittedHere, clock);
     Recording recording = new Recording(settings, clock, journal);
     this.verdicts = new Verdicts(journal);
-    this.settlement = new Settlement(settings, clock, recording, pending, explanations, recent);
+    this.settlement =
+        new Settlement(settings, clock, recording, pending, explanations, recent, failureCounts);
     this.transactions = new Transactions(journal, recording, settlement, explanations);
     Probing probing = new Probing(settings, clock, verdicts, recent);
     Admission admission =
@@ -145,6 +149,7 @@ public final class Engine {
   /** Lets go of what has expired, and ends what was left open. Run it about once a second. */
   public void tidy() {
     recent.prune();
+    failureCounts.prune();
     store.prune();
     settlement.retryUnrecorded();
     transactions.endOrphans();

@@ -11,12 +11,23 @@ public final class RecentObjects {
   private static final long LIFETIME = Duration.ofMinutes(10).toNanos();
 
   private final long capacity;
+  private final Budget budget;
   private final LongSupplier nanos;
   private final Deque<Kept> kept = new ArrayDeque<>();
   private long bytes;
 
+  /** With bytes that somebody else has taken out of the budget. */
   public RecentObjects(long capacity, LongSupplier nanos) {
+    this(capacity, new Budget(capacity), nanos);
+  }
+
+  public RecentObjects(Budget budget, LongSupplier nanos) {
+    this(budget.forQuotes(), budget, nanos);
+  }
+
+  private RecentObjects(long capacity, Budget budget, LongSupplier nanos) {
     this.capacity = capacity;
+    this.budget = budget;
     this.nanos = nanos;
   }
 
@@ -28,7 +39,7 @@ public final class RecentObjects {
     }
     synchronized (this) {
       kept.add(new Kept(held, nanos.getAsLong()));
-      bytes += held.bytes();
+      charge(held.bytes());
       prune();
     }
     return held;
@@ -38,9 +49,14 @@ public final class RecentObjects {
     long now = nanos.getAsLong();
     while (!kept.isEmpty() && (bytes > capacity || now - kept.element().since > LIFETIME)) {
       Held oldest = kept.remove().held;
-      bytes -= oldest.bytes();
+      charge(-oldest.bytes());
       oldest.release();
     }
+  }
+
+  private void charge(long change) {
+    bytes += change;
+    budget.charge(change);
   }
 
   private record Kept(Held held, long since) {}

@@ -38,14 +38,12 @@ public record Ending(
 
   /** For an ending that no ledger has taken. */
   public void release() {
-    held().forEach(Held::release);
+    result.release();
+    error.release();
+    arguments.release();
   }
 
-  List<Held> held() {
-    return List.of(result, error, arguments);
-  }
-
-  long heldBytes() {
+  public long heldBytes() {
     return result.bytes() + error.bytes() + arguments.bytes();
   }
 }

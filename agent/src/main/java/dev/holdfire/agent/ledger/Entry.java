@@ -79,7 +79,7 @@ public record Entry(
     }
     Map<Digest, Entry> receipts = new LinkedHashMap<>();
     for (Slot slot : origin.slots()) {
-      Slot place = byItsRun ? slot : new Slot(slot.key(), Slot.NO_RUN, slot.keep());
+      Slot place = byItsRun ? slot : new Slot(slot.key(), Slot.NO_RUN, slot.keep(), slot.request());
       Ending copy = Ending.of(Outcome.APPLIED, ending.at(), ending.result().copy());
       receipts.put(slot.key(), asReceipt(place, copy));
     }

@@ -52,6 +52,22 @@ public interface Ledger {
    */
   @Nullable Digest findSetAside(Digest sharedCall);
 
+  /**
+   * Whether a receipt that another run left in this slot's request was forgotten early, so that the
+   * lack of one in the slot proves nothing. Ask after looking for the receipt.
+   *
+   * @param user of the call that asks, who meets no other user's receipts
+   */
+  default boolean hasForgottenReceipts(Origin.Slot slot, long user) {
+    return false;
+  }
+
+  /**
+   * Says that a running entry waits for an open transaction. Transactions have a limit of their
+   * own, so the entry takes no room from other calls until it ends.
+   */
+  default void noteUncommitted(Digest call) {}
+
   /** A result in the form in which this ledger replays it, or {@link Held#NOTHING}. */
   default Held keep(@Nullable Object result) {
     // The first caller uses a stream up.
@@ -72,6 +88,11 @@ public interface Ledger {
 
   /** How many holds this process has seen expire in doubt since it started. */
   long countExpiredInDoubt();
+
+  /** How many successes were forgotten for lack of room while they still held their repeats. */
+  default long countForgotten() {
+    return 0;
+  }
 
   /** Lets go of what has expired in this process's memory. It never waits for a store. */
   void prune();

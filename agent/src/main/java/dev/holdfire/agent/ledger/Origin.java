@@ -47,6 +47,17 @@ public record Origin(
   }
 
   /**
+   * Whether a key's arguments are those of this call, or neither has a key. The memory ledger keeps
+   * 64 bits of their digest, which is plenty to tell apart the uses of one key.
+   */
+  public boolean isBoundTo(@Nullable Digest given) {
+    if (boundArguments == null || given == null) {
+      return boundArguments == null && given == null;
+    }
+    return boundArguments.first() == given.first();
+  }
+
+  /**
    * For how long after its outcome an entry counts.
    *
    * @param replay for how long a success is replayed; 0 if a repeat would run
@@ -58,8 +69,14 @@ public record Origin(
    *
    * @param run the run that made the call; {@link #NO_RUN} if somebody settled it from outside
    * @param keep for how long the receipt counts
+   * @param request a fingerprint of the request and the tool, by which a ledger that has to forget
+   *     the receipt remembers that it did. A ledger that forgets nothing need not keep it
    */
-  public record Slot(Digest key, long run, long keep) {
+  public record Slot(Digest key, long run, long keep, long request) {
     public static final long NO_RUN = 0;
+
+    public Slot(Digest key, long run, long keep) {
+      this(key, run, keep, 0);
+    }
   }
 }

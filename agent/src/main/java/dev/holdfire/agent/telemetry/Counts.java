@@ -55,8 +55,14 @@ final class Counts {
           COUNTER,
           "{invocation}",
           "Writes whose hold ended while they were in doubt");
+  private final Metric forgotten =
+      new Metric(
+          "holdfire.ledger.forgotten",
+          COUNTER,
+          "{invocation}",
+          "Successes that a full memory ledger forgot before their time");
 
-  final List<Metric> metrics = List.of(attempts, stops, duplicates, inDoubt, expired);
+  final List<Metric> metrics = List.of(attempts, stops, duplicates, inDoubt, expired, forgotten);
 
   private final Map<String, OfTool> tools = new ConcurrentHashMap<>();
   private final Map<List<@Nullable String>, LongAdder> counters = new ConcurrentHashMap<>();
@@ -84,6 +90,7 @@ final class Counts {
     this.onNewSeries = onNewSeries;
     inDoubt.series().add(new Metric.Series(Map.of(), ledger::countInDoubt));
     expired.series().add(new Metric.Series(Map.of(), ledger::countExpiredInDoubt));
+    forgotten.series().add(new Metric.Series(Map.of(), ledger::countForgotten));
   }
 
   @SuppressWarnings("EnumOrdinal") // An array costs a call much less than a map.

@@ -10,10 +10,10 @@ import dev.holdfire.agent.engine.model.Stop;
 import dev.holdfire.agent.engine.model.Telemetry;
 import dev.holdfire.agent.engine.model.Tool;
 import dev.holdfire.agent.engine.tool.ToolMethod;
-import dev.holdfire.agent.heap.RecentObjects;
+import dev.holdfire.agent.heap.Budget;
 import dev.holdfire.agent.ledger.Ledger;
-import dev.holdfire.agent.ledger.MemoryLedger;
 import dev.holdfire.agent.ledger.TestClock;
+import dev.holdfire.agent.ledger.memory.MemoryLedger;
 import java.io.UncheckedIOException;
 import java.net.SocketTimeoutException;
 import java.util.ArrayList;
@@ -38,10 +38,11 @@ final class Bench implements Telemetry {
       };
 
   final TestClock clock = new TestClock();
+  final Budget budget = new Budget(16_000_000);
   final List<Attempt> attempts = new ArrayList<>();
   final List<String> duplicateSources = new ArrayList<>();
   final List<Stop> stops = new ArrayList<>();
-  final Ledger ledger = new MemoryLedger(10_000_000, clock);
+  final Ledger ledger = new MemoryLedger(budget, clock);
   final Engine engine;
   ProbeResult probeAnswer = ProbeResult.unknown();
   RuntimeException lastError;
@@ -56,7 +57,7 @@ final class Bench implements Telemetry {
             Settings.read(settings, new Properties(), Map.of()),
             clock,
             decorate.apply(ledger),
-            new RecentObjects(1_000_000, clock::now),
+            budget,
             this);
   }
 

@@ -33,7 +33,7 @@ class CallVectorsTest {
 
   @Test
   void aKeyStandsForTheArgumentsAndIsBoundToThem() {
-    bench.call(keyed, Bench.SUCCEEDS, "key-1", 5L);
+    bench.call(keyed, Bench.FAILS, "key-1", 5L);
     assertThat(
             assertStoredUnder("44617d6d8ea9f4a37697807cf617af48daf2d5662d5168ca9c4f0e0e7587423d")
                 .origin()

@@ -8,7 +8,7 @@ import dev.holdfire.agent.engine.model.Attempt;
 import dev.holdfire.agent.engine.model.Decision;
 import dev.holdfire.agent.engine.model.Stop;
 import dev.holdfire.agent.engine.model.Tool;
-import dev.holdfire.agent.ledger.MemoryLedger;
+import dev.holdfire.agent.ledger.memory.MemoryLedger;
 import dev.holdfire.agent.telemetry.signal.Attribute;
 import dev.holdfire.agent.telemetry.signal.Metric;
 import java.util.List;

@@ -63,8 +63,20 @@ public class CallBenchmark {
   }
 
   @Benchmark
-  public long keyedWrite() {
+  public long keyedWrite(Full unused) {
     return tools.keyedWrite(title, next++);
+  }
+
+  /** A service that has run for a while has a full ledger, and forgets a key for each new one. */
+  @State(Scope.Benchmark)
+  public static class Full {
+    @Setup
+    public void fill() {
+      Tools tools = new Tools();
+      for (int key = 0; key < FullLedger.KEYS; key++) {
+        tools.keyedWrite("", key);
+      }
+    }
   }
 
   static final class Tools {

@@ -21,6 +21,8 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 /** Measures Holdfire beside the OpenTelemetry Java agent, and prints their ratios as Markdown. */
 public final class Peers {
   private static final int STARTS = 7;
+  private static final String PEER_SPAN = "The peer's `@WithSpan`, exporting";
+  private static final String KEYED = "Write with a key, on a full ledger, not exporting";
 
   /** A heap that grows would add the system's page faults to whatever allocates. */
   static final List<String> FIXED_HEAP = List.of("-Xms1g", "-Xmx1g", "-XX:+AlwaysPreTouch");
@@ -38,14 +40,19 @@ public final class Peers {
     this.collector = collector;
   }
 
-  /** Takes the agent's jar, then JMH's options. */
+  /** Takes the agent's jar, then {@code keyed} for keyed writes alone, then JMH's options. */
   public static void main(String[] args)
       throws CommandLineOptionException, IOException, RunnerException {
-    Options given = new CommandLineOptions(Arrays.copyOfRange(args, 1, args.length));
+    boolean isKeyed = args.length > 1 && args[1].equals("keyed");
+    Options given = new CommandLineOptions(Arrays.copyOfRange(args, isKeyed ? 2 : 1, args.length));
     try (Discarder collector = new Discarder()) {
       Peers peers = new Peers(args[0], given, collector);
-      peers.compareCalls();
-      peers.compareStarts();
+      if (isKeyed) {
+        peers.compareKeyedWrites();
+      } else {
+        peers.compareCalls();
+        peers.compareStarts();
+      }
     }
   }
 
@@ -54,14 +61,33 @@ public final class Peers {
     Map<String, Result<?>> calls = new LinkedHashMap<>();
     calls.put("A plain call", call("plain", 1, List.of()));
     calls.put("Resilience4j Retry", call("resilience4j", 1, List.of()));
-    calls.put("The peer's `@WithSpan`, exporting", peer);
+    calls.put(PEER_SPAN, peer);
     calls.put("Read, not exporting", call("read", 1, holdfire));
     calls.put("Write, not exporting", call("write", 1, holdfire));
     calls.put("The same on each of two threads", call("write", 2, holdfire));
-    calls.put("Write with a key, not exporting", call("keyedWrite", 1, holdfire));
+    calls.put(KEYED, call("keyedWrite", 1, holdfire));
     calls.put("Write, exporting", exporting("write", holdfire));
     calls.put("Write, exporting through the peer", exporting("write", both(holdfire, PEER)));
+    printRatios(calls, peer);
+  }
 
+  private void compareKeyedWrites() throws IOException, RunnerException {
+    Result<?> peer = exporting("withSpan", PEER);
+    Map<String, Result<?>> calls = new LinkedHashMap<>();
+    calls.put(PEER_SPAN, peer);
+    calls.put(KEYED, call("keyedWrite", 1, holdfire));
+    printRatios(calls, peer);
+
+    print("");
+    List<String> main =
+        List.of("-cp", System.getProperty("java.class.path"), FullLedger.class.getName());
+    List<String> command = both(both(List.of(Start.JAVA), FIXED_HEAP), both(holdfire, main));
+    if (new ProcessBuilder(command).inheritIO().start().onExit().join().exitValue() != 0) {
+      throw new IOException("The rounds on a full ledger failed: " + command);
+    }
+  }
+
+  private static void printRatios(Map<String, Result<?>> calls, Result<?> peer) {
     print("| One call | ns | Ratio to the peer |%n|---|---:|---:|");
     calls.forEach(
         (name, call) ->

@@ -8,11 +8,13 @@ import java.util.function.ToDoubleFunction;
 
 /** One start of a Spring Boot web application, until its tool has answered a first request. */
 record Start(double seconds, double residentMegabytes) {
+  static final String JAVA = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+
   private static final String APPLICATION = "it-tests/benchmarks/web-app/target/web-app.jar";
 
   static Start with(List<String> options) throws IOException {
     List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.add(JAVA);
     command.addAll(options);
     command.addAll(List.of("-jar", APPLICATION));
     long began = System.nanoTime();

@@ -144,7 +144,11 @@ final class LedgerAdmission {
       outer = outer.outerCall();
     }
     return parts.receipts.find(
-        call.identity(), call.runs(), outer == null ? null : outer.id(), met.sharedCall() != null);
+        call.identity(),
+        List.of(call.scope(), tool.id()),
+        call.runs(),
+        outer == null ? null : outer.id(),
+        met.sharedCall() != null);
   }
 
   private @Nullable Admitted claim(EarlierCalls.Found met, List<Place> places, Admitted decided) {
@@ -154,6 +158,10 @@ final class LedgerAdmission {
       return earlier == null || isTrial || parts.journal.countAttempt(met.key(), earlier, false)
           ? admitted
           : null;
+    }
+    if (parts.receipts.mayBeForgotten(call.identity(), places)) {
+      Attempt refused = Attempt.first(tool, continuation.fresh().id(), Decision.REFUSE_FORGOTTEN);
+      return Admitted.of(refused, call.enteredAt());
     }
     // The entry links to the span, so the span starts first.
     call.showAs(admitted.attempt(), parts.telemetry);

@@ -2,6 +2,7 @@ package dev.holdfire.agent.engine.call;
 
 import dev.holdfire.Outcome;
 import dev.holdfire.agent.config.Settings;
+import dev.holdfire.agent.engine.frame.FailureCountRoom;
 import dev.holdfire.agent.engine.frame.FailureCounts;
 import dev.holdfire.agent.engine.journal.Claim;
 import dev.holdfire.agent.engine.model.Errors;
@@ -25,6 +26,7 @@ public final class Settlement {
   private final PendingCalls pending;
   private final Explanations explanations;
   private final RecentObjects recent;
+  private final FailureCountRoom room;
 
   /** The claims of calls whose settlement met a fault. */
   private @Nullable HeldClaim unrecorded;
@@ -35,13 +37,15 @@ public final class Settlement {
       Recording recording,
       PendingCalls pending,
       Explanations explanations,
-      RecentObjects recent) {
+      RecentObjects recent,
+      FailureCountRoom room) {
     this.settings = settings;
     this.clock = clock;
     this.recording = recording;
     this.pending = pending;
     this.explanations = explanations;
     this.recent = recent;
+    this.room = room;
   }
 
   /** Never throws: the caller gets the tool's own result whatever happens here. */
@@ -221,6 +225,7 @@ public final class Settlement {
           clock.now(),
           recent.keep(error),
           Errors.className(error));
+      room.makeRoomFor(counts);
       return true;
     }
     if (counting == Cap.Counting.RESET && call.identificationIfKnown() != null) {

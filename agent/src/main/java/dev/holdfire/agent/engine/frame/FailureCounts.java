@@ -11,7 +11,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The failure counts of one outermost retry or turn, or of one thread. */
 public final class FailureCounts {
-  private final Map<Digest, FailureCount> byCall = new BoundedMap<>();
+  /**
+   * So many need no place in the {@link FailureCountRoom}, so a flood cannot lift a retry's cap.
+   */
+  private static final int ALWAYS_KEPT = 8;
+
+  private Map<Digest, FailureCount> byCall = new BoundedMap<>();
+  private int places;
 
   /** Until when each tool may have a count, which spares healthy reads their digest. */
   private final Map<String, Long> failingUntil = new HashMap<>();
@@ -103,5 +109,36 @@ public final class FailureCounts {
         byCall.remove(call);
       }
     }
+  }
+
+  synchronized boolean takePlaceIfNeeded() {
+    boolean isNeeded = byCall.size() > ALWAYS_KEPT + places;
+    places += isNeeded ? 1 : 0;
+    return isNeeded;
+  }
+
+  synchronized boolean givePlaceBackIfSpare() {
+    boolean isSpare = byCall.size() < ALWAYS_KEPT + places;
+    if (isSpare) {
+      losePlace();
+    }
+    return isSpare;
+  }
+
+  synchronized void losePlace() {
+    places--;
+    if (byCall.size() > ALWAYS_KEPT + places) {
+      byCall.remove(byCall.keySet().iterator().next());
+    }
+    if (places == 0) {
+      // A map keeps its largest table, which no place would pay for.
+      Map<Digest, FailureCount> copy = new BoundedMap<>();
+      copy.putAll(byCall);
+      byCall = copy;
+    }
+  }
+
+  synchronized void dropThoseOver(long now) {
+    byCall.values().removeIf(count -> count.isOver(now));
   }
 }

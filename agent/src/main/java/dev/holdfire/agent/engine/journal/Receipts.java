@@ -27,18 +27,24 @@ public final class Receipts {
   /**
    * The places of an unkeyed call, innermost run first.
    *
+   * @param scopedTool what tells this tool in this scope from all others
    * @param enclosingWrite the recorded write around it
    * @param isSetAside whether another user's identical call has the shared entry
    */
   public List<Place> find(
-      CallIdentity call, List<RequestRun> runs, @Nullable UUID enclosingWrite, boolean isSetAside) {
+      CallIdentity call,
+      List<String> scopedTool,
+      List<RequestRun> runs,
+      @Nullable UUID enclosingWrite,
+      boolean isSetAside) {
     // A replayed write skips the writes inside it, which must not shift the numbers of others.
     Digest counter = Digest.of(call.digest(), enclosingWrite);
     List<Place> places = new ArrayList<>();
     for (RequestRun run : runs) {
-      Place place = at(call, run, counter, run.nextOrdinal(counter), isSetAside);
+      long request = Digest.of(scopedTool, run.request()).first();
+      Place place = at(call, run, request, counter, run.nextOrdinal(counter), isSetAside);
       while (isOfThisRun(place)) {
-        place = at(call, run, counter, place.ordinal() + 1, isSetAside);
+        place = at(call, run, request, counter, place.ordinal() + 1, isSetAside);
       }
       places.add(place);
     }
@@ -51,6 +57,13 @@ public final class Receipts {
         && places.stream().anyMatch(place -> ledger.get(place.slot().key()) != null);
   }
 
+  /** Whether an earlier run may have left a receipt at one of these places, which is lost. */
+  public boolean mayBeForgotten(CallIdentity call, List<Place> places) {
+    return !places.isEmpty()
+        && places.stream()
+            .anyMatch(place -> ledger.hasForgottenReceipts(place.slot(), call.user()));
+  }
+
   private static boolean isOfThisRun(Place place) {
     Entry receipt = place.receipt();
     return receipt != null && receipt.origin().slots().get(0).run() == place.run().serial();
@@ -58,7 +71,12 @@ public final class Receipts {
 
   /** Two users may give their requests one name, and then the second gets receipts of its own. */
   private Place at(
-      CallIdentity call, RequestRun run, Digest counter, int ordinal, boolean isSetAside) {
+      CallIdentity call,
+      RequestRun run,
+      long request,
+      Digest counter,
+      int ordinal,
+      boolean isSetAside) {
     Digest key = Digest.of(counter, run.request(), ordinal);
     Entry receipt = ledger.get(key);
     if (call.user() != Origin.NO_USER && (receipt == null || !Users.meets(call, receipt))) {
@@ -70,6 +88,6 @@ public final class Receipts {
       }
     }
     return new Place(
-        run, counter, ordinal, new Origin.Slot(key, run.serial(), run.keep()), receipt);
+        run, counter, ordinal, new Origin.Slot(key, run.serial(), run.keep(), request), receipt);
   }
 }

@@ -6,6 +6,7 @@ import dev.holdfire.agent.identity.Digest;
 import dev.holdfire.agent.ledger.Ending;
 import dev.holdfire.agent.ledger.Entry;
 import dev.holdfire.agent.ledger.Ledger;
+import dev.holdfire.agent.ledger.Origin;
 import dev.holdfire.agent.ledger.Records;
 import dev.holdfire.agent.ledger.Verdict;
 import java.lang.reflect.Type;
@@ -76,6 +77,11 @@ final class TransactionalLedger implements Ledger {
   @Override
   public @Nullable Digest findSetAside(Digest sharedCall) {
     return store.findSetAside(sharedCall);
+  }
+
+  @Override
+  public boolean hasForgottenReceipts(Origin.Slot slot, long user) {
+    return store.hasForgottenReceipts(slot, user);
   }
 
   @Override

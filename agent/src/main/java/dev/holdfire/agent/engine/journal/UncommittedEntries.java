@@ -41,6 +41,7 @@ public final class UncommittedEntries {
     UncommittedCall call = byKey.computeIfAbsent(claim.key, key -> new UncommittedCall(claim));
     call.receiptKeysOf(claim.entry.id());
     byInvocation.put(claim.entry.id(), call);
+    journal.store().noteUncommitted(claim.key);
   }
 
   synchronized boolean holds(Digest key) {

@@ -10,7 +10,6 @@ import dev.holdfire.agent.ledger.Ending;
 import dev.holdfire.agent.ledger.Entry;
 import dev.holdfire.agent.ledger.Origin;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Whether an attempt at a write runs: the table "The decision" in docs/calls.md. */
@@ -39,7 +38,7 @@ public final class Decisions {
     if (earlier == null) {
       return Decision.RUN_NEW;
     }
-    if (!Objects.equals(facts.boundArguments, earlier.origin().boundArguments())) {
+    if (!earlier.origin().isBoundTo(facts.boundArguments)) {
       return earlier.outcome() == Outcome.NOT_APPLIED
           ? Decision.RUN_NEW
           : Decision.REFUSE_KEY_REUSE;

@@ -68,6 +68,7 @@ public final class Refusals {
       case REFUSE_RUNNING -> words.running();
       case REFUSE_IN_DOUBT -> words.inDoubt(Objects.requireNonNull(facts.earlier));
       case REFUSE_APPLIED -> words.applied(Objects.requireNonNull(facts.earlier));
+      case REFUSE_FORGOTTEN -> words.forgotten();
       case REFUSE_KEY_REUSE -> words.keyReuse();
       case REFUSE_AT_CAP -> words.atCap(facts.count);
       case REFUSE_ABANDONED -> words.abandoned();
@@ -163,6 +164,15 @@ public final class Refusals {
             + items(Objects.requireNonNull(earlier.ending()))
             + hold(earlier)
             + " Do not repeat it. Treat it as done, and look the result up if it is needed.");
+  }
+
+  private Refusal forgotten() {
+    return refusal(
+        RepeatBlockedException.class,
+        null,
+        "was not run: an earlier run of this request made writes with this tool which the full memory ledger has forgotten,"
+            + " so it may have happened already. Do not repeat it."
+            + CHECK);
   }
 
   private Refusal keyReuse() {

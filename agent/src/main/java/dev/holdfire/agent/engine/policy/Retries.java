@@ -74,6 +74,7 @@ public final class Retries {
         || decision == Decision.REFUSE_KEY_REUSE
         || decision == Decision.REFUSE_ABANDONED
         || decision == Decision.REFUSE_APPLIED
+        || decision == Decision.REFUSE_FORGOTTEN
         || Errors.isVersionConflict(error);
   }
 

@@ -1,9 +1,10 @@
 package dev.holdfire.agent.ledger.stores;
 
 import dev.holdfire.agent.config.LedgerLocation;
+import dev.holdfire.agent.heap.Budget;
 import dev.holdfire.agent.ledger.Clock;
 import dev.holdfire.agent.ledger.Ledger;
-import dev.holdfire.agent.ledger.MemoryLedger;
+import dev.holdfire.agent.ledger.memory.MemoryLedger;
 import dev.holdfire.agent.ledger.sql.SqlLedger;
 import java.time.Duration;
 
@@ -11,10 +12,10 @@ import java.time.Duration;
 public final class Ledgers {
   private Ledgers() {}
 
-  public static Ledger at(LedgerLocation location, Duration lease, long memory, Clock clock) {
+  public static Ledger at(LedgerLocation location, Duration lease, Budget budget, Clock clock) {
     return location.store() == LedgerLocation.Store.MEMORY
-        ? new MemoryLedger(memory, clock)
-        : SqlLedger.forAgent(location, lease, memory, clock);
+        ? new MemoryLedger(budget, clock)
+        : SqlLedger.forAgent(location, lease, budget.forRecords(), clock);
   }
 
   /** Opens a store that holds a ledger already, from outside the processes that use it. */

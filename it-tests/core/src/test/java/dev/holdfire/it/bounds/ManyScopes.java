@@ -24,7 +24,6 @@ final class ManyScopes {
         service.create(service.find(1));
       }
     }
-    System.gc();
-    return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
+    return Heap.used();
   }
 }

@@ -33,11 +33,34 @@ class MemoryIT {
     assertSurvives(SharedArgument.class, "128m");
   }
 
-  private static void assertSurvives(Class<?> load, String heap) throws Exception {
+  @Test
+  void theDefaultBudgetRemembersAMillionKeysAndThenForgetsThoseOfTheBusyTool() throws Exception {
+    assertSurvives(ManyKeys.class, "700m", "-Dkeys=1000000", "-Dbudget=64000000");
+  }
+
+  @Test
+  void theSettingDecidesHowManyKeysAreRemembered() throws Exception {
+    assertSurvives(
+        ManyKeys.class, "700m", "-Dholdfire.memory=4MB", "-Dkeys=60000", "-Dbudget=4000000");
+  }
+
+  @Test
+  void aLaterRunIsReplayedOrElseRefusedButNeverRepeated() throws Exception {
+    assertSurvives(LargeRequests.class, "64m", "-Dholdfire.memory=6MB");
+  }
+
+  @Test
+  void theFailureCountsOfAllThreadsStayWithinTheBudget() throws Exception {
+    assertSurvives(FailingThreads.class, "64m", "-Dholdfire.budget=1h");
+  }
+
+  private static void assertSurvives(Class<?> load, String heap, String... options)
+      throws Exception {
     Jvm.Result run =
         Jvm.on(Jdk.current())
             .withAgent()
             .options("-Xmx" + heap, "-XX:+ExitOnOutOfMemoryError")
+            .options(options)
             .run(load);
     assertThat(run.exitCode()).as("%s%n%s", run.out(), run.err()).isZero();
   }

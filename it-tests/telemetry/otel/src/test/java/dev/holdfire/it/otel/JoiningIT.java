@@ -56,7 +56,8 @@ class JoiningIT {
           entry("holdfire.attempts refund ran", 1L),
           entry("holdfire.retry.stops spring-retry", 1L),
           entry("holdfire.ledger.in_doubt", 1L),
-          entry("holdfire.ledger.expired_in_doubt", 0L));
+          entry("holdfire.ledger.expired_in_doubt", 0L),
+          entry("holdfire.ledger.forgotten", 0L));
 
   private static final String OTEL_AGENT = "-javaagent:target/opentelemetry-javaagent.jar";
 

@@ -1,6 +1,13 @@
-package dev.holdfire.agent.ledger;
+package dev.holdfire.agent.ledger.memory;
 
 import dev.holdfire.Outcome;
+import dev.holdfire.agent.ledger.Clock;
+import dev.holdfire.agent.ledger.Ending;
+import dev.holdfire.agent.ledger.Entry;
+import dev.holdfire.agent.ledger.Host;
+import dev.holdfire.agent.ledger.Origin;
+import dev.holdfire.agent.ledger.Records;
+import dev.holdfire.agent.ledger.Verdict;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;

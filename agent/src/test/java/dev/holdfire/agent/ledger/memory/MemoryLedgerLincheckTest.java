@@ -1,8 +1,11 @@
-package dev.holdfire.agent.ledger;
+package dev.holdfire.agent.ledger.memory;
 
 import dev.holdfire.Outcome;
 import dev.holdfire.agent.heap.Held;
 import dev.holdfire.agent.identity.Digest;
+import dev.holdfire.agent.ledger.Ending;
+import dev.holdfire.agent.ledger.Entry;
+import dev.holdfire.agent.ledger.Origin;
 import java.util.List;
 import java.util.UUID;
 import org.jetbrains.lincheck.datastructures.BooleanGen;
@@ -19,11 +22,11 @@ import org.junit.jupiter.api.Test;
 public class MemoryLedgerLincheckTest {
   private static final Origin.Windows WINDOWS = new Origin.Windows(1, 1, 0);
 
-  /** So small that it has one stripe, with room for two of the three calls. */
-  private final MemoryLedger ledger = new MemoryLedger(100_000, () -> 0);
+  /** It has two stripes. Two of the calls each leave a receipt in the other's. */
+  private final MemoryLedger ledger = new MemoryLedger(2_400_000, () -> 0);
 
   private final List<Digest> calls =
-      List.of(new Digest(0, 0, 0, 0), new Digest(1, 1, 0, 0), new Digest(2, 2, 0, 0));
+      List.of(new Digest(0, 0, 0, 0), new Digest(1, 1, 0, -1), new Digest(2, 2, 0, 0));
   private final List<Entry> claims = List.of(claimOf(0), claimOf(1), claimOf(2));
 
   @Test
@@ -67,7 +70,9 @@ public class MemoryLedgerLincheckTest {
   }
 
   private static Entry claimOf(int call) {
-    Origin origin = new Origin(new UUID(0, call), "tool", null, null, WINDOWS, List.of());
+    Origin.Slot slot = new Origin.Slot(new Digest(3 + call, 0, 0, call - 1), 1, 1);
+    List<Origin.Slot> slots = call < 2 ? List.of(slot) : List.of();
+    Origin origin = new Origin(new UUID(0, call), "tool", null, null, WINDOWS, slots);
     return new Entry(origin, 1, true, false, null, call);
   }
 }
