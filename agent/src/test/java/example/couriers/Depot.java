@@ -7,7 +7,7 @@ public final class Depot {
   private Depot() {}
 
   public static String send(Supplier<String> application) {
-    return new Van().drive(application);
+    return application == null ? "nothing" : new Van().drive(application);
   }
 
   public static boolean retries(boolean wish) {

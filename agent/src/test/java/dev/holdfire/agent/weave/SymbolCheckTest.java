@@ -22,6 +22,7 @@ import net.bytebuddy.asm.Advice;
 import net.bytebuddy.jar.asm.ClassVisitor;
 import net.bytebuddy.jar.asm.FieldVisitor;
 import net.bytebuddy.jar.asm.MethodVisitor;
+import net.bytebuddy.jar.asm.Opcodes;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -81,7 +82,7 @@ class SymbolCheckTest {
     @Advice.OnMethodEnter(inline = false)
     static void enter(@Advice.This Van van) {
       if (van.miles < 0) {
-        new Van.Extra().toString().length();
+        AdviceEvents.SEEN.add(Van.Extra.class.getName());
       }
     }
   }
@@ -203,6 +204,31 @@ class SymbolCheckTest {
 
     library.loadClass(PACKAGE + "Van");
     assertThat(library.filesRead).contains(PACKAGE + "Parcel");
+  }
+
+  @Test
+  void aClassFileFromBeforeInvokeDynamicIsWoven() throws Throwable {
+    Version java5 =
+        new Version(
+            Set.of(),
+            "Depot",
+            next ->
+                new ClassVisitor(ClassFiles.ASM, next) {
+                  @Override
+                  public void visit(
+                      int version,
+                      int access,
+                      String name,
+                      String generic,
+                      String parent,
+                      String[] others) {
+                    super.visit(Opcodes.V1_5, access, name, generic, parent, others);
+                  }
+                });
+    WovenLibrary library = new WovenLibrary(java5, ON_DEPOT);
+
+    assertThat(send(library)).isEqualTo("sent");
+    assertThat(library.hooked).containsExactly("Depot#send");
   }
 
   private static Object send(WovenLibrary library) throws Throwable {

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import net.bytebuddy.jar.asm.ClassReader;
 import net.bytebuddy.jar.asm.ClassVisitor;
 import net.bytebuddy.jar.asm.ClassWriter;
 
@@ -129,7 +130,7 @@ final class WovenLibrary extends ClassLoader implements HookWeaver.Listener {
       return bytes;
     }
     ClassWriter writer = new ClassWriter(0);
-    ClassFiles.reader(bytes).accept(version.change.apply(writer), 0);
+    ClassFiles.reader(bytes).accept(version.change.apply(writer), ClassReader.EXPAND_FRAMES);
     return writer.toByteArray();
   }
 }

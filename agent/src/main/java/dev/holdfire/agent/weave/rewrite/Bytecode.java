@@ -5,6 +5,7 @@ import dev.holdfire.agent.weave.find.ClassFiles;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Method;
+import java.nio.ByteBuffer;
 import java.util.function.UnaryOperator;
 import net.bytebuddy.ByteBuddy;
 import net.bytebuddy.ClassFileVersion;
@@ -23,9 +24,12 @@ import net.bytebuddy.jar.asm.Opcodes;
 import net.bytebuddy.jar.asm.Type;
 import net.bytebuddy.matcher.ElementMatchers;
 import net.bytebuddy.pool.TypePool;
+import net.bytebuddy.utility.AsmClassWriter.FrameComputingClassWriter;
 
 /** Rewrites class files without loading a class or changing its members. */
 final class Bytecode {
+  private static final int VERSION_OFFSET = 4;
+
   private Bytecode() {}
 
   static byte[] apply(AsmVisitorWrapper advice, TypeDescription type, byte[] bytes, TypePool pool) {
@@ -64,13 +68,24 @@ final class Bytecode {
         Opcodes.H_INVOKESTATIC, Type.getInternalName(HoldfireLink.class), name, descriptor, false);
   }
 
-  /** A Java 6 class file has stack map frames, and lacks only the right to use invokedynamic. */
-  static byte[] fitForInvokeDynamic(byte[] classFile) {
-    if (classFile[6] != 0 || classFile[7] != Opcodes.V1_6) {
+  /**
+   * Raises an old class file to Java 7, the first version with invokedynamic. That version needs
+   * stack map frames, which only a Java 6 class file has already.
+   *
+   * @throws RuntimeException if the frames cannot be computed
+   */
+  static byte[] fitForInvokeDynamic(byte[] classFile, TypePool pool) {
+    int version = ClassFileVersion.ofClassFile(classFile).getMajorVersion();
+    if (version >= Opcodes.V1_7) {
       return classFile;
     }
     byte[] raised = classFile.clone();
-    raised[7] = Opcodes.V1_7;
-    return raised;
+    ByteBuffer.wrap(raised).putInt(VERSION_OFFSET, Opcodes.V1_7);
+    if (version == Opcodes.V1_6) {
+      return raised;
+    }
+    ClassWriter writer = new FrameComputingClassWriter(ClassWriter.COMPUTE_FRAMES, pool);
+    ClassFiles.reader(raised).accept(writer, 0);
+    return writer.toByteArray();
   }
 }

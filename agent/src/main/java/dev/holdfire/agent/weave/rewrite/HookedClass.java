@@ -37,7 +37,7 @@ final class HookedClass {
     this.aroundAdvice = advice;
     this.pool = advice.pool;
     this.type = pool.describe(name).resolve();
-    this.bytes = Bytecode.fitForInvokeDynamic(bytes);
+    this.bytes = bytes;
   }
 
   /** The hook itself, where it is marked as optional. */
@@ -57,6 +57,7 @@ final class HookedClass {
     if (methods.isEmpty()) {
       return false;
     }
+    bytes = Bytecode.fitForInvokeDynamic(bytes, pool);
     if (plain(hook) instanceof Hook.AtCall atCall) {
       byte[] woven = CallSiteAdvice.insert(bytes, atCall, methods, describe(atCall.advice()));
       bytes = woven == null ? bytes : woven;
@@ -76,6 +77,7 @@ final class HookedClass {
     if (plain(hook) instanceof Hook.AtCall || methodsOf(hook).isEmpty()) {
       return add(hook);
     }
+    bytes = Bytecode.fitForInvokeDynamic(bytes, pool);
     Advice advice = adviceOf(plain(hook));
     Implementation.Context context =
         Implementation.Context.Disabled.Factory.INSTANCE.make(
