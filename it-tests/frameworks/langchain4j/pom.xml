@@ -16,6 +16,9 @@
 
   <properties>
     <langchain4j.version>1.24.0</langchain4j.version>
+    <!-- Maven reads this POM during the runs of other modules too, when no profile gives these. -->
+    <agentic.version>1.19.0-beta29</agentic.version>
+    <mcp.version>1.18.1-beta28</mcp.version>
     <!-- The test classes, less their IT, of what a version does not have yet. -->
     <later.features>None</later.features>
   </properties>
