@@ -161,7 +161,7 @@ final class LedgerAdmission {
     }
     if (parts.receipts.mayBeForgotten(call.identity(), places)) {
       Attempt refused = Attempt.first(tool, continuation.fresh().id(), Decision.REFUSE_FORGOTTEN);
-      return Admitted.of(refused, call.enteredAt());
+      return Admitted.of(refused, call.enteredAt()).meeting(met.key(), earlier, places);
     }
     // The entry links to the span, so the span starts first.
     call.showAs(admitted.attempt(), parts.telemetry);

@@ -171,7 +171,9 @@ public final class Refusals {
         RepeatBlockedException.class,
         null,
         "was not run: an earlier run of this request made writes with this tool which the full memory ledger has forgotten,"
-            + " so it may have happened already. Do not repeat it."
+            + " so this one may be a repeat."
+            + doubt()
+            + " Do not repeat it."
             + CHECK);
   }
 
