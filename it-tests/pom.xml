@@ -31,6 +31,7 @@
     <module>frameworks/spring-ai</module>
     <module>frameworks/mcp</module>
     <module>frameworks/adk</module>
+    <module>older</module>
     <module>chaos</module>
     <module>manual</module>
     <module>benchmarks</module>
