@@ -2,9 +2,12 @@ package dev.holdfire.agent.heap;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class HeldTest {
@@ -53,6 +56,37 @@ class HeldTest {
 
     assertThat(last.shared().stream().mapToLong(SharedGraph::bytes).sum() + last.bytes())
         .isGreaterThan(100 * SMALL);
+  }
+
+  @Test
+  void whatIsPastALimitIsNotChargedAndSoNotKeptAlive() {
+    int limit = (int) Math.min(7_500_000, Runtime.getRuntime().maxMemory() / 100);
+
+    assertThat(Held.of(new byte[limit - SMALL]).bytes()).isGreaterThan(limit - SMALL);
+    assertThat(Held.of(new byte[limit]).bytes()).isLessThan(SMALL);
+    assertThat(Held.ifSmall(arrayOfObjects(4_999)).bytes()).isGreaterThan(SMALL);
+    assertThat(Held.ifSmall(arrayOfObjects(5_000)).bytes()).isLessThan(SMALL);
+  }
+
+  @Test
+  void aQuoteIsChargedToTheBudgetForTenMinutes() {
+    AtomicLong now = new AtomicLong();
+    Budget budget = new Budget(1_000_000);
+    RecentObjects quotes = new RecentObjects(budget, now::get);
+    Held quote = quotes.keep("an argument");
+
+    now.set(Duration.ofMinutes(10).toNanos());
+    quotes.prune();
+    assertThat(budget.used()).isEqualTo(quote.bytes()).isPositive();
+
+    now.incrementAndGet();
+    quotes.prune();
+    assertThat(quote.open()).isNull();
+    assertThat(budget.used()).isZero();
+  }
+
+  private static Object[] arrayOfObjects(int count) {
+    return Stream.generate(Object::new).limit(count).toArray();
   }
 
   private static List<Category> catalogue() {

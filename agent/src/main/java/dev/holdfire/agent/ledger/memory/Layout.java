@@ -48,6 +48,26 @@ record Layout(
     return !slots.isEmpty() && slots.get(0).key().equals(call);
   }
 
+  /** Every success is looked up by it, and a record's own method took a tenth of a write's time. */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Layout that
+        && tool.equals(that.tool)
+        && windows.inDoubt() == that.windows.inDoubt()
+        && windows.settled() == that.windows.settled()
+        && windows.replay() == that.windows.replay()
+        && hasKey == that.hasKey
+        && isReceipt == that.isReceipt
+        && twinRefused == that.twinRefused
+        && hasUser == that.hasUser
+        && hasSpan == that.hasSpan;
+  }
+
+  @Override
+  public int hashCode() {
+    return 31 * tool.hashCode() + Long.hashCode(windows.replay());
+  }
+
   boolean holdsRepeats() {
     return twinRefused || windows.replay() > 0;
   }
