@@ -43,6 +43,7 @@ class ArchitectureTest {
           ".call",
           ".transaction",
           ".lazy",
+          ".guard",
           ".send",
           ".retry",
           ".turn",

@@ -5,7 +5,6 @@ import dev.holdfire.agent.config.Settings;
 import dev.holdfire.agent.engine.call.Admission;
 import dev.holdfire.agent.engine.call.Call;
 import dev.holdfire.agent.engine.call.Calls;
-import dev.holdfire.agent.engine.call.Guard;
 import dev.holdfire.agent.engine.call.PendingCalls;
 import dev.holdfire.agent.engine.call.Probing;
 import dev.holdfire.agent.engine.call.Recording;
@@ -16,9 +15,9 @@ import dev.holdfire.agent.engine.frame.Frames;
 import dev.holdfire.agent.engine.frame.RequestFrame;
 import dev.holdfire.agent.engine.frame.RequestRun;
 import dev.holdfire.agent.engine.frame.ScopeFrame;
+import dev.holdfire.agent.engine.guard.Guard;
 import dev.holdfire.agent.engine.journal.Journal;
 import dev.holdfire.agent.engine.journal.Verdicts;
-import dev.holdfire.agent.engine.lazy.LazyBodies;
 import dev.holdfire.agent.engine.model.Explanations;
 import dev.holdfire.agent.engine.model.Telemetry;
 import dev.holdfire.agent.engine.model.WriteRecord;
@@ -75,7 +74,7 @@ public final class Engine {
         new Admission(
             settings, clock, telemetry, journal, recording, probing, pending, transactions);
     Calls calls = new Calls(clock, recent, journal, admission, settlement, recording, pending);
-    this.guard = new Guard(calls, new LazyBodies(calls));
+    this.guard = new Guard(calls);
     this.clients = new Clients(settings, telemetry);
     this.retries = new RetryJudge(settings, clock, telemetry, explanations);
     this.agents = new Agents(settings, clock, guard, journal);

@@ -1,7 +1,7 @@
 package dev.holdfire.agent.weave;
 
 import dev.holdfire.agent.engine.call.Call;
-import dev.holdfire.agent.engine.call.Guard;
+import dev.holdfire.agent.engine.guard.Guard;
 import dev.holdfire.agent.link.HoldfireLink;
 import dev.holdfire.agent.log.Log;
 import dev.holdfire.agent.weave.hook.Hook;

@@ -97,7 +97,7 @@ class TurnTest {
   }
 
   private Decision ask(Tool tool, Supplier<Object> body, Object argument) {
-    ToolDispatch dispatch = turn.response(null).request(0, null, tool.name(), Map.of());
+    ToolDispatch dispatch = turn.response(null).dispatch(0, null, tool.name(), Map.of());
     Decision decision = Frames.call(dispatch, () -> bench.call(tool, body, argument));
     dispatch.end();
     ending = dispatch.endsTurnWith();

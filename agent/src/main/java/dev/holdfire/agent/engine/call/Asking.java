@@ -28,7 +28,7 @@ public abstract class Asking extends Surrounding {
   }
 
   /** The one that this method answers if it is entered here. */
-  static @Nullable Asking answeredBy(ToolMethod method, @Nullable Frame from) {
+  public static @Nullable Asking answeredBy(ToolMethod method, @Nullable Frame from) {
     Asking asking = openAround(from);
     return asking != null && asking.isFor(method) ? asking : null;
   }

@@ -250,7 +250,7 @@ public final class Call extends Surrounding implements Entered {
   }
 
   /** Takes the place of a proxy in front of it, which has been withdrawn. */
-  void replaceProxy(Call proxy) {
+  public void replaceProxy(Call proxy) {
     twinRefused = proxy.twinRefused;
     span.takeOver(proxy.span);
   }

@@ -2,7 +2,6 @@ package dev.holdfire.agent.engine.lazy;
 
 import dev.holdfire.agent.engine.call.Call;
 import dev.holdfire.agent.engine.call.Calls;
-import dev.holdfire.agent.engine.call.Guard;
 import dev.holdfire.agent.engine.model.Decision;
 import dev.holdfire.agent.engine.signal.LazyType;
 import dev.holdfire.agent.engine.tool.CallInputs;
@@ -16,14 +15,14 @@ import org.jspecify.annotations.Nullable;
  * has begun to write, its admission is taken back, so that a value nobody subscribes to holds
  * nothing.
  */
-public final class LazyBodies implements Guard.LazyResults {
+public final class LazyBodies {
   private final Calls calls;
 
   public LazyBodies(Calls calls) {
     this.calls = calls;
   }
 
-  @Override
+  /** The body has returned this source. */
   public Object ofBody(Call call, LazyType type, Object source) {
     call.markAsLazyBody();
     LazyCall lazy = lazyCall(call, type, source);
@@ -36,7 +35,7 @@ public final class LazyBodies implements Guard.LazyResults {
     return lazy.value();
   }
 
-  @Override
+  /** The body has not run, since a subscriber would be refused or replayed just now. */
   public Object ofHeldBackBody(Call call) {
     LazyCall lazy = lazyCall(call, Objects.requireNonNull(call.method().lazyType()), null);
     Decision decision = call.attempt().decision();
@@ -55,7 +54,7 @@ public final class LazyBodies implements Guard.LazyResults {
     return lazy.value();
   }
 
-  @Override
+  /** The source comes from no woven body. */
   public Object ofSource(
       ToolMethod method,
       @Nullable Object receiver,

@@ -129,7 +129,7 @@ public final class Send extends Frame implements CallSends.SentWrite {
   }
 
   /** What a layer below has said about this error, else what its type says. */
-  public SendOutcome endingOf(Throwable failure) {
+  public SendOutcome outcomeOf(Throwable failure) {
     SendOutcome reported = outcome;
     return reported != null && threwAnyOf(Errors.chain(failure))
         ? reported

@@ -2,8 +2,8 @@ package dev.holdfire.agent.engine.turn;
 
 import dev.holdfire.agent.config.ScopeFrom;
 import dev.holdfire.agent.config.Settings;
-import dev.holdfire.agent.engine.call.Guard;
 import dev.holdfire.agent.engine.frame.Frames;
+import dev.holdfire.agent.engine.guard.Guard;
 import dev.holdfire.agent.engine.journal.Journal;
 import dev.holdfire.agent.engine.model.CallIdentity;
 import dev.holdfire.agent.identity.Digest;

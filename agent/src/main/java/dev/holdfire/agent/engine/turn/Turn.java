@@ -51,7 +51,7 @@ public final class Turn {
      * @param index of the tool call among those of this response
      * @param context what the application passes to tools, for {@code scope-from}
      */
-    public ToolDispatch request(
+    public ToolDispatch dispatch(
         int index, @Nullable String callId, String tool, Map<String, ?> context) {
       RequestRun run =
           identity == null

@@ -9,8 +9,8 @@ public final class Receivers {
   private Receivers() {}
 
   /** The receiver is null for a static method. */
-  public static void expect(ToolDispatch request, @Nullable Object receiver, Method method) {
-    request.expectMethod(
+  public static void expect(ToolDispatch dispatch, @Nullable Object receiver, Method method) {
+    dispatch.expectMethod(
         receiver == null ? method.getDeclaringClass() : receiver.getClass(), method.getName());
   }
 }

@@ -49,10 +49,10 @@ final class ToolAdvice {
     static @Nullable Map<String, Object> enter(
         @Advice.Argument(1) @Nullable Map<String, Object> response,
         @Advice.Argument(2) ToolContext context) {
-      ToolDispatch request = REQUESTS.remove(context);
+      ToolDispatch dispatch = REQUESTS.remove(context);
       // Such a response ends the turn, and is bound for the application.
       boolean isFinal = context.actions().skipSummarization().orElse(false);
-      if (request == null || !request.hasNews() || isFinal) {
+      if (dispatch == null || !dispatch.hasNews() || isFinal) {
         return response;
       }
       Map<String, Object> told = new LinkedHashMap<>(response == null ? Map.of() : response);
@@ -62,28 +62,28 @@ final class ToolAdvice {
               : "error".equals(told.get("status")) && told.get("message") instanceof String
                   ? "message"
                   : "warning";
-      told.put(key, request.textForModel(Objects.toString(told.get(key), "")));
+      told.put(key, dispatch.textForModel(Objects.toString(told.get(key), "")));
       return told;
     }
   }
 
   static Single<Map<String, Object>> runAsync(
       BaseTool tool, Map<String, Object> arguments, ToolContext context, Object unused) {
-    ToolDispatch request = TurnAdvice.request(tool.name(), context);
-    if (request == null) {
+    ToolDispatch dispatch = TurnAdvice.dispatch(tool.name(), context);
+    if (dispatch == null) {
       return tool.runAsync(arguments, context);
     }
-    REQUESTS.put(context, request);
+    REQUESTS.put(context, dispatch);
     boolean isMcp = tool.getClass().getName().startsWith("com.google.adk.tools.mcp.");
     return inside(
-            request,
+            dispatch,
             () ->
                 isMcp
                     ? tool.runAsync(arguments, context)
-                    : new ToolAdvice().attempt(request, tool, arguments, context))
-        .doOnDispose(request::end)
+                    : new ToolAdvice().attempt(dispatch, tool, arguments, context))
+        .doOnDispose(dispatch::end)
         .materialize()
-        .flatMap(ending -> finish(request, ending.getValue(), ending.getError()));
+        .flatMap(ending -> finish(dispatch, ending.getValue(), ending.getError()));
   }
 
   static @Nullable Object invoke(
@@ -105,12 +105,12 @@ final class ToolAdvice {
 
   @SuppressWarnings("unchecked")
   private Single<Map<String, Object>> attempt(
-      ToolDispatch request, BaseTool tool, Map<String, Object> arguments, ToolContext context) {
+      ToolDispatch dispatch, BaseTool tool, Map<String, Object> arguments, ToolContext context) {
     Method method = tool instanceof FunctionTool function ? function.func() : null;
     if (method == null) {
-      request.expectMethod(tool.getClass(), "runAsync");
+      dispatch.expectMethod(tool.getClass(), "runAsync");
     } else {
-      Receivers.expect(request, Classes.readField(tool, "instance"), method);
+      Receivers.expect(dispatch, Classes.readField(tool, "instance"), method);
     }
     boolean takesContext =
         method == null || Arrays.asList(method.getParameterTypes()).contains(ToolContext.class);
@@ -156,14 +156,14 @@ final class ToolAdvice {
   }
 
   private static Single<Map<String, Object>> finish(
-      ToolDispatch request, @Nullable Map<String, Object> result, @Nullable Throwable error) {
-    request.end();
-    RuntimeException limit = request.endsTurnWith();
+      ToolDispatch dispatch, @Nullable Map<String, Object> result, @Nullable Throwable error) {
+    dispatch.end();
+    RuntimeException limit = dispatch.endsTurnWith();
     if (limit != null) {
       return Single.error(limit);
     }
-    if (error != null && request.refusal() != null) {
-      return Single.just(Map.of("status", "error", "message", request.textForModel("")));
+    if (error != null && dispatch.refusal() != null) {
+      return Single.just(Map.of("status", "error", "message", dispatch.textForModel("")));
     }
     return error != null ? Single.error(error) : Single.just(Objects.requireNonNull(result));
   }

@@ -41,14 +41,14 @@ final class TurnAdvice {
         new Batch(known.turn.response(null, response), new ConcurrentHashMap<>()));
   }
 
-  static @Nullable ToolDispatch request(String tool, ToolContext context) {
+  static @Nullable ToolDispatch dispatch(String tool, ToolContext context) {
     TurnAdvice known = BY_INVOCATION.get(context.invocationId());
     Batch batch = known == null ? null : known.byAgent.get(context.agentName());
     if (batch == null) {
       return null;
     }
     String id = context.functionCallId().orElse("");
-    return batch.response.request(
+    return batch.response.dispatch(
         batch.arrivals.merge(id, 1, Integer::sum), id, tool, context.state());
   }
 }

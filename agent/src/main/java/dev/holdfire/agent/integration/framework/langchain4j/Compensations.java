@@ -14,16 +14,16 @@ final class Compensations {
     anyDeclared = true;
   }
 
-  static void executing(Object toolCall, ToolDispatch request) {
+  static void executing(Object toolCall, ToolDispatch dispatch) {
     if (anyDeclared) {
-      BY_TOOL_CALL.put(toolCall, request);
+      BY_TOOL_CALL.put(toolCall, dispatch);
     }
   }
 
   static void undone(Object toolCall) {
-    ToolDispatch request = BY_TOOL_CALL.remove(toolCall);
-    if (request != null) {
-      request.compensated();
+    ToolDispatch dispatch = BY_TOOL_CALL.remove(toolCall);
+    if (dispatch != null) {
+      dispatch.compensated();
     }
   }
 }

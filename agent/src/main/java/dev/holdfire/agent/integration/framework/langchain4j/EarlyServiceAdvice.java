@@ -121,9 +121,9 @@ final class EarlyServiceAdvice {
       if (!(executor instanceof InTurn own)) {
         return executor;
       }
-      ToolDispatch request = own.turn.request(call, call.id(), call.name(), Map.of());
+      ToolDispatch dispatch = own.turn.dispatch(call, call.id(), call.name(), Map.of());
       return new StandIn(
-          own.executor, new Execution<>(own.executor, new ResultForm.Text(), call, request));
+          own.executor, new Execution<>(own.executor, new ResultForm.Text(), call, dispatch));
     }
 
     @Advice.OnMethodExit(inline = false, onThrowable = Throwable.class)
@@ -135,12 +135,12 @@ final class EarlyServiceAdvice {
         return result;
       }
       standIn.execution.end();
-      ToolDispatch request = standIn.execution.request;
-      if (result == null || !request.hasNews()) {
+      ToolDispatch dispatch = standIn.execution.dispatch;
+      if (result == null || !dispatch.hasNews()) {
         return result;
       }
       String own = Objects.toString(result.text(), "");
-      String text = OwnResultAdvice.standingFor(own, request.textForModel(own));
+      String text = OwnResultAdvice.standingFor(own, dispatch.textForModel(own));
       return ToolExecutionResultMessage.from(result.id(), result.toolName(), text);
     }
   }

@@ -22,33 +22,33 @@ import org.jspecify.annotations.Nullable;
 
 /** One tool call of a model, from the framework's executor to the answer. */
 final class Execution<R> {
-  final ToolDispatch request;
+  final ToolDispatch dispatch;
   private final ToolExecutor executor;
   private final ResultForm<R> form;
 
   Execution(
-      ToolExecutor executor, ResultForm<R> form, ToolExecutionRequest call, ToolDispatch request) {
+      ToolExecutor executor, ResultForm<R> form, ToolExecutionRequest call, ToolDispatch dispatch) {
     this.executor = executor;
     this.form = form;
-    this.request = request;
-    Compensations.executing(call, request);
+    this.dispatch = dispatch;
+    Compensations.executing(call, dispatch);
   }
 
   /** The context is what the executor gets beside the call. */
   CompletableFuture<R> run(
       ToolExecutionRequest call, @Nullable Object context, Supplier<CompletableFuture<R>> body) {
-    Frame displaced = request.resume();
+    Frame displaced = dispatch.resume();
     try {
       return isGuardedFurtherIn() ? body.get() : runNamed(call, context, body);
     } finally {
-      request.restore(displaced);
+      dispatch.restore(displaced);
     }
   }
 
   /** Throws the error that ends the turn, if there is one. */
   void end() {
-    request.end();
-    RuntimeException limit = request.endsTurnWith();
+    dispatch.end();
+    RuntimeException limit = dispatch.endsTurnWith();
     if (limit != null) {
       throw limit;
     }
@@ -57,7 +57,7 @@ final class Execution<R> {
   private boolean isGuardedFurtherIn() {
     if (executor instanceof DefaultToolExecutor
         && Classes.readField(executor, "originalMethod") instanceof Method method) {
-      Receivers.expect(request, Classes.readField(executor, "object"), method);
+      Receivers.expect(dispatch, Classes.readField(executor, "object"), method);
       return method.isAnnotationPresent(dev.langchain4j.agent.tool.Tool.class);
     }
     return executor.getClass().getName().equals("dev.langchain4j.mcp.McpToolExecutor");

@@ -26,11 +26,11 @@ final class ExecutionAdvice implements ToolExecutor {
 
   private ExecutionAdvice(
       ToolExecutor executor, ToolExecutionRequest call, InvocationContext invocation) {
-    ToolDispatch request =
+    ToolDispatch dispatch =
         ServiceTurn.of(invocation.invocationId(), invocation.chatMemoryId(), null)
-            .request(call, call.id(), call.name(), parameters(invocation));
+            .dispatch(call, call.id(), call.name(), parameters(invocation));
     this.executor = executor;
-    this.execution = new Execution<>(executor, RESULTS, call, request);
+    this.execution = new Execution<>(executor, RESULTS, call, dispatch);
   }
 
   static final class Blocking {
@@ -84,7 +84,7 @@ final class ExecutionAdvice implements ToolExecutor {
       return future
           .handle(
               (result, error) -> {
-                RuntimeException refusal = standIn.execution.request.refusal();
+                RuntimeException refusal = standIn.execution.dispatch.refusal();
                 boolean isHidden = error != null && isDefault && refusal != null;
                 ToolExecutionResult answer =
                     standIn.finish(
@@ -132,9 +132,9 @@ final class ExecutionAdvice implements ToolExecutor {
   /** A null result is an error that the application's handler has let through. */
   private @Nullable ToolExecutionResult finish(@Nullable ToolExecutionResult result) {
     execution.end();
-    return result == null || !execution.request.hasNews()
+    return result == null || !execution.dispatch.hasNews()
         ? result
-        : OwnResultAdvice.standingFor(result, RESULTS.forModel(result, execution.request));
+        : OwnResultAdvice.standingFor(result, RESULTS.forModel(result, execution.dispatch));
   }
 
   private static Map<String, ?> parameters(InvocationContext invocation) {

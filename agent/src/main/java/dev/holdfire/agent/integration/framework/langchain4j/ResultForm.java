@@ -64,7 +64,7 @@ interface ResultForm<R> {
     }
 
     /** A copy with what the model must be told about the request. */
-    ToolExecutionResult forModel(ToolExecutionResult result, ToolDispatch request) {
+    ToolExecutionResult forModel(ToolExecutionResult result, ToolDispatch dispatch) {
       ToolExecutionResult.Builder copy =
           ToolExecutionResult.builder().isError(result.isError()).result(result.result());
       if (HAS_ATTRIBUTES) {
@@ -72,9 +72,9 @@ interface ResultForm<R> {
       }
       String text = onlyText(result);
       if (text == null && HAS_CONTENTS) {
-        copyContents(result, copy, request.textForModel(""));
+        copyContents(result, copy, dispatch.textForModel(""));
       } else {
-        copy.resultText(request.textForModel(text == null ? "" : text));
+        copy.resultText(dispatch.textForModel(text == null ? "" : text));
       }
       return copy.build();
     }

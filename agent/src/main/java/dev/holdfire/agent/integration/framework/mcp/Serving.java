@@ -18,7 +18,7 @@ import reactor.core.publisher.Mono;
 /** One {@code tools/call} that a server has taken, whose result is bound for a model. */
 final class Serving<R> {
   private final Results<R> results;
-  private final ToolDispatch request;
+  private final ToolDispatch dispatch;
   private final LaterAttempt attempt;
 
   /** The result types of one of the SDK's APIs. */
@@ -48,9 +48,9 @@ final class Serving<R> {
 
   Serving(Results<R> results, Turn session, Asked asked) {
     this.results = results;
-    this.request =
-        session.only().request(0, null, asked.tool, asked.meta == null ? Map.of() : asked.meta);
-    Frame displaced = request.resume();
+    this.dispatch =
+        session.only().dispatch(0, null, asked.tool, asked.meta == null ? Map.of() : asked.meta);
+    Frame displaced = dispatch.resume();
     try {
       NamedTool tool =
           Installed.engine()
@@ -66,7 +66,7 @@ final class Serving<R> {
           new LaterAttempt(
               tool, asked.arguments, List.of(NamedTool.meta(asked.meta), asked.context));
     } finally {
-      request.restore(displaced);
+      dispatch.restore(displaced);
     }
   }
 
@@ -82,7 +82,7 @@ final class Serving<R> {
 
   void cancelled() {
     attempt.cancelled();
-    request.end();
+    dispatch.end();
   }
 
   Mono<R> finish(Mono<R> outcome) {
@@ -90,7 +90,7 @@ final class Serving<R> {
         .doOnSuccess(this::returned)
         .doOnError(attempt::failed)
         .doOnCancel(this::cancelled)
-        .doOnTerminate(request::end)
+        .doOnTerminate(dispatch::end)
         .map(this::told)
         .onErrorResume(this::told);
   }
@@ -104,24 +104,24 @@ final class Serving<R> {
   }
 
   private R told(R result) {
-    if (!request.hasNews() || results.asksForInput(result)) {
+    if (!dispatch.hasNews() || results.asksForInput(result)) {
       return result;
     }
     String text = results.text(result);
-    String more = request.textForModel(text).substring(text.isBlank() ? 0 : text.length()).strip();
+    String more = dispatch.textForModel(text).substring(text.isBlank() ? 0 : text.length()).strip();
     return more.isEmpty() ? result : results.withText(result, more);
   }
 
   /** A refusal is a tool error. Any other error stays the protocol error that it was. */
   private Mono<R> told(Throwable error) {
-    if (request.refusal() != null) {
-      return Mono.just(results.error(request.textForModel("")));
+    if (dispatch.refusal() != null) {
+      return Mono.just(results.error(dispatch.textForModel("")));
     }
     boolean hasOwnCode = error.getClass().getName().startsWith("io.modelcontextprotocol.");
     return Mono.error(
-        hasOwnCode || !request.hasNews()
+        hasOwnCode || !dispatch.hasNews()
             ? error
             : new RuntimeException(
-                request.textForModel(Objects.toString(error.getMessage(), "")), error));
+                dispatch.textForModel(Objects.toString(error.getMessage(), "")), error));
   }
 }

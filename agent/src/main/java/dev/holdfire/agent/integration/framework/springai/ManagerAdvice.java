@@ -51,16 +51,16 @@ final class ManagerAdvice {
   private @Nullable Running running;
 
   private record Running(
-      ToolDispatch request, ToolCallback callback, String json, boolean goesToModel) {
+      ToolDispatch dispatch, ToolCallback callback, String json, boolean goesToModel) {
     String name() {
       return callback.getToolDefinition().name();
     }
 
     /** A result that is returned directly is bound for the application. */
     @Nullable String forModel(@Nullable String text) {
-      return !request.hasNews() || !goesToModel
+      return !dispatch.hasNews() || !goesToModel
           ? text
-          : request.textForModel(text == null ? "" : text);
+          : dispatch.textForModel(text == null ? "" : text);
     }
   }
 
@@ -120,21 +120,21 @@ final class ManagerAdvice {
       ToolCallback callback, String json, ToolContext context, Object manager) {
     Running running = Objects.requireNonNull(CURRENT.get()).begin(callback, json, context);
     String text;
-    Frame displaced = running.request.resume();
+    Frame displaced = running.dispatch.resume();
     try {
       text =
-          isGuardedFurtherIn(callback, running.request)
+          isGuardedFurtherIn(callback, running.dispatch)
               ? callback.call(json, context)
               : callNamed(running, context);
     } catch (RuntimeException error) {
-      finish(running.request, displaced);
+      finish(running.dispatch, displaced);
       throw error;
     } catch (Error error) {
-      running.request.restore(displaced);
-      running.request.end();
+      running.dispatch.restore(displaced);
+      running.dispatch.end();
       throw error;
     }
-    finish(running.request, displaced);
+    finish(running.dispatch, displaced);
     return running.forModel(text);
   }
 
@@ -154,11 +154,11 @@ final class ManagerAdvice {
     Running running = batch == null ? null : batch.running;
     if (running == null
         || !running.callback.equals(callback)
-        || ToolDispatch.directlyAround(Frames.capture()) != running.request) {
+        || ToolDispatch.directlyAround(Frames.capture()) != running.dispatch) {
       return function.apply(input, context);
     }
     boolean takesContext = !isAdapter(function);
-    expectFunction(running.request, function);
+    expectFunction(running.dispatch, function);
     NamedTool tool =
         Installed.engine()
             .agents()
@@ -175,7 +175,7 @@ final class ManagerAdvice {
     return function.getClass().getName().startsWith(FunctionToolCallback.class.getName());
   }
 
-  private static void expectFunction(ToolDispatch request, Object adapted) {
+  private static void expectFunction(ToolDispatch dispatch, Object adapted) {
     Object function = adapted;
     Class<?> type = BiFunction.class;
     while (isAdapter(function)) {
@@ -184,7 +184,7 @@ final class ManagerAdvice {
       function = Objects.requireNonNull(Classes.read(captured, function));
     }
     String method = type == Supplier.class ? "get" : type == Consumer.class ? "accept" : "apply";
-    request.expectMethod(function.getClass(), method);
+    dispatch.expectMethod(function.getClass(), method);
   }
 
   private Running begin(ToolCallback callback, String json, ToolContext context) {
@@ -199,17 +199,17 @@ final class ManagerAdvice {
     goesToModel |= !callback.getToolMetadata().returnDirect();
     running =
         new Running(
-            response.request(index, calls.get(index).id(), name, context.getContext()),
+            response.dispatch(index, calls.get(index).id(), name, context.getContext()),
             callback,
             json,
             goesToModel);
     return running;
   }
 
-  private static boolean isGuardedFurtherIn(ToolCallback callback, ToolDispatch request) {
+  private static boolean isGuardedFurtherIn(ToolCallback callback, ToolDispatch dispatch) {
     if (callback instanceof MethodToolCallback
         && Classes.readField(callback, "toolMethod") instanceof Method method) {
-      Receivers.expect(request, Classes.readField(callback, "toolObject"), method);
+      Receivers.expect(dispatch, Classes.readField(callback, "toolObject"), method);
       return method.isAnnotationPresent(org.springframework.ai.tool.annotation.Tool.class);
     }
     return callback instanceof FunctionToolCallback
@@ -240,10 +240,10 @@ final class ManagerAdvice {
   }
 
   /** Thrown from here, the limit passes the exception processor by, and ends the turn. */
-  private static void finish(ToolDispatch request, @Nullable Frame displaced) {
-    request.restore(displaced);
-    request.end();
-    RuntimeException limit = request.endsTurnWith();
+  private static void finish(ToolDispatch dispatch, @Nullable Frame displaced) {
+    dispatch.restore(displaced);
+    dispatch.end();
+    RuntimeException limit = dispatch.endsTurnWith();
     if (limit != null) {
       throw limit;
     }

@@ -46,9 +46,9 @@ final class AwsAdvice {
     return context.executionAttributes().getAttribute(CALL);
   }
 
-  private static SendOutcome endingOf(ApiCall call, Throwable error) {
+  private static SendOutcome outcomeOf(ApiCall call, Throwable error) {
     if (!(error instanceof SdkServiceException answer)) {
-      return call.send.endingOf(error);
+      return call.send.outcomeOf(error);
     }
     int status = answer.statusCode();
     if (answer.isThrottlingException() || answer.isClockSkewException() || status / 100 == 3) {
@@ -216,7 +216,7 @@ final class AwsAdvice {
       if (call == null || error == null) {
         return null;
       }
-      call.deciding(endingOf(call, error), error);
+      call.deciding(outcomeOf(call, error), error);
       return call;
     }
 
@@ -272,7 +272,7 @@ final class AwsAdvice {
       ApiCall call = callOf(context);
       if (call != null) {
         Throwable error = thrown instanceof CompletionException ? thrown.getCause() : thrown;
-        call.ended(error == null ? SendOutcome.ANSWERED : endingOf(call, error), error);
+        call.ended(error == null ? SendOutcome.ANSWERED : outcomeOf(call, error), error);
       }
     }
   }

@@ -115,7 +115,7 @@ final class GrpcAdvice {
     }
 
     /** A refusal in mid-stream is only of the latest message, and earlier ones may be applied. */
-    SendOutcome endingOf(Status status, Metadata trailers) {
+    SendOutcome outcomeOf(Status status, Metadata trailers) {
       SendOutcome how = endingByStatus(status, trailers);
       boolean isRefusal = how == SendOutcome.TURNED_AWAY || how == SendOutcome.REJECTED;
       return isRefusal && hasStreamed ? SendOutcome.SERVER_ERROR : how;
@@ -231,7 +231,7 @@ final class GrpcAdvice {
     /** An application that hangs up on a stream of answers has lost nothing. */
     private void report(Status status, Metadata trailers) {
       SendOutcome how =
-          isCancelled && hasAnswer ? SendOutcome.ANSWERED : tag.endingOf(status, trailers);
+          isCancelled && hasAnswer ? SendOutcome.ANSWERED : tag.outcomeOf(status, trailers);
       tag.rpc.ended(how, status.getCause());
     }
 
@@ -302,7 +302,7 @@ final class GrpcAdvice {
         return null;
       }
       tag.isSent &= progress == RpcProgress.PROCESSED;
-      tag.rpc.streamFailed(tag.endingOf(status, trailers), status.getCause());
+      tag.rpc.streamFailed(tag.outcomeOf(status, trailers), status.getCause());
       TAGS.put(listener, tag);
       return tag.rpc;
     }

@@ -278,7 +278,7 @@ final class LettuceAdvice {
       SendOutcome how =
           error == null && isDiscarded
               ? SendOutcome.TURNED_AWAY
-              : RedisCommands.endingOfReply(nameOf(command), error);
+              : RedisCommands.outcomeOfReply(nameOf(command), error);
       if (tag.endsTheSend) {
         tag.replied = how;
         tag.send.ended(how, null);

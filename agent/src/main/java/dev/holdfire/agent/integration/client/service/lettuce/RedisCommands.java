@@ -82,7 +82,7 @@ public final class RedisCommands {
   }
 
   /** The error is null if the reply is none. */
-  public static SendOutcome endingOfReply(String name, @Nullable String error) {
+  public static SendOutcome outcomeOfReply(String name, @Nullable String error) {
     if (error == null) {
       return SendOutcome.ANSWERED;
     } else if (NOT_RUN.contains(firstWord(error))) {

@@ -79,15 +79,15 @@ final class OpenAiAdvice {
         : "https://api.openai.com/v1";
   }
 
-  private static SendOutcome endingOf(
+  private static SendOutcome outcomeOf(
       Send send, @Nullable Object response, @Nullable Throwable error) {
     return response instanceof HttpResponse answer
         ? SendOutcome.ofStatus(answer.statusCode())
-        : send.endingOf(Objects.requireNonNull(error));
+        : send.outcomeOf(Objects.requireNonNull(error));
   }
 
   private static void finish(Send send, @Nullable Object response, @Nullable Throwable error) {
-    send.ended(endingOf(send, response, error), error);
+    send.ended(outcomeOf(send, response, error), error);
     send.close();
   }
 
@@ -151,7 +151,7 @@ final class OpenAiAdvice {
         return saysTheClient;
       }
       Throwable error = outcome instanceof Throwable thrown ? thrown : null;
-      return send.mayResend(endingOf(send, outcome, error), error);
+      return send.mayResend(outcomeOf(send, outcome, error), error);
     }
   }
 }

@@ -67,13 +67,13 @@ public final class ServiceTurn {
     isComplete = true;
   }
 
-  public synchronized ToolDispatch request(
+  public synchronized ToolDispatch dispatch(
       Object toolCall, @Nullable String id, String name, Map<String, ?> context) {
     if (response == null) {
       response = turn.response(null);
       isComplete = false;
     }
-    return response.request(indexOf(toolCall), id, name, context);
+    return response.dispatch(indexOf(toolCall), id, name, context);
   }
 
   /** By identity: a model may send two calls that are equal, ids included. */

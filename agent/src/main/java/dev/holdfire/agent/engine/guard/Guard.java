@@ -1,7 +1,13 @@
-package dev.holdfire.agent.engine.call;
+package dev.holdfire.agent.engine.guard;
 
+import dev.holdfire.agent.engine.call.Admitted;
+import dev.holdfire.agent.engine.call.Asking;
+import dev.holdfire.agent.engine.call.Call;
+import dev.holdfire.agent.engine.call.Calls;
+import dev.holdfire.agent.engine.call.Entered;
 import dev.holdfire.agent.engine.frame.Frame;
 import dev.holdfire.agent.engine.frame.Frames;
+import dev.holdfire.agent.engine.lazy.LazyBodies;
 import dev.holdfire.agent.engine.model.Errors;
 import dev.holdfire.agent.engine.model.Tool;
 import dev.holdfire.agent.engine.signal.LazyType;
@@ -16,28 +22,11 @@ import org.jspecify.annotations.Nullable;
 /** What runs before and after the body of every tool. */
 public final class Guard {
   private final Calls calls;
-  private final LazyResults lazyResults;
+  private final LazyBodies lazyBodies;
 
-  /** Makes the values that a lazy tool's caller gets, on which each subscription is an attempt. */
-  public interface LazyResults {
-    /** The body has returned this source. */
-    Object ofBody(Call call, LazyType type, Object source);
-
-    /** The body has not run, since a subscriber would be refused or replayed just now. */
-    Object ofHeldBackBody(Call call);
-
-    /** The source comes from no woven body. */
-    Object ofSource(
-        ToolMethod method,
-        @Nullable Object receiver,
-        @Nullable Object[] arguments,
-        LazyType type,
-        Object source);
-  }
-
-  public Guard(Calls calls, LazyResults lazyResults) {
+  public Guard(Calls calls) {
     this.calls = calls;
-    this.lazyResults = lazyResults;
+    this.lazyBodies = new LazyBodies(calls);
   }
 
   /**
@@ -69,7 +58,7 @@ public final class Guard {
       return call;
     }
     if (call.bodyRun() != null) {
-      return new Entered.Answer(lazyResults.ofHeldBackBody(call));
+      return new Entered.Answer(lazyBodies.ofHeldBackBody(call));
     }
     return admitted.replay() != null ? replay(call, admitted) : refuse(call, admitted);
   }
@@ -80,7 +69,7 @@ public final class Guard {
     if (error == null && result != null && !call.isClosed()) {
       LazyType lazy = call.method().lazyTypeOf(result);
       if (lazy != null) {
-        return lazyResults.ofBody(call, lazy, result);
+        return lazyBodies.ofBody(call, lazy, result);
       }
       if (result instanceof CompletionStage<?> future) {
         awaitFuture(call, future);
@@ -101,7 +90,7 @@ public final class Guard {
       @Nullable Object[] arguments,
       LazyType type,
       Object source) {
-    return lazyResults.ofSource(method, receiver, arguments, type, source);
+    return lazyBodies.ofSource(method, receiver, arguments, type, source);
   }
 
   /**
