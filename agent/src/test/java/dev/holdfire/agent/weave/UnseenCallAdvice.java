@@ -6,6 +6,7 @@ import java.util.function.Supplier;
 final class UnseenCallAdvice {
   private UnseenCallAdvice() {}
 
+  @SuppressWarnings("ReturnValueIgnored") // The test needs only that the call is made.
   static Object call(Supplier<String> application, Object van) {
     Runnable indirect = application::get;
     indirect.run();

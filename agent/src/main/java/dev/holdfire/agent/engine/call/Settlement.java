@@ -155,7 +155,7 @@ public final class Settlement {
     HeldClaim held = call.heldClaim;
     Claim claim = held == null ? null : held.claim;
     boolean isCounted =
-        transaction != null && transaction.holdsBack(claim)
+        (transaction != null && transaction.holdsBack(claim))
             ? reportForNow(call, transaction, result, error)
             : report(call, error);
     if (call.parent() != null) {

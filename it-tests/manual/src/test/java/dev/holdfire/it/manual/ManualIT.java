@@ -31,7 +31,8 @@ class ManualIT {
               "org.apache.kafka.clients.consumer",
               "org.springframework.kafka.annotation",
               "org.springframework.retry.annotation",
-              "org.springframework.transaction.annotation")
+              "org.springframework.transaction.annotation",
+              "reactor.core.scheduler")
           .map(name -> "import " + name + ".*;")
           .collect(joining());
 
