@@ -6,6 +6,7 @@ import dev.holdfire.it.harness.NeedsPostgres;
 import dev.holdfire.it.harness.Postgres;
 import dev.holdfire.it.ledger.Relay.State;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -101,6 +102,25 @@ class PostgresFleetIT extends SharedLedgerCases<Store.Database> {
       assertThat(other.askWhile("order refused", UNAVAILABLE)).isEqualTo(orderBy(other, "refused"));
       assertThat(effects()).containsExactly("first", "slow", "refused");
     }
+  }
+
+  @Test
+  void onlyAFewWritesWaitForATableThatStaysLocked() {
+    Replica replica = start(store);
+    assertThat(replica.ask("burst 100 free")).isEqualTo("[]");
+    CompletableFuture<String> lock =
+        CompletableFuture.supplyAsync(
+            () -> store.sql("BEGIN; LOCK holdfire_calls IN SHARE MODE; SELECT pg_sleep(600)"));
+    String sleeper =
+        " FROM pg_stat_activity WHERE wait_event = 'PgSleep' AND datname = current_database()";
+    Replica.until(() -> !store.sql("SELECT pid" + sleeper).isEmpty());
+
+    assertThat(replica.ask("burst 40 locked")).contains("8 writes are waiting for it already");
+
+    store.sql("SELECT pg_terminate_backend(pid)" + sleeper);
+    lock.exceptionally(Throwable::toString).join();
+    assertThat(replica.askWhile("order after", UNAVAILABLE)).isEqualTo(orderBy(replica, "after"));
+    assertThat(effects()).hasSize(101);
   }
 
   @Test

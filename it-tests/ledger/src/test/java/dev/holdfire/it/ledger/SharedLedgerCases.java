@@ -138,8 +138,14 @@ abstract class SharedLedgerCases<S extends Store> extends FleetCase {
     store.sql("UPDATE holdfire_owners SET lease_until = lease_until - 3600000");
     store.sql("UPDATE holdfire_calls SET started_at = started_at - 3600000");
 
+    String listed = "running";
+    // No lease lapses on a server that has only just started.
+    for (int looks = 0; looks < 60 && listed.contains("running"); looks++) {
+      listed = operator(store, "list").succeeded().out();
+    }
     Replica next = start(store);
 
+    assertThat(listed).contains(" order ", "(crashed)").doesNotContain(" mail ");
     assertThat(next.askWhile("mail ten-minutes", RUNNING)).isEqualTo("mail 3");
     assertThat(next.ask("order one-day")).contains(IN_DOUBT);
     next.awaitLog("expired while it was still in doubt");
