@@ -32,6 +32,7 @@ class ManualIT {
               "org.springframework.kafka.annotation",
               "org.springframework.retry.annotation",
               "org.springframework.transaction.annotation",
+              "reactor.core.publisher",
               "reactor.core.scheduler")
           .map(name -> "import " + name + ".*;")
           .collect(joining());
