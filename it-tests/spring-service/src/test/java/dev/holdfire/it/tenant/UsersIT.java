@@ -67,8 +67,10 @@ class UsersIT {
     lose("bob", () -> checkOut(cart));
 
     assertThat(as("eve", () -> checkOut(cart))).isEqualTo("#3");
-    catchThrowable(() -> as("ann", () -> checkOut(cart)));
-    catchThrowable(() -> as("bob", () -> checkOut(cart)));
+    for (String user : List.of("ann", "bob")) {
+      Throwable refusal = catchThrowable(() -> as(user, () -> checkOut(cart)));
+      assertThat(refusal instanceof RepeatBlockedException).isEqualTo(Fork.guarded());
+    }
     assertThat(far.count()).isEqualTo(Fork.guarded() ? 3 : 5);
   }
 
