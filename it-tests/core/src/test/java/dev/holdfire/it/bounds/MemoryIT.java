@@ -60,6 +60,8 @@ class MemoryIT {
         Jvm.on(Jdk.current())
             .withAgent()
             .options("-Xmx" + heap, "-XX:+ExitOnOutOfMemoryError")
+            // The collector would otherwise leave some garbage in place, which counts as used.
+            .options("-XX:MarkSweepDeadRatio=0")
             .options(options)
             .run(load);
     assertThat(run.exitCode()).as("%s%n%s", run.out(), run.err()).isZero();
