@@ -148,6 +148,12 @@
           <version>${aws.version}</version>
           <scope>test</scope>
         </dependency>
+        <dependency>
+          <groupId>dev.langchain4j</groupId>
+          <artifactId>langchain4j-core</artifactId>
+          <version>1.24.0</version>
+          <scope>test</scope>
+        </dependency>
       </dependencies>
     </profile>
     <!-- This AWS SDK has retry strategies, but keeps their stages under other names. -->

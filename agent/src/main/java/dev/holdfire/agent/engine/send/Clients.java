@@ -25,7 +25,7 @@ public final class Clients {
   /** A request in any protocol. The source is the name that its stops carry. */
   public @Nullable Send send(String source, SendNature nature) {
     SendContext context = here();
-    return context == null ? null : new Send(context, source, nature, null, false);
+    return context == null ? null : new Send(context.forKnown(nature), source, nature, null, false);
   }
 
   /** A request of an HTTP client. The key is the application's own {@code Idempotency-Key}. */

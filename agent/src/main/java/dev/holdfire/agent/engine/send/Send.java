@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Clients are layered, and only the top one may know that a POST is a read. It runs the layers
  * below between {@link #enterLayers} and {@link #leaveLayers}; their requests are then of its
- * nature, and how they end counts as its own outcome.
+ * nature, and how they end counts as its own outcome. But a lower layer that knows its request for
+ * a write stands on its own.
  */
 public final class Send extends Frame implements CallSends.SentWrite {
   private final SendContext context;
@@ -36,6 +37,7 @@ public final class Send extends Frame implements CallSends.SentWrite {
   private volatile @Nullable SendOutcome carried;
 
   private volatile boolean mayHaveLanded;
+  private volatile boolean surroundsWrite;
 
   Send(
       SendContext context,
@@ -82,8 +84,21 @@ public final class Send extends Frame implements CallSends.SentWrite {
       SendNature known,
       @Nullable String token) {
     HttpTarget http = new HttpTarget(method, url, ownKey != null ? ownKey : token);
-    SendNature nature = known != SendNature.WRITE ? known : context.natureOf(http);
-    return new Send(context, source, nature, http, ownKey == null);
+    return new Send(context, source, context.natureOf(http, known), http, ownKey == null);
+  }
+
+  /** As {@link #ofHttp}, for a client that knows which of its service's operations write. */
+  public static Send ofOperation(
+      SendContext context,
+      String source,
+      String method,
+      String url,
+      @Nullable String ownKey,
+      SendNature known,
+      @Nullable String token) {
+    HttpTarget http = new HttpTarget(method, url, ownKey != null ? ownKey : token);
+    SendNature nature = context.natureOf(http, known);
+    return new Send(context.forKnown(nature), source, nature, http, ownKey == null);
   }
 
   /** The request whose layers the frame runs in. A tool in between stands on its own. */
@@ -98,7 +113,7 @@ public final class Send extends Frame implements CallSends.SentWrite {
 
   /** Whether a second copy of the request would do no harm at the far side. */
   public boolean mayArriveTwice() {
-    return Resends.mayArriveTwice(tool(), nature);
+    return Resends.mayArriveTwice(tool(), surroundsWrite ? SendNature.WRITE : nature);
   }
 
   /**
@@ -194,6 +209,12 @@ public final class Send extends Frame implements CallSends.SentWrite {
         announce();
       }
     }
+  }
+
+  /** Notes that one of its layers makes a write of its own. Returns where that write belongs. */
+  SendContext releaseWrite() {
+    surroundsWrite = true;
+    return context;
   }
 
   /** Another sending begins, and nothing is known of it yet. */

@@ -60,6 +60,22 @@ public final class SendContext {
     return new SendContext(settings, telemetry, frame, call, Send.around(frame), retries);
   }
 
+  /** A request that its client knows for a write is no layer of a read or of a model's call. */
+  SendContext forKnown(SendNature nature) {
+    if (nature == SendNature.HARMLESS || top == null || !top.isHarmless()) {
+      return this;
+    }
+    SendContext outer = top.releaseWrite().forKnown(nature);
+    List<SendHistory> all = new ArrayList<>(retries);
+    all.addAll(outer.retries);
+    return new SendContext(settings, telemetry, frame, call, outer.top, all);
+  }
+
+  /** What the client knows of the request counts. {@code WRITE} leaves it to the method and URL. */
+  SendNature natureOf(HttpTarget http, SendNature known) {
+    return known != SendNature.WRITE ? known : natureOf(http);
+  }
+
   SendNature natureOf(HttpTarget http) {
     return Resends.natureOf(
         http.method(), settings.readOnlyUrls().matches(http.url()), http.token() != null);

@@ -6,6 +6,7 @@ import dev.holdfire.agent.engine.frame.Frame;
 import dev.holdfire.agent.engine.model.SendNature;
 import dev.holdfire.agent.engine.model.SendOutcome;
 import dev.holdfire.agent.engine.send.Send;
+import dev.holdfire.agent.engine.send.SendContext;
 import dev.holdfire.agent.integration.Installed;
 import dev.holdfire.agent.integration.client.service.Futures;
 import dev.holdfire.agent.log.Log;
@@ -150,23 +151,20 @@ final class AwsAdvice {
     static SdkHttpFullRequest enter(
         @Advice.Argument(0) SdkHttpFullRequest request,
         @Advice.Argument(1) RequestExecutionContext context) {
-      if (!Send.isInsideWrite()) {
+      SendContext origin = Send.isInsideWrite() ? Installed.engine().clients().here() : null;
+      if (origin == null) {
         return request;
       }
       Kind kind = Kind.of(context);
       Send send =
-          Installed.engine()
-              .clients()
-              .overHttp(
-                  "aws-sdk",
-                  request.method().name(),
-                  request.getUri().toString(),
-                  request.firstMatchingHeader(IDEMPOTENCY_KEY).orElse(null),
-                  kind.nature(),
-                  kind.token());
-      if (send == null) {
-        return request;
-      }
+          Send.ofOperation(
+              origin,
+              "aws-sdk",
+              request.method().name(),
+              request.getUri().toString(),
+              request.firstMatchingHeader(IDEMPOTENCY_KEY).orElse(null),
+              kind.nature(),
+              kind.token());
       context.executionAttributes().putAttribute(CALL, new ApiCall(send));
       String key = send.derivedKey();
       return key == null ? request : request.toBuilder().putHeader(IDEMPOTENCY_KEY, key).build();

@@ -50,7 +50,7 @@ final class OpenAiAdvice {
 
   private static Send describe(HttpRequest request, SendContext origin) {
     String path = String.join("/", request.pathSegments());
-    return Send.ofHttp(
+    return Send.ofOperation(
         origin,
         "openai-java",
         request.method().name(),
