@@ -160,6 +160,7 @@
     <profile>
       <id>on-interim</id>
       <properties>
+        <it.sources>none</it.sources>
         <aws.version>2.29.52</aws.version>
         <failsafe.includes>**/Aws*IT.java</failsafe.includes>
       </properties>
@@ -168,6 +169,7 @@
     <profile>
       <id>on-oldest</id>
       <properties>
+        <it.sources>none</it.sources>
         <aws.version>2.20.162</aws.version>
         <grpc.version>1.58.0</grpc.version>
         <lettuce.version>6.2.7.RELEASE</lettuce.version>
