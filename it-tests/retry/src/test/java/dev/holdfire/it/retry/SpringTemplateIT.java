@@ -74,11 +74,11 @@ class SpringTemplateIT {
     Supplier<String> work =
         () -> shop.write(shop.item, () -> shop.orders.send("order")) + shop.lookUp(shop.item);
 
-    watched.call(work::get, null, new DefaultRetryState("message"));
-    watched.call(work::get, null, new DefaultRetryState("message"));
+    watched.call(work, null, new DefaultRetryState("message"));
+    watched.call(work, null, new DefaultRetryState("message"));
     assertThat(watched.trace).endsWith(guarded() ? "returned #1#2" : "returned #2#2");
 
-    watched.call(work::get, null, new DefaultRetryState("another message"));
+    watched.call(work, null, new DefaultRetryState("another message"));
     assertThat(shop.orders.count()).isEqualTo(guarded() ? 2 : 3);
   }
 
