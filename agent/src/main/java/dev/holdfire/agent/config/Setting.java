@@ -47,6 +47,8 @@ record Setting<T>(String key, String defaultText, Function<String, T> parser) {
   static final Setting<ScopeFrom> SCOPE_FROM = new Setting<>("scope-from", "", ScopeFrom::parse);
   static final Setting<Integer> REPEAT_LIMIT =
       new Setting<>("repeat-limit", "21", Setting::repeats);
+  static final Setting<Settings.EvidenceMode> EVIDENCE =
+      new Setting<>("evidence", "observed", oneOf(Settings.EvidenceMode.values()));
   static final Setting<Boolean> MESSAGE_REQUESTS =
       new Setting<>("message-requests", "true", oneOf(true, false));
   static final Setting<List<String>> META_KEYS = new Setting<>("meta-keys", "", Setting::items);
@@ -74,6 +76,7 @@ record Setting<T>(String key, String defaultText, Function<String, T> parser) {
           READ_ONLY_URLS,
           SCOPE_FROM,
           REPEAT_LIMIT,
+          EVIDENCE,
           MESSAGE_REQUESTS,
           META_KEYS,
           DEBUG,

@@ -27,6 +27,7 @@ public record Settings(
     UrlPatterns readOnlyUrls,
     ScopeFrom scopeFrom,
     int repeatLimit,
+    EvidenceMode evidence,
     boolean messageRequests,
     List<String> metaKeys,
     boolean debug,
@@ -53,6 +54,16 @@ public record Settings(
     CALL,
     TOOL,
     TURN
+  }
+
+  /** When a write that throws, and has left no trace, counts as not applied. */
+  public enum EvidenceMode {
+    /** If it was seen doing something harmless. */
+    OBSERVED,
+    /** Always, since all its effects leave the JVM. */
+    COMPLETE,
+    /** Only if it says so. */
+    OFF
   }
 
   public enum AfterWrite {
@@ -86,6 +97,7 @@ public record Settings(
         given.get(Setting.READ_ONLY_URLS),
         given.get(Setting.SCOPE_FROM),
         given.get(Setting.REPEAT_LIMIT),
+        given.get(Setting.EVIDENCE),
         given.get(Setting.MESSAGE_REQUESTS),
         given.get(Setting.META_KEYS),
         given.get(Setting.DEBUG),

@@ -23,6 +23,7 @@ public record ToolOptions(
     @Nullable Duration budget,
     @Nullable ScopeFrom scopeFrom,
     @Nullable Integer repeatLimit,
+    Settings.@Nullable EvidenceMode evidence,
     @Nullable List<String> metaKeys,
     @Nullable String key,
     List<String> incidental) {
@@ -30,5 +31,5 @@ public record ToolOptions(
   public static final ToolOptions NONE =
       new ToolOptions(
           null, null, null, null, null, Set.of(), null, null, null, null, null, null, null, null,
-          List.of());
+          null, List.of());
 }

@@ -103,6 +103,7 @@ public final class ToolRules {
         value(found, Setting.BUDGET),
         value(found, Setting.SCOPE_FROM),
         value(found, Setting.REPEAT_LIMIT),
+        value(found, Setting.EVIDENCE),
         value(found, Setting.META_KEYS),
         value(found, ToolSetting.KEY),
         requireNonNullElse(value(found, ToolSetting.INCIDENTAL), List.of()));

@@ -37,6 +37,7 @@ record ToolSetting(String tool, Setting<?> option, Assignment assignment) {
           Setting.BUDGET,
           Setting.SCOPE_FROM,
           Setting.REPEAT_LIMIT,
+          Setting.EVIDENCE,
           Setting.META_KEYS,
           KEY,
           INCIDENTAL);

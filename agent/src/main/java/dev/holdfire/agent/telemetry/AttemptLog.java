@@ -2,6 +2,7 @@ package dev.holdfire.agent.telemetry;
 
 import dev.holdfire.Outcome;
 import dev.holdfire.agent.engine.model.Attempt;
+import dev.holdfire.agent.engine.model.Conclusion;
 import dev.holdfire.agent.engine.model.Decision;
 import dev.holdfire.agent.engine.model.Stop;
 import dev.holdfire.agent.log.Log;
@@ -13,7 +14,9 @@ final class AttemptLog {
   private AttemptLog() {}
 
   /** A new call that succeeds is logged only with {@code debug}, if it repeats an earlier one. */
-  static void ended(Attempt attempt, Outcome outcome, @Nullable Throwable error, boolean debug) {
+  static void ended(
+      Attempt attempt, Conclusion conclusion, @Nullable Throwable error, boolean debug) {
+    Outcome outcome = conclusion.outcome();
     boolean failed = error != null || outcome != Outcome.APPLIED;
     if (!failed
         && attempt.decision() == Decision.RUN_NEW
@@ -24,7 +27,7 @@ final class AttemptLog {
     String topic = attempt.tool().id() + event + attempt.decision();
     Supplier<String> line =
         () ->
-            "%s attempt %d %s%s:%s%s%s%s%s"
+            "%s attempt %d %s%s:%s%s%s%s%s%s"
                 .formatted(
                     attempt.tool().name(),
                     attempt.number(),
@@ -36,7 +39,8 @@ final class AttemptLog {
                         "error",
                         error == null || !attempt.runs() ? null : error.getClass().getName()),
                     field("repeat_of", attempt.repeatOf()),
-                    field("would", Spans.would(attempt)));
+                    field("would", Spans.would(attempt)),
+                    field("reason", Spans.reason(attempt, conclusion)));
     if (failed || Spans.would(attempt) != null) {
       Log.warn(topic, line);
     } else {

@@ -1,10 +1,10 @@
 package dev.holdfire.agent.telemetry;
 
-import dev.holdfire.Outcome;
 import dev.holdfire.agent.config.Settings;
 import dev.holdfire.agent.engine.frame.Frame;
 import dev.holdfire.agent.engine.frame.Frames;
 import dev.holdfire.agent.engine.model.Attempt;
+import dev.holdfire.agent.engine.model.Conclusion;
 import dev.holdfire.agent.engine.model.Stop;
 import dev.holdfire.agent.engine.model.Telemetry;
 import dev.holdfire.agent.heap.AgentThreads;
@@ -33,8 +33,8 @@ public final class Reporting implements Telemetry {
 
   /** Serves every attempt that has no span. */
   private final Span untraced =
-      (attempt, duplicatedBy, outcome, result, error) ->
-          count(attempt, duplicatedBy, outcome, error);
+      (attempt, duplicatedBy, conclusion, result, error) ->
+          count(attempt, duplicatedBy, conclusion, error);
 
   private Reporting(Settings settings, Ledger ledger) {
     this.settings = settings;
@@ -83,11 +83,14 @@ public final class Reporting implements Telemetry {
   }
 
   private void count(
-      Attempt attempt, @Nullable String duplicatedBy, Outcome outcome, @Nullable Throwable error) {
+      Attempt attempt,
+      @Nullable String duplicatedBy,
+      Conclusion conclusion,
+      @Nullable Throwable error) {
     try {
       counts.attempt(attempt, duplicatedBy);
       destinations.publishMetrics();
-      AttemptLog.ended(attempt, outcome, error, settings.debug());
+      AttemptLog.ended(attempt, conclusion, error, settings.debug());
     } catch (Throwable fault) {
       report(fault);
     }
@@ -194,17 +197,17 @@ public final class Reporting implements Telemetry {
     public void end(
         Attempt attempt,
         @Nullable String duplicatedBy,
-        Outcome outcome,
+        Conclusion conclusion,
         @Nullable Object result,
         @Nullable Throwable error) {
       try {
-        Spans.end(span.fields(), attempt, outcome, error);
+        Spans.end(span.fields(), attempt, conclusion, error);
         capture(span.fields(), Attribute.RESULT, result);
         endOutsideCalls(span);
       } catch (Throwable fault) {
         report(fault);
       }
-      count(attempt, duplicatedBy, outcome, error);
+      count(attempt, duplicatedBy, conclusion, error);
     }
   }
 }

@@ -2,6 +2,7 @@ package dev.holdfire.agent.telemetry;
 
 import dev.holdfire.Outcome;
 import dev.holdfire.agent.engine.model.Attempt;
+import dev.holdfire.agent.engine.model.Conclusion;
 import dev.holdfire.agent.engine.model.Decision;
 import dev.holdfire.agent.engine.model.Stop;
 import dev.holdfire.agent.telemetry.signal.Attribute;
@@ -34,12 +35,15 @@ final class Spans {
   }
 
   /** The error's message is left out: it often quotes arguments. */
-  static void end(SpanFields span, Attempt attempt, Outcome outcome, @Nullable Throwable error) {
+  static void end(
+      SpanFields span, Attempt attempt, Conclusion conclusion, @Nullable Throwable error) {
+    Outcome outcome = conclusion.outcome();
     if (error != null || outcome != Outcome.APPLIED) {
       span.set(Attribute.ERROR_TYPE, error == null ? "_OTHER" : error.getClass().getName());
     }
     if (attempt.tool().isWrite()) {
       span.set(Attribute.OUTCOME, word(outcome));
+      span.set(Attribute.OUTCOME_REASON, reason(attempt, conclusion));
     }
   }
 
@@ -48,6 +52,13 @@ final class Spans {
     span.set(Attribute.RETRY_SOURCE, source);
     span.set(Attribute.WOULD, would(stop));
     return span;
+  }
+
+  /** Null for a read, and for a plain success. */
+  static @Nullable String reason(Attempt attempt, Conclusion conclusion) {
+    return attempt.tool().isWrite() && conclusion.reason() != null
+        ? word(conclusion.reason())
+        : null;
   }
 
   static String decision(Attempt attempt) {

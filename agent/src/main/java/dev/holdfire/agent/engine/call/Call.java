@@ -3,6 +3,7 @@ package dev.holdfire.agent.engine.call;
 import dev.holdfire.Outcome;
 import dev.holdfire.agent.engine.evidence.Items;
 import dev.holdfire.agent.engine.evidence.Observations;
+import dev.holdfire.agent.engine.evidence.Steps;
 import dev.holdfire.agent.engine.frame.FailureCounts;
 import dev.holdfire.agent.engine.frame.Frame;
 import dev.holdfire.agent.engine.journal.Claim;
@@ -14,6 +15,7 @@ import dev.holdfire.agent.engine.model.Conclusion;
 import dev.holdfire.agent.engine.model.Decision;
 import dev.holdfire.agent.engine.model.Errors;
 import dev.holdfire.agent.engine.model.Evidence;
+import dev.holdfire.agent.engine.model.HarmlessStep;
 import dev.holdfire.agent.engine.model.InvocationIds;
 import dev.holdfire.agent.engine.model.Telemetry;
 import dev.holdfire.agent.engine.model.Tool;
@@ -321,6 +323,10 @@ public final class Call extends Surrounding implements Entered {
     return known != null ? known : beginObservations();
   }
 
+  boolean hasObservations() {
+    return observations != null;
+  }
+
   Evidence evidence() {
     Effects inside = nested;
     return observations == null && inside == null
@@ -423,7 +429,7 @@ public final class Call extends Surrounding implements Entered {
   }
 
   void endSpan(@Nullable Object result, @Nullable Throwable error) {
-    span.end(attempt, outcome(), result, error);
+    span.end(attempt, conclusion, result, error);
   }
 
   // As a frame around other calls.
@@ -449,6 +455,28 @@ public final class Call extends Surrounding implements Entered {
       nested = new Effects();
     }
     return nested;
+  }
+
+  @Override
+  protected void callEnded(Ended ended) {
+    Call inner = ended.call();
+    if (!tool.isWrite() || inner.outerCall() != this) {
+      return;
+    }
+    Steps steps = observations().steps();
+    if (!inner.tool.isWrite()) {
+      if (ended.error() != null) {
+        steps.nestedReadFailed(ended.error());
+      }
+    } else if (inner.outcome() == Outcome.NOT_APPLIED) {
+      HarmlessStep last = inner.evidence().activity().lastStep();
+      if (last != null) {
+        steps.harmless(last);
+      }
+    } else if (!inner.tool.isDeclaredWrite()) {
+      // Declared writes are counted in the effects, where a rollback can still take them back.
+      steps.trace();
+    }
   }
 
   @Override

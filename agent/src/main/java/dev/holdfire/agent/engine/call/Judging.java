@@ -6,10 +6,12 @@ import dev.holdfire.agent.engine.model.Tool;
 import dev.holdfire.agent.engine.model.TransactionOutcome;
 import dev.holdfire.agent.engine.model.WriteRecord;
 import dev.holdfire.agent.engine.policy.Outcomes;
+import dev.holdfire.agent.engine.policy.Outcomes.Finding;
 import dev.holdfire.agent.engine.policy.Rollbacks;
 import dev.holdfire.agent.engine.policy.Users;
 import dev.holdfire.agent.ledger.Ending;
 import dev.holdfire.agent.ledger.Entry;
+import dev.holdfire.agent.ledger.Reason;
 import dev.holdfire.agent.log.Log;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -19,30 +21,37 @@ final class Judging {
   private Judging() {}
 
   /** The outcome as the body ends. That of a refused or replayed attempt is the earlier call's. */
-  static Outcome atExit(Call call, @Nullable Throwable error) {
+  static Finding atExit(Call call, @Nullable Throwable error) {
     if (!call.attempt().runs()) {
       Entry earlier = call.admitted().sameInvocation();
-      return earlier == null ? Outcome.NOT_APPLIED : earlier.outcome();
+      return new Finding(earlier == null ? Outcome.NOT_APPLIED : earlier.outcome(), null);
+    }
+    if (error != null && call.hasObservations()) {
+      call.observations().steps().callFailed(error);
+    }
+    if (call.transaction() != null) {
+      // Its transaction may yet commit work that was deferred.
+      call.observations().steps().trace();
     }
     Evidence seen = call.evidence();
-    Outcome own = Outcomes.classify(call.tool(), seen, error);
+    Finding own = Outcomes.classify(call.tool(), seen, error);
     TransactionPart transaction = call.transaction();
     if (transaction == null && seen.transactions().isEmpty()) {
-      warnIfTransactionIsMissing(call.tool(), own);
+      warnIfTransactionIsMissing(call.tool(), own.outcome());
       return own;
     }
-    Outcome outcome =
+    Finding outcome =
         switch (Rollbacks.ofInner(factsOf(call, own))) {
           case NONE -> own;
           case UNDONE -> undo(call);
-          case DOUBTFUL -> Outcome.UNKNOWN;
+          case DOUBTFUL -> new Finding(Outcome.UNKNOWN, Reason.LEFT_A_TRACE);
         };
     TransactionOutcome outer = transaction == null ? null : transaction.outcome();
     return outer == null ? outcome : afterTransaction(call, outcome, outer);
   }
 
   /** The outcome once the transactions around it have ended. A batch's items share that fate. */
-  static Outcome afterTransaction(Call call, Outcome own, TransactionOutcome transaction) {
+  static Finding afterTransaction(Call call, Finding own, TransactionOutcome transaction) {
     return switch (Rollbacks.ofOuter(factsOf(call, own), transaction)) {
       case NONE -> own;
       case UNDONE -> undo(call);
@@ -50,20 +59,23 @@ final class Judging {
         call.observations()
             .items()
             .revise(item -> item == Outcome.APPLIED ? Outcome.UNKNOWN : item);
-        if (own == Outcome.APPLIED) {
+        if (own.outcome() == Outcome.APPLIED) {
           warnOfDoubt(call, transaction);
         }
-        yield own == Outcome.PARTIAL ? own : Outcome.UNKNOWN;
+        yield own.outcome().isInDoubt()
+            ? own
+            : new Finding(
+                Outcome.UNKNOWN, transaction.isUndone() ? Reason.LEFT_A_TRACE : Reason.LOST_ANSWER);
       }
     };
   }
 
   /** Gives the call its outcome, and tells the same call in an outer method of the same name. */
-  static void conclude(Call call, Outcome outcome, @Nullable Throwable error) {
-    call.conclude(Outcomes.conclude(call.attempt(), outcome, call.evidence(), error));
+  static void conclude(Call call, Finding finding, @Nullable Throwable error) {
+    call.conclude(Outcomes.conclude(call.attempt(), finding, call.evidence(), error));
     Identification identified = call.identificationIfKnown();
     if (identified != null && identified.outerLayer() != null) {
-      identified.outerLayer().observations().innerLayerEnded(outcome);
+      identified.outerLayer().observations().innerLayerEnded(finding.outcome());
     }
   }
 
@@ -86,15 +98,19 @@ final class Judging {
         ending.errorClass());
   }
 
-  private static Rollbacks.Facts factsOf(Call call, Outcome own) {
+  private static Rollbacks.Facts factsOf(Call call, Finding own) {
     TransactionPart part = call.transaction();
     return new Rollbacks.Facts(
-        call.tool(), own, call.evidence(), part != null, part != null && part.isDeclaredOnTool());
+        call.tool(),
+        own.outcome(),
+        call.evidence(),
+        part != null,
+        part != null && part.isDeclaredOnTool());
   }
 
-  private static Outcome undo(Call call) {
+  private static Finding undo(Call call) {
     call.observations().items().revise(item -> Outcome.NOT_APPLIED);
-    return Outcomes.ownWorkUndone(call.evidence());
+    return Outcomes.ownWorkUndone(call.evidence(), Reason.ROLLED_BACK);
   }
 
   private static void warnOfDoubt(Call call, TransactionOutcome transaction) {

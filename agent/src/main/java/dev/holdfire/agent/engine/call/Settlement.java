@@ -11,6 +11,7 @@ import dev.holdfire.agent.engine.model.Tool;
 import dev.holdfire.agent.engine.model.TransactionOutcome;
 import dev.holdfire.agent.engine.model.WriteRecord;
 import dev.holdfire.agent.engine.policy.Cap;
+import dev.holdfire.agent.engine.policy.Outcomes;
 import dev.holdfire.agent.heap.RecentObjects;
 import dev.holdfire.agent.ledger.Clock;
 import dev.holdfire.agent.log.Log;
@@ -90,8 +91,9 @@ public final class Settlement {
   }
 
   /** The final outcome of a write that waited for its transactions. */
-  public Outcome outcomeAfter(Call write, TransactionOutcome transaction) {
-    return Judging.afterTransaction(write, write.outcome(), transaction);
+  public Outcomes.Finding outcomeAfter(Call write, TransactionOutcome transaction) {
+    return Judging.afterTransaction(
+        write, new Outcomes.Finding(write.outcome(), write.conclusion().reason()), transaction);
   }
 
   /**
@@ -101,11 +103,12 @@ public final class Settlement {
    */
   public void conclude(
       Call write,
-      Outcome outcome,
+      Outcomes.Finding finding,
       TransactionPart.Provisional before,
       @Nullable Throwable failure) {
     Throwable error = before.error() != null ? before.error() : failure;
-    Judging.conclude(write, outcome, error);
+    Judging.conclude(write, finding, error);
+    Outcome outcome = finding.outcome();
     boolean hasChanged = before.record().outcome() != outcome;
     WriteRecord record =
         hasChanged ? before.record().revised(outcome, write.items(), error) : before.record();

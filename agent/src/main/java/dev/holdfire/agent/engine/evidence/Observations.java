@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** Collects what the tool, its framework and its clients report about one call, from any thread. */
 public final class Observations {
   private final Items items = new Items();
+  private final Steps steps = new Steps();
   private @Nullable Outcome reported;
   private @Nullable CallSends sends;
   private InnerTransactions transactions = InnerTransactions.NONE;
@@ -19,6 +20,10 @@ public final class Observations {
 
   public synchronized void report(Outcome outcome) {
     reported = outcome;
+  }
+
+  public Steps steps() {
+    return steps;
   }
 
   public Items items() {
@@ -65,6 +70,7 @@ public final class Observations {
         nestedWritesChangedSomething || items.changedSomething(),
         innerLayerInDoubt || lostInTransport || (sends != null && sends.anyInDoubt()),
         lostInTransport || (sends != null && sends.anyLost()),
-        transactions);
+        transactions,
+        steps.activity());
   }
 }

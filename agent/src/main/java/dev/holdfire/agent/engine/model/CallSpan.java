@@ -1,6 +1,5 @@
 package dev.holdfire.agent.engine.model;
 
-import dev.holdfire.Outcome;
 import org.jspecify.annotations.Nullable;
 
 /** The span of one attempt, and the time for which it is current on the body's thread. */
@@ -44,9 +43,9 @@ public final class CallSpan {
   }
 
   public void end(
-      Attempt attempt, Outcome outcome, @Nullable Object result, @Nullable Throwable error) {
+      Attempt attempt, Conclusion conclusion, @Nullable Object result, @Nullable Throwable error) {
     if (span != null) {
-      span.end(attempt, duplicatedBy, outcome, result, error);
+      span.end(attempt, duplicatedBy, conclusion, result, error);
     }
   }
 }

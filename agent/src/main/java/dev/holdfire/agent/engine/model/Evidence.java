@@ -19,9 +19,26 @@ public record Evidence(
     boolean changedSomething,
     boolean sawDoubt,
     boolean sawNoAnswer,
-    InnerTransactions transactions) {
+    InnerTransactions transactions,
+    Activity activity) {
   public static final Evidence NONE =
-      new Evidence(null, false, false, false, false, InnerTransactions.NONE);
+      new Evidence(null, false, false, false, false, InnerTransactions.NONE, Activity.NONE);
+
+  /**
+   * What the body was seen doing outside the heap.
+   *
+   * @param leftTrace whether any of it may have had an effect
+   * @param hadWriteAccepted whether a client's write was answered with success
+   * @param lastStep the latest thing that provably changed nothing
+   * @param lastTurnedAway the latest write that was never sent, or was turned away
+   */
+  public record Activity(
+      boolean leftTrace,
+      boolean hadWriteAccepted,
+      @Nullable HarmlessStep lastStep,
+      @Nullable HarmlessStep lastTurnedAway) {
+    public static final Activity NONE = new Activity(false, false, null, null);
+  }
 
   /** The outcome that the tool or its framework has stated, if either has. */
   public @Nullable Outcome stated() {

@@ -1,6 +1,5 @@
 package dev.holdfire.agent.engine.model;
 
-import dev.holdfire.Outcome;
 import dev.holdfire.agent.ledger.SpanRef;
 import org.jspecify.annotations.Nullable;
 
@@ -46,12 +45,12 @@ public interface Telemetry {
      * Ends it, on any thread.
      *
      * @param duplicatedBy in observe mode, what made this attempt repeat a write
-     * @param outcome the invocation's, so that of a refused repeat is the earlier call's
+     * @param conclusion the invocation's, so that of a refused repeat is the earlier call's
      */
     void end(
         Attempt attempt,
         @Nullable String duplicatedBy,
-        Outcome outcome,
+        Conclusion conclusion,
         @Nullable Object result,
         @Nullable Throwable error);
   }

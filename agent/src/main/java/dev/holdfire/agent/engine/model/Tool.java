@@ -40,6 +40,7 @@ public record Tool(
     long budget,
     ScopeFrom scopeFrom,
     int repeatLimit,
+    Settings.EvidenceMode evidence,
     List<String> metaKeys) {
 
   public static final int NO_KEY = -1;
@@ -101,6 +102,7 @@ public record Tool(
     private Duration budget;
     private ScopeFrom scopeFrom;
     private int repeatLimit;
+    private Settings.EvidenceMode evidence;
     private List<String> metaKeys;
 
     public Builder(Settings settings, Kind kind, String methodName, String signature) {
@@ -114,6 +116,7 @@ public record Tool(
       this.budget = settings.budget();
       this.scopeFrom = settings.scopeFrom();
       this.repeatLimit = settings.repeatLimit();
+      this.evidence = settings.evidence();
       this.metaKeys = settings.metaKeys();
     }
 
@@ -133,6 +136,7 @@ public record Tool(
       this.budget = Duration.ofNanos(tool.budget);
       this.scopeFrom = tool.scopeFrom;
       this.repeatLimit = tool.repeatLimit;
+      this.evidence = tool.evidence;
       this.metaKeys = tool.metaKeys;
     }
 
@@ -165,6 +169,7 @@ public record Tool(
       budget = Objects.requireNonNullElse(options.budget(), budget);
       scopeFrom = Objects.requireNonNullElse(options.scopeFrom(), scopeFrom);
       repeatLimit = Objects.requireNonNullElse(options.repeatLimit(), repeatLimit);
+      evidence = Objects.requireNonNullElse(options.evidence(), evidence);
       metaKeys = Objects.requireNonNullElse(options.metaKeys(), metaKeys);
       return this;
     }
@@ -238,6 +243,7 @@ public record Tool(
           budget.toNanos(),
           scopeFrom,
           repeatLimit,
+          evidence,
           metaKeys);
     }
   }

@@ -33,8 +33,9 @@ final class HarmlessFailures {
   synchronized void callEnded(Attempt attempt, Surrounding.Ended ended) {
     Call call = ended.call();
     boolean wouldFailAgain =
-        Retries.wouldFailAgain(
-            attempt.decision(), call.admitted().isForbiddenByTurn(), ended.error());
+        call.conclusion().isToolsOwnError()
+            || Retries.wouldFailAgain(
+                attempt.decision(), call.admitted().isForbiddenByTurn(), ended.error());
     boolean changedNothing = !attempt.runs() && call.outcome() == Outcome.NOT_APPLIED;
     lastCallWasRead = !call.tool().isWrite();
     lastCall = null;

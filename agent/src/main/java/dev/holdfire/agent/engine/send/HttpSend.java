@@ -141,6 +141,11 @@ public final class HttpSend {
   public void answered(int status) {
     SendOutcome how = SendOutcome.ofStatus(status);
     lastStatus = status;
+    // To a request with a key, a conflict may mean that its first sending is being applied.
+    if (status == 409 && send.identityAtFarSide() != null) {
+      send.leftTrace();
+    }
+
     end(readsResult && !how.isInDoubt() ? SendOutcome.ANSWERED : how, null);
   }
 

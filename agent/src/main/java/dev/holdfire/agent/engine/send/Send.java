@@ -2,6 +2,7 @@ package dev.holdfire.agent.engine.send;
 
 import dev.holdfire.agent.engine.call.Call;
 import dev.holdfire.agent.engine.evidence.CallSends;
+import dev.holdfire.agent.engine.evidence.Steps;
 import dev.holdfire.agent.engine.frame.Frame;
 import dev.holdfire.agent.engine.frame.Frames;
 import dev.holdfire.agent.engine.model.Errors;
@@ -65,6 +66,7 @@ public final class Send extends Frame implements CallSends.SentWrite {
     Call call = enclosingWrite(Frames.current());
     if (call != null) {
       call.observations().sends().giveUpOnUnanswered();
+      call.observations().steps().waitTimedOut();
     }
   }
 
@@ -130,6 +132,12 @@ public final class Send extends Frame implements CallSends.SentWrite {
       error = new WeakReference<>(failure);
     }
     outcome = how;
+    if (isHarmless()) {
+      steps().readEnded(this, how);
+    } else {
+      steps().writeEnded(this, how);
+    }
+
     SendOutcome overall = how == SendOutcome.ANSWERED ? how : worse(carried, how);
     Send top = context.top;
     if (top != null) {
@@ -282,6 +290,15 @@ public final class Send extends Frame implements CallSends.SentWrite {
     return context.call.tool();
   }
 
+  /** Notes that an answer which would prove the write harmless does not do so this time. */
+  public void leftTrace() {
+    steps().trace();
+  }
+
+  private Steps steps() {
+    return context.call.observations().steps();
+  }
+
   private CallSends callSends() {
     return context.call.observations().sends();
   }
@@ -292,6 +309,11 @@ public final class Send extends Frame implements CallSends.SentWrite {
   }
 
   private void awaitAnswer() {
+    if (isHarmless()) {
+      steps().readBegan(this);
+    } else {
+      steps().writeBegan(this);
+    }
     if (context.top == null && !isHarmless()) {
       callSends().began(this);
     }

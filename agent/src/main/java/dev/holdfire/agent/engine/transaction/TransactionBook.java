@@ -9,6 +9,7 @@ import dev.holdfire.agent.engine.journal.Journal;
 import dev.holdfire.agent.engine.journal.Place;
 import dev.holdfire.agent.engine.journal.UncommittedEntries;
 import dev.holdfire.agent.engine.model.TransactionOutcome;
+import dev.holdfire.agent.engine.policy.Outcomes;
 import dev.holdfire.agent.ledger.LedgerException;
 import dev.holdfire.agent.log.Log;
 import java.util.HashMap;
@@ -78,7 +79,8 @@ final class TransactionBook {
       @Nullable Throwable failure) {
     Call call = write.call;
     try {
-      Outcome outcome = settlement.outcomeAfter(call, transaction);
+      Outcomes.Finding finding = settlement.outcomeAfter(call, transaction);
+      Outcome outcome = finding.outcome();
       if (claim != null && transaction != TransactionOutcome.COMMITTED) {
         Throwable own = write.provisional().error();
         entries.revise(
@@ -91,9 +93,9 @@ final class TransactionBook {
       if (claim != null) {
         entries.publishIfFirst(claim);
       }
-      settlement.conclude(call, outcome, write.provisional(), failure);
+      settlement.conclude(call, finding, write.provisional(), failure);
       repeats.forEach(
-          repeat -> settlement.conclude(repeat.call, outcome, repeat.provisional(), null));
+          repeat -> settlement.conclude(repeat.call, finding, repeat.provisional(), null));
     } catch (Throwable fault) {
       if (claim != null) {
         journal.leaveInDoubt(claim);

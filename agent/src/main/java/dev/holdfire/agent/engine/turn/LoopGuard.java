@@ -35,7 +35,9 @@ final class LoopGuard {
     static Step of(Surrounding.Ended ended) {
       Call call = ended.call();
       Digest key = call.loopKey(call.admitted().halt());
-      boolean failed = ended.error() != null || call.outcome() != Outcome.APPLIED;
+      boolean failed =
+          ended.error() != null
+              || (call.outcome() != Outcome.APPLIED && !call.conclusion().wasTurnedAway());
       return new Step(call.attempt(), key, failed ? key : Digest.of(key, ended.result()), failed);
     }
   }

@@ -18,6 +18,7 @@ public enum Attribute {
   REPEAT_OF("holdfire.repeat_of", true),
   WOULD("holdfire.would", true),
   OUTCOME("holdfire.outcome", true),
+  OUTCOME_REASON("holdfire.outcome.reason", true),
   ERROR_TYPE("error.type", true),
   RESULT("gen_ai.tool.call.result", true);
 

@@ -90,11 +90,12 @@ class OutcomesTest {
   }
 
   private static Outcome classify(Evidence seen, Throwable error) {
-    return Outcomes.classify(LISTING, seen, error);
+    return Outcomes.classify(LISTING, seen, error).outcome();
   }
 
   private static String conclude(Tool tool, Outcome outcome, Throwable error) {
-    Conclusion conclusion = Outcomes.conclude(attempt(tool), outcome, NOTHING, error);
+    Conclusion conclusion =
+        Outcomes.conclude(attempt(tool), new Outcomes.Finding(outcome, null), NOTHING, error);
     return (conclusion.isLost() ? "lost, " : "") + (conclusion.forbidsRepeat() ? "forbids" : "");
   }
 }

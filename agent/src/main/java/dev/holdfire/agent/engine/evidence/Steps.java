@@ -1,0 +1,130 @@
+package dev.holdfire.agent.engine.evidence;
+
+import dev.holdfire.agent.engine.model.BoundedMap;
+import dev.holdfire.agent.engine.model.Errors;
+import dev.holdfire.agent.engine.model.Evidence;
+import dev.holdfire.agent.engine.model.HarmlessStep;
+import dev.holdfire.agent.engine.model.SendOutcome;
+import java.lang.ref.WeakReference;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What one call has done outside the heap, as far as hooks have seen it. */
+public final class Steps {
+  /** The latest outcome of each write by a client. It is null while the write is under way. */
+  private final Map<Object, @Nullable SendOutcome> writes = new HashMap<>(0);
+
+  private final Set<Object> readsUnderWay = new HashSet<>(0);
+  private final Deque<WeakReference<Throwable>> errorsOfReads = new ArrayDeque<>(0);
+  private volatile boolean hasTrace;
+  private boolean hadWriteAccepted;
+  private @Nullable HarmlessStep last;
+  private @Nullable HarmlessStep lastTurnedAway;
+
+  Steps() {}
+
+  /** Whether it is known to have left a trace, so that a hook need not look for another. */
+  public boolean hasTrace() {
+    return hasTrace;
+  }
+
+  /** Notes something that may have had an effect. Nothing takes that back. */
+  public void trace() {
+    hasTrace = true;
+  }
+
+  public synchronized void harmless(HarmlessStep step) {
+    last = step;
+    if (step.isTurnedAway()) {
+      lastTurnedAway = step;
+    }
+  }
+
+  /** A client sends a write, for the first time or again. */
+  public synchronized void writeBegan(Object request) {
+    SendOutcome earlier = writes.get(request);
+    hadWriteAccepted |= earlier == SendOutcome.ANSWERED;
+    if ((earlier != null && !isTurnedAway(earlier)) || !hasRoomFor(request)) {
+      trace();
+    } else {
+      readsUnderWay.remove(request);
+      writes.put(request, null);
+    }
+  }
+
+  /** It may be told again for the same sending, when more is known. The last word counts. */
+  public synchronized void writeEnded(Object request, SendOutcome how) {
+    if (hasRoomFor(request)) {
+      writes.put(request, how);
+    } else {
+      trace();
+    }
+    if (isTurnedAway(how)) {
+      harmless(how == SendOutcome.NEVER_SENT ? HarmlessStep.NEVER_SENT : HarmlessStep.REJECTED);
+    }
+  }
+
+  public synchronized void readBegan(Object request) {
+    if (readsUnderWay.size() < BoundedMap.LIMIT) {
+      readsUnderWay.add(request);
+    }
+    harmless(HarmlessStep.READ);
+  }
+
+  public synchronized void readEnded(Object request, SendOutcome how) {
+    readsUnderWay.remove(request);
+    // An interceptor may have turned what began as a write into a read, before it went out.
+    writes.remove(request, null);
+    harmless(
+        switch (how) {
+          case ANSWERED -> HarmlessStep.READ;
+          case REJECTED, TURNED_AWAY, SERVER_ERROR -> HarmlessStep.FAILED_READ;
+          case NEVER_SENT, LOST -> HarmlessStep.UNANSWERED_READ;
+        });
+  }
+
+  /** The body has stopped waiting, perhaps for a read that is still under way. */
+  public synchronized void waitTimedOut() {
+    if (!readsUnderWay.isEmpty()) {
+      harmless(HarmlessStep.UNANSWERED_READ);
+    }
+  }
+
+  /** A read tool inside the call has thrown. That counts only if the call fails with it. */
+  public synchronized void nestedReadFailed(Throwable error) {
+    if (errorsOfReads.size() == BoundedMap.LIMIT) {
+      errorsOfReads.removeFirst();
+    }
+    errorsOfReads.addLast(new WeakReference<>(error));
+  }
+
+  /** The call has failed with this error. */
+  public synchronized void callFailed(Throwable error) {
+    List<Throwable> chain = Errors.chain(error);
+    if (errorsOfReads.stream().anyMatch(read -> chain.stream().anyMatch(read::refersTo))) {
+      harmless(HarmlessStep.UNANSWERED_READ);
+    }
+  }
+
+  synchronized Evidence.Activity activity() {
+    return new Evidence.Activity(
+        hasTrace || writes.values().stream().anyMatch(how -> how == null || !isTurnedAway(how)),
+        hadWriteAccepted || writes.containsValue(SendOutcome.ANSWERED),
+        last,
+        lastTurnedAway);
+  }
+
+  private boolean hasRoomFor(Object request) {
+    return writes.size() < BoundedMap.LIMIT || writes.containsKey(request);
+  }
+
+  private static boolean isTurnedAway(SendOutcome how) {
+    return how == SendOutcome.REJECTED || how.invitesResend();
+  }
+}
