@@ -10,10 +10,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * How an attempt ended.
  *
+ * @param reason null for a plain success, a verdict, or a record of release 0.1.0
  * @param nestedInDoubt writes inside it, which are settled when it is
  */
 public record Ending(
     Outcome outcome,
+    @Nullable Reason reason,
     long at,
     @Nullable String errorClass,
     Map<String, Outcome> items,
@@ -24,16 +26,18 @@ public record Ending(
 
   /** An outcome with nothing more to say about it than a result. */
   public static Ending of(Outcome outcome, long at, Held result) {
-    return new Ending(outcome, at, null, Map.of(), List.of(), result, Held.NOTHING, Held.NOTHING);
+    return new Ending(
+        outcome, null, at, null, Map.of(), List.of(), result, Held.NOTHING, Held.NOTHING);
   }
 
   public Ending withoutResult() {
     return new Ending(
-        outcome, at, errorClass, items, nestedInDoubt, Held.NOTHING, error, arguments);
+        outcome, reason, at, errorClass, items, nestedInDoubt, Held.NOTHING, error, arguments);
   }
 
   public Ending quoting(Held firstError, Held given) {
-    return new Ending(outcome, at, errorClass, items, nestedInDoubt, result, firstError, given);
+    return new Ending(
+        outcome, reason, at, errorClass, items, nestedInDoubt, result, firstError, given);
   }
 
   /** For an ending that no ledger has taken. */

@@ -14,6 +14,7 @@ import dev.holdfire.agent.ledger.Origin.Windows;
 import dev.holdfire.agent.ledger.Records.State;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
@@ -40,6 +41,26 @@ public abstract class LedgerConformance {
 
     assertThat(ledger().get(own).origin().user()).isEqualTo(BOB);
     assertThat(ledger().get(slot.key()).origin().user()).isEqualTo(BOB);
+  }
+
+  @Test
+  void aDoubtKeepsItsReason() {
+    Entry running = claim(own, origin(0, List.of()));
+    Ending lost =
+        new Ending(
+            Outcome.UNKNOWN,
+            Reason.LOST_ANSWER,
+            clock.now(),
+            null,
+            Map.of(),
+            List.of(),
+            Held.NOTHING,
+            Held.NOTHING,
+            Held.NOTHING);
+
+    ledger().end(own, running, lost, null);
+
+    assertThat(ledger().get(own).ending().reason()).isEqualTo(Reason.LOST_ANSWER);
   }
 
   @Test

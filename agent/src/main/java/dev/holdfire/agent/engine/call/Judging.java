@@ -24,7 +24,10 @@ final class Judging {
   static Finding atExit(Call call, @Nullable Throwable error) {
     if (!call.attempt().runs()) {
       Entry earlier = call.admitted().sameInvocation();
-      return new Finding(earlier == null ? Outcome.NOT_APPLIED : earlier.outcome(), null);
+      Ending ending = earlier == null || earlier.running() ? null : earlier.ending();
+      return new Finding(
+          earlier == null ? Outcome.NOT_APPLIED : earlier.outcome(),
+          ending == null ? null : ending.reason());
     }
     if (error != null && call.hasObservations()) {
       call.observations().steps().callFailed(error);

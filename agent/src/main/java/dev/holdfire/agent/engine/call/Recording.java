@@ -18,6 +18,7 @@ import dev.holdfire.agent.ledger.Ending;
 import dev.holdfire.agent.ledger.Entry;
 import dev.holdfire.agent.ledger.LedgerException;
 import dev.holdfire.agent.ledger.Origin;
+import dev.holdfire.agent.ledger.Reason;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +40,8 @@ public final class Recording {
   }
 
   /** How a call ended, for its entry. The claim's result is let go of unless it was applied. */
-  public Ending endingOf(Call call, Claim claim, Outcome outcome, @Nullable Throwable error) {
+  public Ending endingOf(
+      Call call, Claim claim, Outcome outcome, @Nullable Reason reason, @Nullable Throwable error) {
     if (outcome != Outcome.APPLIED) {
       claim.result().release();
     }
@@ -47,6 +49,7 @@ public final class Recording {
       Effects nested = call.nestedWrites();
       return new Ending(
           outcome,
+          reason,
           clock.now(),
           Errors.className(error),
           call.items(),
@@ -57,7 +60,15 @@ public final class Recording {
     }
     Held result = outcome == Outcome.APPLIED ? claim.result() : Held.NOTHING;
     return new Ending(
-        outcome, clock.now(), null, call.items(), List.of(), result, Held.NOTHING, Held.NOTHING);
+        outcome,
+        reason,
+        clock.now(),
+        null,
+        call.items(),
+        List.of(),
+        result,
+        Held.NOTHING,
+        Held.NOTHING);
   }
 
   /** Records the intent to write. False if the entry is no longer the one that was found. */
@@ -97,7 +108,8 @@ public final class Recording {
     if (held == null) {
       return;
     }
-    journal.end(held.claim, endingOf(call, held.claim, call.outcome(), error));
+    journal.end(
+        held.claim, endingOf(call, held.claim, call.outcome(), call.conclusion().reason(), error));
     call.dropClaim();
     List<Place> places = call.admitted().places();
     if (call.outcome() == Outcome.APPLIED && !places.isEmpty()) {

@@ -33,7 +33,8 @@ public final class Outcomes {
   public static Finding classify(Tool tool, Evidence seen, @Nullable Throwable error) {
     Outcome stated = seen.stated();
     if (stated != null) {
-      return new Finding(stated, Reason.DECLARED);
+      boolean isLoss = seen.reported() == null && seen.sawDoubt();
+      return new Finding(stated, isLoss ? Reason.LOST_ANSWER : Reason.DECLARED);
     }
     if (error == null) {
       return ofReturn(tool, seen);

@@ -8,11 +8,13 @@ import dev.holdfire.RepeatBlockedException;
 import dev.holdfire.RetryLimitException;
 import dev.holdfire.agent.engine.frame.FailureCount;
 import dev.holdfire.agent.engine.model.Attempt;
+import dev.holdfire.agent.engine.model.LostWrite;
 import dev.holdfire.agent.engine.model.Tool;
 import dev.holdfire.agent.ledger.Clock;
 import dev.holdfire.agent.ledger.Ending;
 import dev.holdfire.agent.ledger.Entry;
 import dev.holdfire.agent.ledger.LedgerException;
+import dev.holdfire.agent.ledger.Reason;
 import dev.holdfire.agent.log.Log;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -62,7 +64,7 @@ public final class Refusals {
       return words.askedOnceTooOften();
     }
     if (facts.halt != null) {
-      return words.halted(facts.halt.lost().attempt());
+      return words.halted(facts.halt.lost());
     }
     return switch (facts.attempt.decision()) {
       case REFUSE_RUNNING -> words.running();
@@ -78,10 +80,12 @@ public final class Refusals {
   }
 
   /** What the model is told besides the tool's own result or error. */
-  public static String lostAnswer(Tool tool) {
-    return "The answer to this "
-        + tool.name()
-        + " call was lost, so the action may have happened. "
+  public static String ofDoubt(Tool tool, @Nullable Reason reason) {
+    return (reason == Reason.LOST_ANSWER
+                ? "The answer to this %s call was lost"
+                : "This %s call ended without a clear result")
+            .formatted(tool.name())
+        + ", so the action may have happened. "
         + (tool.kind() == Tool.Kind.IDEMPOTENT
             ? "Do not repeat it in other words: only a call with exactly the same arguments is safe."
             : "Do not repeat it, with these or other arguments.")
@@ -112,16 +116,18 @@ public final class Refusals {
             + doubt());
   }
 
-  private Refusal halted(Attempt lost) {
+  private Refusal halted(LostWrite write) {
+    Attempt lost = write.attempt();
+    String earlier = "an earlier call to " + lost.tool().name() + " (invocation " + lost.id() + ")";
     return new Refusal(
         RepeatBlockedException.class,
         "The call to "
             + tool.name()
-            + " was not run: the answer to an earlier call to "
-            + lost.tool().name()
-            + " (invocation "
-            + lost.id()
-            + ") was lost, and that action may have happened."
+            + " was not run: "
+            + (write.reason() == Reason.LOST_ANSWER
+                ? "the answer to " + earlier + " was lost"
+                : earlier + " ended without a clear result")
+            + ", and that action may have happened."
             + " The hold lasts for this turn, or until that call is settled."
             + " Do not repeat it, in any words."
             + CHECK,
@@ -150,6 +156,7 @@ public final class Refusals {
             + (ending.outcome() == Outcome.PARTIAL
                 ? ", and part of it may have happened."
                 : ", and it may have happened.")
+            + why(ending.reason())
             + items(ending)
             + hold(earlier)
             + " Do not repeat it."
@@ -254,6 +261,22 @@ public final class Refusals {
         "The call to " + tool.name() + " (invocation " + own + ") " + predicate,
         Objects.requireNonNullElse(heldCall(), own),
         cause);
+  }
+
+  private static String why(@Nullable Reason reason) {
+    if (reason == null) {
+      return "";
+    }
+    String because =
+        switch (reason) {
+          case LOST_ANSWER -> "Its answer was lost";
+          case LEFT_A_TRACE -> "It had begun to write by then";
+          case CRASHED -> "Its process ended while it ran";
+          case DECLARED -> "The tool said so";
+          case NOTHING_SEEN, NEVER_SENT, REJECTED, ONLY_READ, ROLLED_BACK ->
+              "Nothing shows what it had done by then";
+        };
+    return " " + because + " (" + reason.name().toLowerCase(Locale.ROOT) + ").";
   }
 
   private static String hold(Entry earlier) {

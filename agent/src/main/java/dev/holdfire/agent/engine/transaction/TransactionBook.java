@@ -86,7 +86,9 @@ final class TransactionBook {
         entries.revise(
             claim,
             outcome,
-            () -> recording.endingOf(call, claim, outcome, own != null ? own : failure));
+            () ->
+                recording.endingOf(
+                    call, claim, outcome, finding.reason(), own != null ? own : failure));
         vacatePlaces(write);
         repeats.forEach(TransactionBook::vacatePlaces);
       }

@@ -25,6 +25,7 @@ final class LostWrites {
     LostWrite write =
         new LostWrite(
             lost.attemptForLinks(),
+            lost.conclusion().reason(),
             lost.isRecorded() ? lost.identity() : null,
             lost.admitted().ledgerKey());
     byInvocation.putIfAbsent(lost.id(), new Loss(write, response));

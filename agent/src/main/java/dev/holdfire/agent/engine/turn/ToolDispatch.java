@@ -222,7 +222,7 @@ public final class ToolDispatch extends Asking {
         method = call.method();
       }
       if (isLost && call.tool().enforced() && !call.defersToNestedWrite()) {
-        losses.put(call.id(), Refusals.lostAnswer(call.tool()));
+        losses.put(call.id(), Refusals.ofDoubt(call.tool(), call.conclusion().reason()));
       } else if (!call.outcome().isInDoubt()) {
         losses.remove(call.id());
       }

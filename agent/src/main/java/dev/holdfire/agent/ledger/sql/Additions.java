@@ -21,7 +21,9 @@ final class Additions {
       List.of(
           new Column("added_for", "TEXT"),
           new Column("user_fingerprint", "BIGINT"),
-          new Column("shared_call", "{bytes}"));
+          new Column("shared_call", "{bytes}"),
+          new Column("reason", "TEXT"),
+          new Column("reason_fence", "BIGINT"));
 
   private static final List<Index> CALL_INDEXES =
       List.of(new Index("holdfire_calls_set_aside", "(shared_call) WHERE shared_call IS NOT NULL"));

@@ -25,6 +25,9 @@ enum Layout {
   /** Takes {@link Rows#all}, and needs a condition. */
   final String update;
 
+  /** Takes {@link Rows#ended}, and needs a condition. */
+  final String end;
+
   Layout(boolean hasAdditions) {
     List<String> added = Additions.callColumns();
     List<String> stored = hasAdditions ? added : List.of();
@@ -41,6 +44,11 @@ enum Layout {
             + "UPDATE SET (%s) = (excluded.%s)"
                 .formatted(columns, columns.replace(", ", ", excluded."));
     update = "UPDATE holdfire_calls SET (%s) = (%s)".formatted(columns, values);
+    end =
+        "UPDATE holdfire_calls SET (%s) = (%s)"
+            .formatted(
+                Rows.STATE + (hasAdditions ? ", reason, reason_fence" : ""),
+                Rows.STATE_VALUES + (hasAdditions ? ", ?, ?" : ""));
   }
 
   private static String ifFresh(String column) {

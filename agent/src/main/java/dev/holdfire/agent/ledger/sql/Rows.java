@@ -10,10 +10,12 @@ import dev.holdfire.agent.ledger.Host;
 import dev.holdfire.agent.ledger.Origin;
 import dev.holdfire.agent.ledger.Origin.Slot;
 import dev.holdfire.agent.ledger.Origin.Windows;
+import dev.holdfire.agent.ledger.Reason;
 import dev.holdfire.agent.ledger.SpanRef;
 import dev.holdfire.agent.ledger.json.StoredResult;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
@@ -57,7 +59,35 @@ final class Rows {
   /** For {@link #ALL_VALUES}, and the added columns if the ledger has them. */
   Values all(Digest call, Entry entry, Layout layout) {
     Values first = first(call, entry);
-    return layout == Layout.FIRST ? first : first.and(added(entry.origin()));
+    return layout == Layout.FIRST ? first : first.and(added(entry.origin())).and(reason(entry));
+  }
+
+  /** For {@link Layout#end}. */
+  Values ended(Entry entry, Layout layout) {
+    return layout == Layout.FIRST ? state(entry) : state(entry).and(reason(entry));
+  }
+
+  /**
+   * The fence ties it to this outcome, since release 0.1.0 stores another and leaves the reason.
+   */
+  private static Values reason(Entry entry) {
+    Reason reason = entry.ending() == null ? null : entry.ending().reason();
+    return new Values()
+        .text(reason == null ? null : reason.name().toLowerCase(Locale.ROOT))
+        .number(entry.fence());
+  }
+
+  /** A name that a later release has stored is no reason to this one. */
+  private static @Nullable Reason reason(ResultSet row) throws SQLException {
+    if (row.getInt("crashed") != 0) {
+      return Reason.CRASHED;
+    }
+    String name =
+        row.getLong("reason_fence") == row.getLong("fence") ? row.getString("reason") : null;
+    return Arrays.stream(Reason.values())
+        .filter(known -> known.name().equalsIgnoreCase(name))
+        .findAny()
+        .orElse(null);
   }
 
   /** In the order of {@link Additions#callColumns}. */
@@ -92,7 +122,7 @@ final class Rows {
   }
 
   /** For {@link #STATE_VALUES}. */
-  Values state(Entry entry) {
+  private Values state(Entry entry) {
     Values values = new Values().number(entry.fence()).number(entry.running() ? owner : null);
     Ending ending = entry.ending();
     if (ending == null) {
@@ -176,6 +206,7 @@ final class Rows {
     Digest digest = digest(row, "result_digest");
     return new Ending(
         outcome(row.getString("outcome")),
+        reason(row),
         clock.now() - nanos(Math.max(0, row.getLong("now") - endedAt)),
         row.getString("error_class"),
         JsonColumns.items(row.getString("items")),

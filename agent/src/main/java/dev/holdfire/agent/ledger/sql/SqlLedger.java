@@ -39,9 +39,6 @@ public final class SqlLedger implements Ledger {
   private static final String COUNT =
       "UPDATE holdfire_calls SET attempts = ?, twin_refused = ?" + IF_UNCHANGED;
   private static final String REMOVE = "DELETE FROM holdfire_calls" + IF_UNCHANGED;
-  private static final String END =
-      "UPDATE holdfire_calls SET (%s) = (%s)".formatted(Rows.STATE, Rows.STATE_VALUES) + IF_FENCE;
-  private static final String END_AND_COUNT = END + " RETURNING attempts";
   private static final String NOTE_ITEMS = "UPDATE holdfire_calls SET items = ?" + IF_FENCE;
   private static final String HAS_FENCE = "SELECT 1 FROM holdfire_calls" + IF_FENCE;
   private static final String RESOLUTION =
@@ -177,9 +174,12 @@ public final class SqlLedger implements Ledger {
         (leavesReceipts || verdict != null)
             ? database.transact(session -> endWithTraces(session, call, seen, ended, verdict))
             : database.write(
-                session ->
-                    session.update(END, rows.state(ended).and(fenced(call, seen))) == 1
-                        || wasStoredByFirstTry(session, call, ended));
+                session -> {
+                  Layout layout = database.layout();
+                  Values values = rows.ended(ended, layout).and(fenced(call, seen));
+                  return session.update(layout.end + IF_FENCE, values) == 1
+                      || wasStoredByFirstTry(session, call, ended);
+                });
     if (isEnded) {
       quotes.takeOver(seen.id(), ending);
     }
@@ -263,12 +263,13 @@ public final class SqlLedger implements Ledger {
   private boolean endWithTraces(
       Session session, Digest call, Entry seen, Entry ended, @Nullable Verdict verdict)
       throws SQLException {
-    Values values = rows.state(ended).and(fenced(call, seen));
-    List<Integer> attempts = session.query(END_AND_COUNT, values, row -> row.getInt(1));
+    Layout layout = database.layout();
+    Values values = rows.ended(ended, layout).and(fenced(call, seen));
+    List<Integer> attempts =
+        session.query(layout.end + IF_FENCE + " RETURNING attempts", values, row -> row.getInt(1));
     if (attempts.isEmpty()) {
       return wasStoredByFirstTry(session, call, ended);
     }
-    Layout layout = database.layout();
     Entry counted = new Entry(ended.origin(), attempts.get(0), false, false, ended.ending());
     for (Map.Entry<Digest, Entry> receipt : counted.receipts(verdict == null).entrySet()) {
       Digest key = receipt.getKey();

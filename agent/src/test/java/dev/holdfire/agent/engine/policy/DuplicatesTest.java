@@ -14,6 +14,7 @@ import dev.holdfire.agent.engine.model.LostWrite;
 import dev.holdfire.agent.engine.model.Tool;
 import dev.holdfire.agent.identity.Digest;
 import dev.holdfire.agent.ledger.Origin;
+import dev.holdfire.agent.ledger.Reason;
 import java.util.List;
 import java.util.Objects;
 import org.junit.jupiter.api.DynamicTest;
@@ -21,7 +22,8 @@ import org.junit.jupiter.api.TestFactory;
 
 /** What observe mode counts as a duplicate. */
 class DuplicatesTest {
-  private static final LostWrite LOST = new LostWrite(attempt(WRITE), identity("lost", true), null);
+  private static final LostWrite LOST =
+      new LostWrite(attempt(WRITE), Reason.LOST_ANSWER, identity("lost", true), null);
   private static final Duplicates.Retry PAST_A_STOP = new Duplicates.Retry("library", true, true);
 
   @TestFactory

@@ -15,14 +15,19 @@ import static dev.holdfire.agent.engine.policy.Samples.tool;
 
 import dev.holdfire.NotAppliedException;
 import dev.holdfire.Outcome;
+import dev.holdfire.agent.config.Settings;
 import dev.holdfire.agent.engine.evidence.Observations;
+import dev.holdfire.agent.engine.evidence.Steps;
 import dev.holdfire.agent.engine.model.Conclusion;
 import dev.holdfire.agent.engine.model.Evidence;
 import dev.holdfire.agent.engine.model.SendOutcome;
 import dev.holdfire.agent.engine.model.Tool;
 import java.net.SocketTimeoutException;
 import java.util.List;
+import java.util.Map;
+import java.util.Properties;
 import java.util.concurrent.CancellationException;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 
@@ -71,6 +76,68 @@ class OutcomesTest {
             NOT_APPLIED));
   }
 
+  /** The tables of docs/evidence.md. */
+  @TestFactory
+  List<DynamicTest> evidence() {
+    Throwable error = new IllegalStateException();
+    Throwable timeout = new SocketTimeoutException();
+    Throwable listed = new Rejected();
+    Consumer<Steps> refused = steps -> steps.writeEnded("post", SendOutcome.NEVER_SENT);
+    Consumer<Steps> throttled = steps -> steps.writeEnded("post", SendOutcome.TURNED_AWAY);
+    Consumer<Steps> accepted = steps -> steps.writeEnded("other post", SendOutcome.ANSWERED);
+    Consumer<Steps> read = steps -> steps.readEnded("get", SendOutcome.ANSWERED);
+    Consumer<Steps> nothing = steps -> {};
+    return List.of(
+        row("never sent", find("", refused, error), "NOT_APPLIED NEVER_SENT"),
+        row("turned away", find("", throttled, error), "NOT_APPLIED REJECTED"),
+        row(
+            "a read timed out",
+            find("", steps -> steps.readEnded("get", SendOutcome.LOST), timeout),
+            "NOT_APPLIED ONLY_READ"),
+        row(
+            "its own error after a read",
+            find("", read, error),
+            "NOT_APPLIED ONLY_READ, stops retries"),
+        row("a timeout after a read", find("", read, timeout), "UNKNOWN LOST_ANSWER"),
+        row("an Error", find("", refused, new OutOfMemoryError()), "UNKNOWN NOTHING_SEEN"),
+        row(
+            "a trace before",
+            find("", refused.andThen(Steps::trace), error),
+            "UNKNOWN LEFT_A_TRACE"),
+        row("a write before", find("", accepted.andThen(refused), error), "UNKNOWN LEFT_A_TRACE"),
+        row(
+            "a write under way",
+            find("", refused.andThen(steps -> steps.writeBegan("post")), error),
+            "UNKNOWN LEFT_A_TRACE"),
+        row(
+            "accepted, sent again and turned away",
+            find(
+                "",
+                accepted
+                    .andThen(steps -> steps.writeBegan("other post"))
+                    .andThen(steps -> steps.writeEnded("other post", SendOutcome.REJECTED)),
+                error),
+            "UNKNOWN LEFT_A_TRACE"),
+        row("nothing seen", find("", nothing, error), "UNKNOWN NOTHING_SEEN"),
+        row(
+            "nothing seen, complete",
+            find("evidence=complete", nothing, error),
+            "NOT_APPLIED NOTHING_SEEN"),
+        row(
+            "a timeout, complete",
+            find("evidence=complete", nothing, timeout),
+            "UNKNOWN LOST_ANSWER"),
+        row("never sent, off", find("evidence=off", refused, error), "UNKNOWN NOTHING_SEEN"),
+        row("returns after being turned away", find("", throttled, null), "NOT_APPLIED REJECTED"),
+        row(
+            "returns after that and a write",
+            find("", throttled.andThen(accepted), null),
+            "APPLIED null"),
+        row("returns after a read", find("", read, null), "APPLIED null"),
+        row("a listed error after a write", find("", accepted, listed), "PARTIAL LEFT_A_TRACE"),
+        row("the same, off", find("evidence=off", accepted, listed), "NOT_APPLIED DECLARED"));
+  }
+
   @TestFactory
   List<DynamicTest> whatFollows() {
     Throwable timeout = new SocketTimeoutException();
@@ -91,6 +158,22 @@ class OutcomesTest {
 
   private static Outcome classify(Evidence seen, Throwable error) {
     return Outcomes.classify(LISTING, seen, error).outcome();
+  }
+
+  private static String find(String settings, Consumer<Steps> body, Throwable error) {
+    Tool tool =
+        new Tool.Builder(
+                Settings.read(settings, new Properties(), Map.of()),
+                Tool.Kind.MUTATING,
+                "tool",
+                "Tools#tool")
+            .notAppliedOn(Rejected.class.getName())
+            .build();
+    Outcomes.Finding found = Outcomes.classify(tool, seen(all -> body.accept(all.steps())), error);
+    return found.outcome()
+        + " "
+        + found.reason()
+        + (found.isToolsOwnError() ? ", stops retries" : "");
   }
 
   private static String conclude(Tool tool, Outcome outcome, Throwable error) {
