@@ -93,6 +93,12 @@
           <scope>test</scope>
         </dependency>
         <dependency>
+          <groupId>javax.mail</groupId>
+          <artifactId>mail</artifactId>
+          <version>1.4.7</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
           <groupId>io.lettuce</groupId>
           <artifactId>lettuce-core</artifactId>
           <scope>test</scope>

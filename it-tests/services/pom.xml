@@ -18,6 +18,8 @@
     <grpc.version>1.85.1</grpc.version>
     <lettuce.version>7.9.0.RELEASE</lettuce.version>
     <openai.version>4.109.0</openai.version>
+    <mail.group>org.eclipse.angus</mail.group>
+    <mail.version>2.0.5</mail.version>
     <netty.version>4.2.17.Final</netty.version>
   </properties>
 
@@ -114,6 +116,18 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>${mail.group}</groupId>
+      <artifactId>jakarta.mail</artifactId>
+      <version>${mail.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-context-support</artifactId>
+      <version>6.2.19</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>io.github.resilience4j</groupId>
       <artifactId>resilience4j-retry</artifactId>
       <version>${resilience4j.version}</version>
@@ -174,6 +188,8 @@
         <grpc.version>1.58.0</grpc.version>
         <lettuce.version>6.2.7.RELEASE</lettuce.version>
         <openai.version>2.20.1</openai.version>
+        <mail.group>com.sun.mail</mail.group>
+        <mail.version>2.0.1</mail.version>
         <netty.version>4.1.138.Final</netty.version>
       </properties>
       <dependencies>

@@ -15,7 +15,6 @@ import dev.holdfire.agent.engine.model.Conclusion;
 import dev.holdfire.agent.engine.model.Decision;
 import dev.holdfire.agent.engine.model.Errors;
 import dev.holdfire.agent.engine.model.Evidence;
-import dev.holdfire.agent.engine.model.HarmlessStep;
 import dev.holdfire.agent.engine.model.InvocationIds;
 import dev.holdfire.agent.engine.model.Telemetry;
 import dev.holdfire.agent.engine.model.Tool;
@@ -33,6 +32,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -469,10 +469,10 @@ public final class Call extends Surrounding implements Entered {
         steps.nestedReadFailed(ended.error());
       }
     } else if (inner.outcome() == Outcome.NOT_APPLIED) {
-      HarmlessStep last = inner.evidence().activity().lastStep();
-      if (last != null) {
-        steps.harmless(last);
-      }
+      Evidence.Activity activity = inner.evidence().activity();
+      Stream.of(activity.lastTurnedAway(), activity.lastStep())
+          .filter(Objects::nonNull)
+          .forEach(steps::harmless);
     } else if (!inner.tool.isDeclaredWrite()) {
       // Declared writes are counted in the effects, where a rollback can still take them back.
       steps.trace();

@@ -1,6 +1,7 @@
 package dev.holdfire.agent.engine.model;
 
 import dev.holdfire.Outcome;
+import dev.holdfire.agent.ledger.Reason;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +39,14 @@ public record Evidence(
       @Nullable HarmlessStep lastStep,
       @Nullable HarmlessStep lastTurnedAway) {
     public static final Activity NONE = new Activity(false, false, null, null);
+
+    /** Why it changed nothing. A call whose write was turned away has not "only read". */
+    public Reason reason() {
+      Reason ofLast = lastStep == null ? Reason.NOTHING_SEEN : lastStep.reason();
+      return ofLast == Reason.ONLY_READ && lastTurnedAway != null
+          ? lastTurnedAway.reason()
+          : ofLast;
+    }
   }
 
   /** The outcome that the tool or its framework has stated, if either has. */

@@ -43,8 +43,7 @@ public final class Outcomes {
       return ofDeclaredError(tool, seen);
     }
     boolean isProof = usesEvidence(tool) && !leftTrace(seen) && !(error instanceof Error);
-    Finding harmless =
-        isProof ? ofErrorWithoutTrace(tool, seen.activity().lastStep(), error) : null;
+    Finding harmless = isProof ? ofErrorWithoutTrace(tool, seen.activity(), error) : null;
     return harmless != null ? harmless : new Finding(Outcome.UNKNOWN, reasonForDoubt(seen, error));
   }
 
@@ -100,15 +99,16 @@ public final class Outcomes {
 
   /** Null if the lack of a trace proves nothing. */
   private static @Nullable Finding ofErrorWithoutTrace(
-      Tool tool, @Nullable HarmlessStep last, Throwable error) {
+      Tool tool, Evidence.Activity activity, Throwable error) {
+    HarmlessStep last = activity.lastStep();
     if (Errors.isLoss(error) && (last == null || !last.explainsLoss())) {
       return null;
     }
     if (tool.evidence() == Settings.EvidenceMode.COMPLETE) {
-      return new Finding(Outcome.NOT_APPLIED, last == null ? Reason.NOTHING_SEEN : last.reason());
+      return new Finding(Outcome.NOT_APPLIED, activity.reason());
     }
     boolean isOwnError = last == HarmlessStep.READ && tool.kind() == Tool.Kind.MUTATING;
-    return last == null ? null : new Finding(Outcome.NOT_APPLIED, last.reason(), isOwnError);
+    return last == null ? null : new Finding(Outcome.NOT_APPLIED, activity.reason(), isOwnError);
   }
 
   private static Reason reasonForDoubt(Evidence seen, Throwable error) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.holdfire.it.harness.Collector;
 import dev.holdfire.it.harness.Reply;
+import dev.holdfire.it.harness.SmtpServer;
 import feign.Feign;
 import feign.RequestLine;
 import io.grpc.CallOptions;
@@ -32,6 +33,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executors;
+import javax.mail.Message;
+import javax.mail.Session;
+import javax.mail.Transport;
+import javax.mail.internet.MimeMessage;
 import okhttp3.OkHttpClient;
 import okhttp3.Request;
 import org.apache.http.client.methods.HttpDelete;
@@ -62,6 +67,7 @@ final class Clients {
         client("Apache HttpClient 4", Clients::apache4).notProtected(),
         client("Apache HttpAsyncClient 4", Clients::apache4Async),
         client("Apache HttpClient 5", Clients::apache5),
+        Use.of("JavaMail", 1, Clients::mail),
         client(
             "Feign",
             arrivals -> {
@@ -213,6 +219,20 @@ final class Clients {
     @Override
     public InputStream parse(InputStream stream) {
       return stream;
+    }
+  }
+
+  private static int mail() throws IOException {
+    try (SmtpServer server = new SmtpServer((step, text) -> null)) {
+      MimeMessage message =
+          new MimeMessage(Session.getInstance(SmtpServer.clientSettings(server.port())));
+      return Tools.write(
+          () -> {
+            message.setRecipients(Message.RecipientType.TO, "ann@example.test");
+            message.setText("Your order has shipped.");
+            Transport.send(message);
+            return server.delivered().size();
+          });
     }
   }
 }

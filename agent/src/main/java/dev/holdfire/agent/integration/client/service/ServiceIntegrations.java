@@ -5,6 +5,7 @@ import dev.holdfire.agent.integration.client.service.aws.AwsCrtIntegration;
 import dev.holdfire.agent.integration.client.service.aws.AwsIntegration;
 import dev.holdfire.agent.integration.client.service.grpc.GrpcIntegration;
 import dev.holdfire.agent.integration.client.service.lettuce.LettuceIntegration;
+import dev.holdfire.agent.integration.client.service.mail.MailIntegration;
 import dev.holdfire.agent.integration.client.service.openai.OpenAiIntegration;
 import dev.holdfire.agent.weave.hook.Integration;
 import java.util.List;
@@ -19,6 +20,7 @@ public final class ServiceIntegrations {
         new AwsCrtIntegration(),
         new GrpcIntegration(),
         new LettuceIntegration(),
+        new MailIntegration(),
         new OpenAiIntegration());
   }
 }
