@@ -133,6 +133,24 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.apache.tomcat.embed</groupId>
+      <artifactId>tomcat-embed-core</artifactId>
+      <version>11.0.29</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.jetty</groupId>
+      <artifactId>jetty-server</artifactId>
+      <version>12.1.13</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-transport</artifactId>
+      <version>4.2.21.Final</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
       <version>2.0.20</version>
@@ -200,7 +218,7 @@
       <properties>
         <spring.version>6.2.19</spring.version>
         <it.classes>${it.newest-classes}</it.classes>
-        <failsafe.includes>**/SpringRetryableIT.java</failsafe.includes>
+        <failsafe.includes>**/SpringRetryableIT.java,**/PeriodicTasksIT.java,**/BackgroundWorkIT.java</failsafe.includes>
       </properties>
     </profile>
     <profile>

@@ -21,6 +21,9 @@ public abstract class HoldfireTasks {
 
   public abstract @Nullable Object forkJoinRuns(Object task);
 
+  /** In place of {@link #restore}. */
+  public abstract void forkJoinRan(@Nullable Object displaced);
+
   public abstract @Nullable Object stageFires(Object stage);
 
   /** In place of {@link #restore}. A stage that is spent has run, and is never tried again. */

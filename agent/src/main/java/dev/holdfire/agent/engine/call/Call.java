@@ -6,6 +6,7 @@ import dev.holdfire.agent.engine.evidence.Observations;
 import dev.holdfire.agent.engine.evidence.Steps;
 import dev.holdfire.agent.engine.frame.FailureCounts;
 import dev.holdfire.agent.engine.frame.Frame;
+import dev.holdfire.agent.engine.frame.Tick;
 import dev.holdfire.agent.engine.journal.Claim;
 import dev.holdfire.agent.engine.journal.Journal;
 import dev.holdfire.agent.engine.model.Attempt;
@@ -160,6 +161,11 @@ public final class Call extends Surrounding implements Entered {
   /** Whether the identical call of another signed-in user is a different call. */
   boolean isPerUser() {
     return !hasKey() && caller().tellsUsersApart(tool.scopeFrom());
+  }
+
+  /** The tick around it, if nothing else could tell one tick's call from the next one's. */
+  @Nullable Tick distinguishingTick() {
+    return tick() == null || !isRecorded() || hasKey() || tool.hasParameters() ? null : tick();
   }
 
   /** What the loop guard counts it as, given the halt that forbids it. */

@@ -1,6 +1,7 @@
 package dev.holdfire.agent.engine.call;
 
 import dev.holdfire.agent.engine.frame.FailureCount;
+import dev.holdfire.agent.engine.frame.Tick;
 import dev.holdfire.agent.engine.journal.EarlierCalls;
 import dev.holdfire.agent.engine.journal.Journal;
 import dev.holdfire.agent.engine.journal.Place;
@@ -105,6 +106,7 @@ final class LedgerAdmission {
 
   private Decision decide(Entry earlier, boolean isKnownRepeat, @Nullable FailureCount failures) {
     long now = parts.clock.now();
+    Tick tick = call.distinguishingTick();
     return Decisions.admit(
         new Decisions.Facts(
             tool,
@@ -112,6 +114,7 @@ final class LedgerAdmission {
             call.identity().boundArguments(),
             isKnownRepeat,
             Cap.isReached(failures, now),
+            tick != null && !tick.mayHaveMade(call.identity().digest()),
             now));
   }
 

@@ -4,6 +4,7 @@ import dev.holdfire.Outcome;
 import dev.holdfire.agent.config.Settings;
 import dev.holdfire.agent.engine.frame.FailureCountRoom;
 import dev.holdfire.agent.engine.frame.FailureCounts;
+import dev.holdfire.agent.engine.frame.Tick;
 import dev.holdfire.agent.engine.journal.Claim;
 import dev.holdfire.agent.engine.model.Errors;
 import dev.holdfire.agent.engine.model.Explanations;
@@ -161,6 +162,10 @@ public final class Settlement {
         (transaction != null && transaction.holdsBack(claim))
             ? reportForNow(call, transaction, result, error)
             : report(call, error);
+    Tick tick = call.distinguishingTick();
+    if (tick != null) {
+      tick.made(call.identity().digest());
+    }
     if (call.parent() != null) {
       Surrounding.Ended ended = new Surrounding.Ended(call, result, error, isCounted);
       call.tellOuter(frame -> frame.callEnded(ended));

@@ -9,7 +9,7 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The failure counts of one outermost retry or turn, or of one thread. */
+/** The failure counts of one outermost retry or turn, or of one job on a thread. */
 public final class FailureCounts {
   /**
    * So many need no place in the {@link FailureCountRoom}, so a flood cannot lift a retry's cap.
@@ -42,8 +42,8 @@ public final class FailureCounts {
   }
 
   /**
-   * Those that a call inside this frame is counted in: the thread's own, outside any retry and
-   * turn.
+   * Those that a call inside this frame is counted in: those of the thread's job, outside any retry
+   * and turn.
    */
   public static FailureCounts forCallIn(@Nullable Frame frame) {
     FailureCounts shared = around(frame);

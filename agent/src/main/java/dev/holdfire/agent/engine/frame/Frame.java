@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Something that surrounds a call: a scope, a request, a retry's attempt or another call.
  *
- * <p>A task may outlive the frames that it captured. Each frame therefore copies the caller and the
- * runs of its parent, which go on holding, and closed frames drop out of the chain.
+ * <p>A task may outlive the frames that it captured. Each frame therefore copies the caller, the
+ * runs and the tick of its parent, which go on holding, and closed frames drop out of the chain.
  */
 public abstract class Frame {
   private static final VarHandle CLOSED =
@@ -19,6 +19,7 @@ public abstract class Frame {
   private final Caller caller;
   private final List<RequestRun> runs;
   private final @Nullable RequestRun ownRun;
+  private final @Nullable Tick tick;
 
   /** It need not be volatile, since an outdated parent only has closed frames in its chain. */
   private @Nullable Frame parent;
@@ -32,6 +33,16 @@ public abstract class Frame {
     this.caller = caller;
     this.runs = run == null ? inherited : run.inside(inherited);
     this.ownRun = run;
+    this.tick = parent == null ? null : parent.tick;
+    this.parent = unclosed(parent);
+  }
+
+  /** One that hands down the caller and runs of a frame which need not be its parent. */
+  Frame(@Nullable Frame parent, @Nullable Frame source, @Nullable Tick tick) {
+    this.caller = callerOf(source);
+    this.runs = source == null ? List.of() : source.runs;
+    this.ownRun = null;
+    this.tick = tick;
     this.parent = unclosed(parent);
   }
 
@@ -64,6 +75,11 @@ public abstract class Frame {
   /** The runs of requests that it is in, innermost first. */
   public final List<RequestRun> runs() {
     return runs;
+  }
+
+  /** The tick of a periodic task that it is in. */
+  public final @Nullable Tick tick() {
+    return tick;
   }
 
   /** The nearest open frame around it. The chain is shortened, so that tasks cannot grow it. */

@@ -1,5 +1,6 @@
 package dev.holdfire.agent.engine.frame;
 
+import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -52,9 +53,24 @@ public final class Frames {
    * {@link #endTask} its look-up.
    */
   public static @Nullable Object beginTask(@Nullable Frame captured) {
-    ThreadState here = ThreadState.current();
+    return beginTask(captured, ThreadState.current());
+  }
+
+  private static @Nullable Object beginTask(@Nullable Frame captured, ThreadState here) {
     Frame displaced = resume(captured, here);
     return captured == null && displaced == null ? here : displaced;
+  }
+
+  /** As {@link #beginTask}, for a task that also has failure counts of its own. */
+  public static @Nullable Object beginJob(@Nullable Frame captured) {
+    ThreadState here = ThreadState.current();
+    here.beginJob();
+    return beginTask(captured, here);
+  }
+
+  public static void endJob(@Nullable Object begun) {
+    (begun instanceof ThreadState here ? here : ThreadState.current()).endJob();
+    endTask(begun);
   }
 
   /** True only if the task had captured nothing. */
@@ -62,10 +78,11 @@ public final class Frames {
     return begun instanceof ThreadState;
   }
 
-  /** Drops a worker's frames for good. What it returns, for {@link #nextTask}, keeps none alive. */
+  /** Drops a worker's frames and failure counts for good. Returns what {@link #nextTask} takes. */
   public static Object idle() {
     ThreadState here = ThreadState.current();
     here.hide();
+    here.dropFailureCounts();
     return here;
   }
 
@@ -98,6 +115,19 @@ public final class Frames {
     } finally {
       restore(displaced);
     }
+  }
+
+  /** The task, to be done under a captured frame or none, on whichever thread calls it. */
+  public static <T extends @Nullable Object> Callable<T> bound(
+      @Nullable Frame captured, Callable<T> task) {
+    return () -> {
+      Frame displaced = resume(captured);
+      try {
+        return task.call();
+      } finally {
+        restore(displaced);
+      }
+    };
   }
 
   /** For a thread that runs one task: it keeps the frame for life. */

@@ -20,7 +20,14 @@ public final class ThreadState {
   private @Nullable Frame top;
   private @Nullable Frame borrowed;
   private Caller startedFor = Caller.NOBODY;
-  private @Nullable FailureCounts failureCounts;
+
+  /** How many jobs the thread is inside. One that waits in a join runs others meanwhile. */
+  private int jobs;
+
+  private @Nullable JobCounts jobCounts;
+
+  /** The counts of the innermost job that has called a tool, and of those around it. */
+  private record JobCounts(int job, FailureCounts counts, @Nullable JobCounts outer) {}
 
   public static ThreadState current() {
     return CURRENT.get();
@@ -88,10 +95,29 @@ public final class ThreadState {
     return swap(borrowed == null && !startedFor.isFromThread() ? null : NO_FRAME);
   }
 
-  FailureCounts failureCounts() {
-    if (failureCounts == null) {
-      failureCounts = new FailureCounts();
+  /** A task, served request or delivered message begins, with failure counts of its own. */
+  public void beginJob() {
+    jobs++;
+  }
+
+  public void endJob() {
+    jobs--;
+    while (jobCounts != null && jobCounts.job > jobs) {
+      jobCounts = jobCounts.outer;
     }
-    return failureCounts;
+  }
+
+  /** For a pool's worker between two tasks, which is inside no job. */
+  void dropFailureCounts() {
+    if (jobCounts != null) {
+      jobCounts = null;
+    }
+  }
+
+  FailureCounts failureCounts() {
+    if (jobCounts == null || jobCounts.job != jobs) {
+      jobCounts = new JobCounts(jobs, new FailureCounts(), jobCounts);
+    }
+    return jobCounts.counts;
   }
 }

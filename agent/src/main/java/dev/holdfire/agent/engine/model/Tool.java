@@ -84,6 +84,10 @@ public record Tool(
     return kind == Kind.MUTATING || kind == Kind.UNCLASSIFIED;
   }
 
+  public boolean hasParameters() {
+    return !signature.endsWith("()");
+  }
+
   /** Starts from the defaults in the settings. */
   public static final class Builder {
     private final String signature;

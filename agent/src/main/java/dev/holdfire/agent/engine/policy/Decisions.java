@@ -9,6 +9,7 @@ import dev.holdfire.agent.identity.Digest;
 import dev.holdfire.agent.ledger.Ending;
 import dev.holdfire.agent.ledger.Entry;
 import dev.holdfire.agent.ledger.Origin;
+import dev.holdfire.agent.ledger.Reason;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,8 @@ public final class Decisions {
    * @param isKnownRepeat whether the earlier call is of an earlier run of the same request, or was
    *     in doubt until this attempt's probe found it
    * @param isAtCap whether the failures of the earlier call have reached the cap
+   * @param isNewTick whether the tool has no key and no arguments, and this is the first call to it
+   *     in a tick of a periodic task
    */
   public record Facts(
       Tool tool,
@@ -29,6 +32,7 @@ public final class Decisions {
       @Nullable Digest boundArguments,
       boolean isKnownRepeat,
       boolean isAtCap,
+      boolean isNewTick,
       long now) {}
 
   private Decisions() {}
@@ -47,6 +51,9 @@ public final class Decisions {
     if (earlier.running() || ending == null) {
       return Decision.REFUSE_RUNNING;
     }
+    if (facts.isNewTick && ending.outcome() != Outcome.APPLIED && !mayHaveLostAnswer(ending)) {
+      return Decision.RUN_NEW;
+    }
     return switch (ending.outcome()) {
       case UNKNOWN, PARTIAL ->
           facts.tool.kind() == Tool.Kind.IDEMPOTENT
@@ -57,9 +64,24 @@ public final class Decisions {
         if (facts.isKnownRepeat || facts.now - ending.at() < earlier.origin().windows().replay()) {
           yield Decision.REPLAY;
         }
-        yield earlier.twinRefused() ? Decision.REFUSE_APPLIED : Decision.RUN_NEW;
+        yield earlier.twinRefused() && !facts.isNewTick
+            ? Decision.REFUSE_APPLIED
+            : Decision.RUN_NEW;
       }
     };
+  }
+
+  private static boolean mayHaveLostAnswer(Ending ending) {
+    if (!ending.outcome().isInDoubt()) {
+      return false;
+    }
+    Reason reason = ending.reason();
+    // A record of release 0.1.0 has no reason. A tool that reports UNKNOWN has lost an answer.
+    return reason == null
+        || reason == Reason.LOST_ANSWER
+        || reason == Reason.CRASHED
+        || (reason == Reason.DECLARED && ending.outcome() == Outcome.UNKNOWN)
+        || ending.items().containsValue(Outcome.UNKNOWN);
   }
 
   /** The decision for a further attempt of an invocation that is safe to try again. */

@@ -96,7 +96,7 @@ public final class ForkJoinIntegration implements Integration {
 
     @Advice.OnMethodExit(onThrowable = Throwable.class)
     static void exit(@Advice.Enter @Nullable Object displaced) {
-      HoldfireTasks.agent.restore(displaced);
+      HoldfireTasks.agent.forkJoinRan(displaced);
     }
   }
 }

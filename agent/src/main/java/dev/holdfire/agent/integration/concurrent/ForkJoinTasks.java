@@ -2,10 +2,12 @@ package dev.holdfire.agent.integration.concurrent;
 
 import dev.holdfire.agent.engine.frame.Frame;
 import dev.holdfire.agent.engine.frame.Frames;
+import dev.holdfire.agent.engine.frame.HandedDown;
 import dev.holdfire.agent.heap.Classes;
 import java.lang.reflect.Field;
 import java.util.concurrent.CompletableFuture.AsynchronousCompletionTask;
 import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class ForkJoinTasks {
   private static final String ADAPTERS = "java.util.concurrent.ForkJoinTask$";
+  private static final boolean HAS_SCHEDULER =
+      ScheduledExecutorService.class.isAssignableFrom(ForkJoinPool.class);
   private static final TaskFrames CAPTURED = new TaskFrames();
 
   private ForkJoinTasks() {}
@@ -39,6 +43,9 @@ final class ForkJoinTasks {
 
   /** A stage gets its frames when it fires, also if it is run as a task. */
   static @Nullable Frame takeForRun(Object task) {
+    if (HAS_SCHEDULER && isPeriodic(task)) {
+      return HandedDown.newTick(null);
+    }
     return peek(task) == null || isStage(task) ? null : take(task);
   }
 

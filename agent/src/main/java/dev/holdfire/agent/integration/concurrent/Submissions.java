@@ -2,12 +2,14 @@ package dev.holdfire.agent.integration.concurrent;
 
 import dev.holdfire.agent.engine.frame.Frame;
 import dev.holdfire.agent.engine.frame.Frames;
+import dev.holdfire.agent.engine.frame.HandedDown;
 import dev.holdfire.agent.heap.WeakIdentityMap;
 import java.util.Arrays;
 import java.util.concurrent.CompletableFuture.AsynchronousCompletionTask;
 import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.RunnableScheduledFuture;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +29,7 @@ final class Submissions {
     if (hasOwnFrames(task) || (!Frames.mayCapture() && noted(pool, task) == null)) {
       return;
     }
-    if (task instanceof RunnableScheduledFuture<?> timed && timed.isPeriodic()) {
+    if (isPeriodic(task)) {
       return;
     }
     Frame frame = Frames.capture();
@@ -39,6 +41,12 @@ final class Submissions {
     } else if (frame != null) {
       FUTURES.put(task, frame);
     }
+  }
+
+  static @Nullable Frame takeForRun(Object pool, @Nullable Object task) {
+    return pool instanceof ScheduledThreadPoolExecutor && isPeriodic(task)
+        ? HandedDown.newTick(null)
+        : takeFirst(pool, task);
   }
 
   static @Nullable Frame takeFirst(Object pool, @Nullable Object task) {
@@ -98,6 +106,10 @@ final class Submissions {
     return task instanceof ForkJoinTask
         && task instanceof AsynchronousCompletionTask
         && task.getClass().getClassLoader() == null;
+  }
+
+  private static boolean isPeriodic(@Nullable Object task) {
+    return task instanceof RunnableScheduledFuture<?> timed && timed.isPeriodic();
   }
 
   private static boolean runsOnce(Object task) {

@@ -14,7 +14,7 @@ public final class Tasks extends HoldfireTasks {
   /** Also loads the classes that the hooks need, before one runs where no lock may be taken. */
   public static void install() {
     Tasks tasks = new Tasks();
-    tasks.restore(tasks.forkJoinRuns(tasks));
+    tasks.forkJoinRan(tasks.forkJoinRuns(tasks));
     tasks.poolRuns(tasks, null, tasks.poolIdles());
     Frames.capture();
     Janitor.everySecond(RejectedTasks::review);
@@ -45,7 +45,12 @@ public final class Tasks extends HoldfireTasks {
 
   @Override
   public @Nullable Object forkJoinRuns(Object task) {
-    return Frames.beginTask(ForkJoinTasks.takeForRun(task));
+    return Frames.beginJob(ForkJoinTasks.takeForRun(task));
+  }
+
+  @Override
+  public void forkJoinRan(@Nullable Object displaced) {
+    Frames.endJob(displaced);
   }
 
   @Override
@@ -84,7 +89,7 @@ public final class Tasks extends HoldfireTasks {
 
   @Override
   public void poolRuns(Object pool, @Nullable Object task, Object idle) {
-    Frames.nextTask(Submissions.takeFirst(pool, task), idle);
+    Frames.nextTask(Submissions.takeForRun(pool, task), idle);
   }
 
   @Override

@@ -5,6 +5,8 @@ import dev.holdfire.agent.config.Settings;
 import dev.holdfire.agent.integration.host.kafka.SpringKafkaIntegration;
 import dev.holdfire.agent.integration.host.security.PrincipalIntegration;
 import dev.holdfire.agent.integration.host.security.ReactivePrincipalIntegration;
+import dev.holdfire.agent.integration.host.server.ServersIntegration;
+import dev.holdfire.agent.integration.host.task.SpringTasksIntegration;
 import dev.holdfire.agent.integration.host.tenant.MdcIntegration;
 import dev.holdfire.agent.integration.host.transaction.PostgresCommitIntegration;
 import dev.holdfire.agent.integration.host.transaction.SpringTransactionIntegration;
@@ -13,7 +15,7 @@ import dev.holdfire.agent.weave.hook.Integration;
 import java.util.ArrayList;
 import java.util.List;
 
-/** What surrounds a tool in a service: transactions, messages and tenants. */
+/** What surrounds a tool in a service: servers, tasks, transactions, messages and tenants. */
 public final class HostIntegrations {
   private HostIntegrations() {}
 
@@ -21,6 +23,8 @@ public final class HostIntegrations {
     List<Integration> all =
         new ArrayList<>(
             List.of(
+                new ServersIntegration(),
+                new SpringTasksIntegration(),
                 new SpringTransactionIntegration(),
                 new PostgresCommitIntegration(),
                 new UnfollowedIntegration()));

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.holdfire.Holdfire;
 import dev.holdfire.Incidental;
 import dev.holdfire.Mutating;
+import dev.holdfire.ReadOnly;
 import dev.holdfire.RepeatBlockedException;
 import dev.holdfire.it.harness.Fork;
 import dev.holdfire.it.harness.ForkedTest;
@@ -39,6 +40,26 @@ class RedeliveryIT extends KafkaCase {
     deliverTenTimes();
 
     assertThat(mail.count()).isEqualTo(10);
+  }
+
+  @ForkedTest(bothWays = true)
+  void failuresOfOneDeliveryDoNotCountAgainstTheNext() throws Exception {
+    mail.losingAnswers(4);
+    publish(topic, "order");
+
+    listen(
+        record -> {
+          results.add(findAddress(topic));
+          finish();
+        });
+    awaitRecords(1);
+
+    assertThat(results).containsExactly("#5");
+  }
+
+  @ReadOnly
+  String findAddress(String customer) {
+    return mail.send(customer);
   }
 
   @ForkedTest(bothWays = true)

@@ -5,7 +5,6 @@ import dev.holdfire.agent.engine.frame.Frame;
 import dev.holdfire.agent.engine.frame.Frames;
 import dev.holdfire.agent.heap.WeakIdentityMap;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import net.bytebuddy.asm.Advice;
 import net.bytebuddy.asm.Advice.AssignReturned.ToArguments.ToArgument;
 import org.jspecify.annotations.Nullable;
@@ -21,19 +20,8 @@ final class HandOffAdvice {
     @Advice.OnMethodEnter(inline = false)
     @Advice.AssignReturned.ToArguments(@ToArgument(1))
     static Scheduler enter(@Advice.Argument(1) Scheduler scheduler) {
-      return (task, delay, unit) -> scheduler.schedule(bound(task), delay, unit);
-    }
-
-    private static Callable<?> bound(Callable<?> task) {
-      Frame captured = Frames.capture();
-      return () -> {
-        Frame displaced = Frames.resume(captured);
-        try {
-          return task.call();
-        } finally {
-          Frames.restore(displaced);
-        }
-      };
+      return (task, delay, unit) ->
+          scheduler.schedule(Frames.bound(Frames.capture(), task), delay, unit);
     }
   }
 
