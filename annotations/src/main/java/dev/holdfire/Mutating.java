@@ -65,7 +65,7 @@ public @interface Mutating {
   /**
    * Says that all the tool's effects are in the surrounding Spring-managed transaction. A confirmed
    * rollback then counts as {@link Outcome#NOT_APPLIED}, so deadlock and optimistic-lock retries
-   * keep working. Otherwise a rollback leaves the write in doubt.
+   * keep working. Without it, that holds only for a tool that was seen to write nothing but rows.
    */
   boolean transactional() default false;
 

@@ -53,21 +53,24 @@ final class LoadedClasses {
     chosen.forEach(sites::weaveInheritedBodies);
   }
 
-  /** All in one pause, unless one class spoils it for the others. */
-  static void retransform(Instrumentation instrumentation, List<Class<?>> types) {
+  /** All in one pause, unless one class spoils it for the others. Returns those that failed. */
+  static List<Class<?>> retransform(Instrumentation instrumentation, List<Class<?>> types) {
     try {
       if (!types.isEmpty()) {
         instrumentation.retransformClasses(types.toArray(Class<?>[]::new));
       }
+      return List.of();
     } catch (UnmodifiableClassException | RuntimeException | LinkageError | InternalError fault) {
       if (types.size() == 1) {
         Log.warnOnce(
             "%s is not protected: it is loaded already, and could not be changed (%s)."
                 .formatted(types.get(0).getName(), fault));
-        return;
+        return types;
       }
-      retransform(instrumentation, types.subList(0, types.size() / 2));
-      retransform(instrumentation, types.subList(types.size() / 2, types.size()));
+      int half = types.size() / 2;
+      List<Class<?>> failed = new ArrayList<>(retransform(instrumentation, types.subList(0, half)));
+      failed.addAll(retransform(instrumentation, types.subList(half, types.size())));
+      return failed;
     }
   }
 

@@ -5,8 +5,10 @@ import dev.holdfire.agent.engine.guard.Guard;
 import dev.holdfire.agent.heap.Classes;
 import dev.holdfire.agent.link.HoldfireLink;
 import dev.holdfire.agent.log.Log;
+import dev.holdfire.agent.weave.find.CommonLibraries;
 import dev.holdfire.agent.weave.hook.Integration;
 import dev.holdfire.agent.weave.rewrite.HookWeaver;
+import dev.holdfire.agent.weave.rewrite.ImplementationWeaver;
 import dev.holdfire.agent.weave.rewrite.ToolWeaver;
 import dev.holdfire.agent.weave.site.AdviceLoader;
 import dev.holdfire.agent.weave.site.Mocks;
@@ -16,7 +18,9 @@ import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
 import java.security.ProtectionDomain;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import net.bytebuddy.dynamic.ClassFileLocator;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +35,7 @@ public final class Weaver implements ClassFileTransformer {
   private final Instrumentation instrumentation;
   private final Report report;
   private final HookWeaver hooks;
+  private final ImplementationWeaver implementations;
   private final ToolWeaver tools;
   private final Sites sites;
 
@@ -39,6 +44,7 @@ public final class Weaver implements ClassFileTransformer {
     this.sites = new Sites(instrumentation);
     this.report = new Report(settings.debug());
     this.hooks = new HookWeaver(libraries, settings.switchedOff());
+    this.implementations = new ImplementationWeaver(libraries, settings.switchedOff());
     this.tools = new ToolWeaver(settings);
   }
 
@@ -60,7 +66,24 @@ public final class Weaver implements ClassFileTransformer {
       }
     }
     LoadedClasses.retransform(instrumentation, hooked);
+    weaver.weaveLoadedImplementations();
     return weaver;
+  }
+
+  private void weaveLoadedImplementations() {
+    Set<Class<?>> found = new LinkedHashSet<>();
+    for (Class<?> type : instrumentation.getAllLoadedClasses()) {
+      if (!type.isInterface()
+          && mayImplement(type.getClassLoader(), type.getName())
+          && implementations.covers(type)) {
+        for (Class<?> level = type;
+            level != null && mayImplement(level.getClassLoader(), level.getName());
+            level = level.getSuperclass()) {
+          found.add(level);
+        }
+      }
+    }
+    LoadedClasses.retransform(instrumentation, List.copyOf(found)).forEach(implementations::missed);
   }
 
   /**
@@ -98,6 +121,12 @@ public final class Weaver implements ClassFileTransformer {
       if (internalName != null && hooks.covers(internalName) && !isAgent(loader)) {
         hooked = hooks.weave(loader, internalName, bytes, report);
       }
+      if (loader != null
+          && mayImplement(loader, name)
+          && (internalName == null || !CommonLibraries.haveNoDriver(internalName))) {
+        byte[] implemented = implementations.weave(loader, hooked == null ? bytes : hooked, report);
+        hooked = implemented == null ? hooked : implemented;
+      }
       // A rule may name a method of a hooked class. The guard then goes around the hook.
       byte[] guarded =
           loader != null
@@ -118,6 +147,12 @@ public final class Weaver implements ClassFileTransformer {
         && !name.startsWith("jdk.internal.")
         && !Mocks.isGeneratedSubclass(name)
         && !isAgent(loader);
+  }
+
+  /** A dynamic proxy of the JDK's interfaces may be defined in the JDK's own loader. */
+  private static boolean mayImplement(@Nullable ClassLoader loader, String name) {
+    return loader != null
+        && (mayHaveTools(loader, name) || (Classes.isJdk(loader) && name.contains(".$Proxy")));
   }
 
   private static boolean isAgent(@Nullable ClassLoader loader) {

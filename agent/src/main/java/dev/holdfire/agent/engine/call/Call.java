@@ -28,6 +28,7 @@ import dev.holdfire.agent.engine.tool.CallInputs;
 import dev.holdfire.agent.engine.tool.ToolMethod;
 import dev.holdfire.agent.identity.Digest;
 import dev.holdfire.agent.ledger.Clock;
+import dev.holdfire.agent.ledger.Reason;
 import dev.holdfire.agent.ledger.SpanRef;
 import java.time.Duration;
 import java.util.Map;
@@ -479,9 +480,20 @@ public final class Call extends Surrounding implements Entered {
       Stream.of(activity.lastTurnedAway(), activity.lastStep())
           .filter(Objects::nonNull)
           .forEach(steps::harmless);
+      if (inner.conclusion.reason() == Reason.ROLLED_BACK) {
+        steps.rows().nestedWriteUndone();
+      }
     } else if (!inner.tool.isDeclaredWrite()) {
       // Declared writes are counted in the effects, where a rollback can still take them back.
       steps.trace();
+    }
+  }
+
+  @Override
+  protected void callConcluded(Ended ended, boolean hasChanged) {
+    Call inner = ended.call();
+    if (hasChanged && inner.outcome() == Outcome.NOT_APPLIED && inner.outerCall() == this) {
+      callEnded(ended);
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.holdfire.agent.engine.call;
 
 import dev.holdfire.Outcome;
+import dev.holdfire.agent.engine.evidence.Steps;
 import dev.holdfire.agent.engine.model.Evidence;
 import dev.holdfire.agent.engine.model.Tool;
 import dev.holdfire.agent.engine.model.TransactionOutcome;
@@ -14,6 +15,7 @@ import dev.holdfire.agent.ledger.Entry;
 import dev.holdfire.agent.ledger.Reason;
 import dev.holdfire.agent.log.Log;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers the facts of a call that has ended, and has the policy give its outcome. */
@@ -32,30 +34,45 @@ final class Judging {
     if (error != null && call.hasObservations()) {
       call.observations().steps().callFailed(error);
     }
-    if (call.transaction() != null) {
-      // Its transaction may yet commit work that was deferred.
+    if (Steps.areSomeUnseen() && call.tool().isWrite()) {
       call.observations().steps().trace();
+    }
+    TransactionPart transaction = call.transaction();
+    if (transaction != null) {
+      call.observations().steps().rows().awaitTransaction();
     }
     Evidence seen = call.evidence();
     Finding own = Outcomes.classify(call.tool(), seen, error);
-    TransactionPart transaction = call.transaction();
-    if (transaction == null && seen.transactions().isEmpty()) {
+    if (transaction == null
+        && seen.transactions().isEmpty()
+        && !workOf(call).database().wasUndone()) {
       warnIfTransactionIsMissing(call.tool(), own.outcome());
       return own;
     }
     Finding outcome =
-        switch (Rollbacks.ofInner(factsOf(call, own))) {
-          case NONE -> own;
+        switch (Rollbacks.ofInner(factsOf(call, own.outcome()))) {
+          case NONE, CLEARED -> own;
           case UNDONE -> undo(call);
           case DOUBTFUL -> new Finding(Outcome.UNKNOWN, Reason.LEFT_A_TRACE);
         };
     TransactionOutcome outer = transaction == null ? null : transaction.outcome();
-    return outer == null ? outcome : afterTransaction(call, outcome, outer);
+    return outer == null ? outcome : afterTransaction(call, outcome, outer, error);
   }
 
   /** The outcome once the transactions around it have ended. A batch's items share that fate. */
-  static Finding afterTransaction(Call call, Finding own, TransactionOutcome transaction) {
-    return switch (Rollbacks.ofOuter(factsOf(call, own), transaction)) {
+  static Finding afterTransaction(
+      Call call, Finding own, TransactionOutcome transaction, @Nullable Throwable error) {
+    TransactionPart part = Objects.requireNonNull(call.transaction());
+    if (Rollbacks.keptNothingDeferred(transaction, part.sqlSince())) {
+      call.observations()
+          .steps()
+          .rows()
+          .nothingDeferredStands(transaction.isUndone(), !part.endedAtSavepoint());
+    }
+    Finding reviewed = Outcomes.classify(call.tool(), call.evidence(), error);
+    return switch (Rollbacks.ofOuter(
+        factsOf(call, own.outcome()), transaction, reviewed.outcome())) {
+      case CLEARED -> reviewed;
       case NONE -> own;
       case UNDONE -> undo(call);
       case DOUBTFUL -> {
@@ -101,14 +118,23 @@ final class Judging {
         ending.errorClass());
   }
 
-  private static Rollbacks.Facts factsOf(Call call, Finding own) {
+  static Rollbacks.Facts factsOf(Call call, Outcome own) {
     TransactionPart part = call.transaction();
     return new Rollbacks.Facts(
         call.tool(),
-        own.outcome(),
+        own,
         call.evidence(),
         part != null,
-        part != null && part.isDeclaredOnTool());
+        part != null && part.isDeclaredOnTool(),
+        workOf(call));
+  }
+
+  private static Rollbacks.Work workOf(Call call) {
+    if (!call.hasObservations()) {
+      return Rollbacks.Work.NONE;
+    }
+    Steps steps = call.observations().steps();
+    return new Rollbacks.Work(steps.rows().facts(), steps.hasTrace(), steps.sentMessage());
   }
 
   private static Finding undo(Call call) {

@@ -13,6 +13,7 @@ import dev.holdfire.agent.engine.model.TransactionOutcome;
 import dev.holdfire.agent.engine.model.WriteRecord;
 import dev.holdfire.agent.engine.policy.Cap;
 import dev.holdfire.agent.engine.policy.Outcomes;
+import dev.holdfire.agent.engine.policy.Rollbacks;
 import dev.holdfire.agent.heap.RecentObjects;
 import dev.holdfire.agent.ledger.Clock;
 import dev.holdfire.agent.log.Log;
@@ -92,9 +93,18 @@ public final class Settlement {
   }
 
   /** The final outcome of a write that waited for its transactions. */
-  public Outcomes.Finding outcomeAfter(Call write, TransactionOutcome transaction) {
+  public Outcomes.Finding outcomeAfter(
+      Call write, TransactionOutcome transaction, @Nullable Throwable error) {
     return Judging.afterTransaction(
-        write, new Outcomes.Finding(write.outcome(), write.conclusion().reason()), transaction);
+        write,
+        new Outcomes.Finding(write.outcome(), write.conclusion().reason()),
+        transaction,
+        error);
+  }
+
+  /** What is known so far of a write inside transactions. */
+  public static Rollbacks.Facts factsOf(Call write) {
+    return Judging.factsOf(write, write.outcome());
   }
 
   /**

@@ -2,6 +2,7 @@ package dev.holdfire.agent.engine.call;
 
 import dev.holdfire.agent.engine.journal.Claim;
 import dev.holdfire.agent.engine.journal.UncommittedEntries;
+import dev.holdfire.agent.engine.model.SqlKind;
 import dev.holdfire.agent.engine.model.TransactionOutcome;
 import dev.holdfire.agent.engine.model.WriteRecord;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +34,12 @@ public interface TransactionPart {
 
   /** Null until the transactions have ended, which may be before the write's future does. */
   @Nullable TransactionOutcome outcome();
+
+  /** The most that any statement may have done between the write's start and that outcome. */
+  SqlKind sqlSince();
+
+  /** Whether that outcome is of a rollback to a savepoint. */
+  boolean endedAtSavepoint();
 
   /** Told as the write ends. True if its outcome has to wait, and {@link #waitWith} must follow. */
   boolean holdsBack(@Nullable Claim claim);

@@ -55,6 +55,9 @@ public final class Observations {
   /** Notes a transaction that began and ended in the body. It is its own if no other write's. */
   public synchronized void transactionEnded(TransactionOutcome outcome, boolean isOwn) {
     transactions = transactions.and(outcome, isOwn);
+    if (outcome.isUndone()) {
+      steps.transactionUndone();
+    }
   }
 
   /** Whether the body is known to have done more than describe work. */

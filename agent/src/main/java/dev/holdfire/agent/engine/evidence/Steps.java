@@ -1,6 +1,7 @@
 package dev.holdfire.agent.engine.evidence;
 
 import dev.holdfire.agent.engine.model.BoundedMap;
+import dev.holdfire.agent.engine.model.DatabaseWork;
 import dev.holdfire.agent.engine.model.Errors;
 import dev.holdfire.agent.engine.model.Evidence;
 import dev.holdfire.agent.engine.model.HarmlessStep;
@@ -17,17 +18,51 @@ import org.jspecify.annotations.Nullable;
 
 /** What one call has done outside the heap, as far as hooks have seen it. */
 public final class Steps {
+  private static volatile boolean isAnyDriverUnseen;
+
   /** The latest outcome of each write by a client. It is null while the write is under way. */
   private final Map<Object, @Nullable SendOutcome> writes = new HashMap<>(0);
 
   private final Set<Object> readsUnderWay = new HashSet<>(0);
   private final Deque<WeakReference<Throwable>> errorsOfReads = new ArrayDeque<>(0);
+  private final Rows rows = new Rows();
   private volatile boolean hasTrace;
+  private volatile boolean sentMessage;
   private boolean hadWriteAccepted;
   private @Nullable HarmlessStep last;
   private @Nullable HarmlessStep lastTurnedAway;
 
   Steps() {}
+
+  /** A database driver has no hooks, and so any call may have written through it. */
+  public static void someStayUnseen() {
+    isAnyDriverUnseen = true;
+  }
+
+  public static boolean areSomeUnseen() {
+    return isAnyDriverUnseen;
+  }
+
+  public Rows rows() {
+    return rows;
+  }
+
+  /** Notes a message that a broker's transaction may yet commit. */
+  public void messageSent() {
+    sentMessage = true;
+    trace();
+  }
+
+  public boolean sentMessage() {
+    return sentMessage;
+  }
+
+  /** A transaction was rolled back, with whatever its session had not sent yet. */
+  public synchronized void transactionUndone() {
+    if (rows.facts().tookPart()) {
+      last = afterRollback();
+    }
+  }
 
   /** Whether it is known to have left a trace, so that a hook need not look for another. */
   public boolean hasTrace() {
@@ -113,11 +148,19 @@ public final class Steps {
   }
 
   synchronized Evidence.Activity activity() {
+    DatabaseWork database = rows.facts();
     return new Evidence.Activity(
-        hasTrace || writes.values().stream().anyMatch(how -> how == null || !isTurnedAway(how)),
+        hasTrace
+            || database.mayStand()
+            || writes.values().stream().anyMatch(how -> how == null || !isTurnedAway(how)),
         hadWriteAccepted || writes.containsValue(SendOutcome.ANSWERED),
-        last,
+        database.wasUndone() ? afterRollback() : last,
         lastTurnedAway);
+  }
+
+  /** A step that failed says more about the call's error than the rollback that followed it. */
+  private HarmlessStep afterRollback() {
+    return last == null || last == HarmlessStep.READ ? HarmlessStep.ROLLED_BACK : last;
   }
 
   private boolean hasRoomFor(Object request) {

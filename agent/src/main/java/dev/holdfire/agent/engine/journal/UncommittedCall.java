@@ -26,7 +26,7 @@ final class UncommittedCall {
 
   private @Nullable Entry entry;
   private boolean isPublished;
-  private boolean isLeftInDoubt;
+  private boolean isLatestKept;
 
   /** The claim is the running entry in the store. */
   UncommittedCall(Claim claim) {
@@ -59,7 +59,7 @@ final class UncommittedCall {
     if (ending != null && (endings.isEmpty() || endings.get(endings.size() - 1) != ending)) {
       endings.add(ending);
     }
-    isLeftInDoubt &= next != null && entry != null && next.fence() == entry.fence();
+    isLatestKept &= next != null && entry != null && next.fence() == entry.fence();
     entry = next;
   }
 
@@ -85,9 +85,13 @@ final class UncommittedCall {
     return receiptKeys.keySet();
   }
 
-  /** Whether a rollback has left the latest of the identical calls in doubt. */
-  boolean isLeftInDoubt() {
-    return isLeftInDoubt;
+  void keepLatest() {
+    isLatestKept = true;
+  }
+
+  /** Whether the latest of the identical calls is known to stand, or to be left in doubt. */
+  boolean isLatestKept() {
+    return isLatestKept;
   }
 
   /** Notes the outcome that a rollback has given one of the calls. */
@@ -95,7 +99,7 @@ final class UncommittedCall {
     if (outcome == Outcome.NOT_APPLIED && !isHeldBy(by)) {
       put(key(), by.displaced);
     }
-    isLeftInDoubt = outcome.isInDoubt();
+    isLatestKept = outcome.isInDoubt();
   }
 
   /** Drops an invocation's receipts, and returns their keys. */

@@ -93,8 +93,8 @@ public final class UncommittedEntries {
     synchronized (this) {
       call = Objects.requireNonNull(byKey.get(claim.key));
       call.dropReceipts(claim.entry.id()).forEach(byKey::remove);
-      // A later identical call that is in doubt stays so, whatever became of this one.
-      if (call.isLeftInDoubt()) {
+      // A later identical call that stands or is in doubt stays so, whatever became of this one.
+      if (call.isLatestKept()) {
         return;
       }
       call.reopen(claim.entry);
@@ -103,6 +103,11 @@ public final class UncommittedEntries {
     synchronized (this) {
       call.revised(claim, outcome);
     }
+  }
+
+  /** Lets a write keep the outcome with which it ended. */
+  public synchronized void keep(Claim claim) {
+    Objects.requireNonNull(byKey.get(claim.key)).keepLatest();
   }
 
   /** Hands an entry to the store, once the first of the identical calls has its final outcome. */

@@ -101,7 +101,12 @@ public final class Outcomes {
   private static @Nullable Finding ofErrorWithoutTrace(
       Tool tool, Evidence.Activity activity, Throwable error) {
     HarmlessStep last = activity.lastStep();
-    if (Errors.isLoss(error) && (last == null || !last.explainsLoss())) {
+    // A database that has confirmed a rollback was not cut off, though a statement timed out.
+    boolean isExplained =
+        last != null
+            && (last.explainsLoss()
+                || (last == HarmlessStep.ROLLED_BACK && Errors.isFromDatabase(error)));
+    if (Errors.isLoss(error) && !isExplained) {
       return null;
     }
     if (tool.evidence() == Settings.EvidenceMode.COMPLETE) {
@@ -121,14 +126,11 @@ public final class Outcomes {
     return leftTrace(seen) ? Reason.LEFT_A_TRACE : Reason.NOTHING_SEEN;
   }
 
-  private static boolean usesEvidence(Tool tool) {
+  static boolean usesEvidence(Tool tool) {
     return tool.isWrite() && tool.evidence() != Settings.EvidenceMode.OFF;
   }
 
-  private static boolean leftTrace(Evidence seen) {
-    return seen.activity().leftTrace()
-        || seen.changedSomething()
-        || seen.sawDoubt()
-        || seen.transactions().anyMayStand();
+  static boolean leftTrace(Evidence seen) {
+    return seen.activity().leftTrace() || seen.changedSomething() || seen.sawDoubt();
   }
 }

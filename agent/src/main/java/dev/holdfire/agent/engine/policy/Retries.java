@@ -1,6 +1,7 @@
 package dev.holdfire.agent.engine.policy;
 
 import dev.holdfire.agent.engine.model.Attempt;
+import dev.holdfire.agent.engine.model.DatabaseWork;
 import dev.holdfire.agent.engine.model.Decision;
 import dev.holdfire.agent.engine.model.Errors;
 import dev.holdfire.agent.engine.model.Stop;
@@ -30,13 +31,18 @@ public final class Retries {
    * @param comesFromHarmlessCall whether the error or result is that of a read, or of a write that
    *     may run again
    * @param wasRolledBack whether transactions have undone all that the attempt did
+   * @param database what the attempt did in databases
+   * @param leftOtherTrace whether the write has left any trace, in this attempt or before it, that
+   *     is neither a client's request nor a row in a transaction
    */
   public record InsideWrite(
       Attempt write,
       @Nullable Throwable error,
       boolean comesFromHarmlessCall,
       boolean wasRolledBack,
-      Sent sent) {}
+      Sent sent,
+      DatabaseWork database,
+      boolean leftOtherTrace) {}
 
   /**
    * What clients sent in that attempt.
@@ -90,6 +96,19 @@ public final class Retries {
     return null;
   }
 
+  /** Whether the attempt was rolled back or failed in a query, and can have done nothing else. */
+  private static boolean isExplainedByDatabase(InsideWrite facts) {
+    Throwable error = facts.error;
+    if (error == null || error instanceof Error || facts.leftOtherTrace) {
+      return false;
+    }
+    DatabaseWork work = facts.database;
+    boolean wasUndone = work.wasUndone() || (work.tookPart() && facts.wasRolledBack);
+    return Errors.isFromDatabase(error)
+        ? wasUndone || work.failedHarmlessly()
+        : wasUndone && !Errors.isLoss(error);
+  }
+
   /** An attempt that is not known to have sent nothing may have been the write itself. */
   private static @Nullable Stop insideWrite(InsideWrite facts) {
     Tool tool = facts.write.tool();
@@ -97,13 +116,18 @@ public final class Retries {
     if (Errors.isVersionConflict(error)) {
       return new Stop(facts.write, Stop.Reason.WOULD_FAIL_AGAIN);
     }
-    boolean changedNothing =
+    boolean isDeclaredHarmless =
+        error != null
+            && (Errors.meansNotApplied(tool, error)
+                || (facts.wasRolledBack && tool.transactional()));
+    boolean isSeenHarmless =
         facts.comesFromHarmlessCall
-            || (error != null
-                && (Errors.meansNotApplied(tool, error)
-                    || (facts.wasRolledBack && tool.transactional())
-                    || Errors.failedBeforeSending(error)));
-    boolean isSafe = !facts.sent.anyWrite && (changedNothing || facts.sent.explainsFailure);
+            || Errors.failedBeforeSending(error)
+            || facts.sent.explainsFailure
+            || isExplainedByDatabase(facts);
+    boolean isSafe =
+        !facts.sent.anyWrite
+            && (isDeclaredHarmless || (isSeenHarmless && !facts.database.mayStand()));
     if (tool.kind() == Tool.Kind.UNCLASSIFIED) {
       isSafe |= !facts.sent.anyLostWrite && !Errors.isLoss(error);
     }

@@ -1,8 +1,10 @@
 package dev.holdfire.agent.engine.policy;
 
 import dev.holdfire.Outcome;
+import dev.holdfire.agent.engine.model.DatabaseWork;
 import dev.holdfire.agent.engine.model.Evidence;
 import dev.holdfire.agent.engine.model.InnerTransactions;
+import dev.holdfire.agent.engine.model.SqlKind;
 import dev.holdfire.agent.engine.model.Tool;
 import dev.holdfire.agent.engine.model.TransactionOutcome;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +17,8 @@ public final class Rollbacks {
     NONE,
     /** All that the write itself did is undone. */
     UNDONE,
+    /** It deferred no work that stands, so what its body was seen doing proves it harmless. */
+    CLEARED,
     /** Some of what the write did may be gone. */
     DOUBTFUL
   }
@@ -27,7 +31,23 @@ public final class Rollbacks {
    * @param isDeclaredOnTool whether the tool's own method declares that transaction
    */
   public record Facts(
-      Tool tool, Outcome own, Evidence seen, boolean isEnlisted, boolean isDeclaredOnTool) {}
+      Tool tool,
+      Outcome own,
+      Evidence seen,
+      boolean isEnlisted,
+      boolean isDeclaredOnTool,
+      Work work) {}
+
+  /**
+   * Where the write was seen to work.
+   *
+   * @param leftOtherTrace whether it left a trace that is neither a client's request nor a row in a
+   *     transaction
+   * @param sentMessage whether it sent a message that a broker's transaction may commit
+   */
+  public record Work(DatabaseWork database, boolean leftOtherTrace, boolean sentMessage) {
+    public static final Work NONE = new Work(DatabaseWork.NONE, false, false);
+  }
 
   private Rollbacks() {}
 
@@ -38,18 +58,51 @@ public final class Rollbacks {
     }
     InnerTransactions inner = write.seen.transactions();
     // Under an outer transaction the body may have written there as well.
-    if (!write.isEnlisted && inner.allUndone() && isAllInTransaction(write)) {
+    boolean isUndone =
+        (inner.allUndone() && isAllInTransaction(write)) || returnedAfterUndoneRows(write);
+    if (!write.isEnlisted && isUndone) {
       return Effect.UNDONE;
     }
     return write.own == Outcome.APPLIED && inner.sawCommitFail() ? Effect.DOUBTFUL : Effect.NONE;
   }
 
-  /** The effect of the transactions around the write, once they have ended. */
-  public static Effect ofOuter(Facts write, TransactionOutcome outcome) {
-    if (outcome == TransactionOutcome.COMMITTED || write.own == Outcome.NOT_APPLIED) {
+  /**
+   * Whether the transactions around a write have kept none of the work that it may have deferred.
+   *
+   * @param sqlSince the most that any statement on their thread may have done since the write began
+   */
+  public static boolean keptNothingDeferred(TransactionOutcome outcome, SqlKind sqlSince) {
+    return outcome.isUndone()
+        ? sqlSince != SqlKind.OTHER
+        : outcome == TransactionOutcome.COMMITTED && sqlSince == SqlKind.QUERY;
+  }
+
+  /**
+   * The effect of the transactions around the write, once they have ended.
+   *
+   * @param reviewed the outcome that the evidence gives, now that their end is part of it
+   */
+  public static Effect ofOuter(Facts write, TransactionOutcome outcome, Outcome reviewed) {
+    if (write.own == Outcome.NOT_APPLIED) {
       return Effect.NONE;
     }
-    return outcome.isUndone() && isAllInTransaction(write) ? Effect.UNDONE : Effect.DOUBTFUL;
+    if (outcome.isUndone() && (isAllInTransaction(write) || returnedAfterUndoneRows(write))) {
+      return Effect.UNDONE;
+    }
+    if (reviewed == Outcome.NOT_APPLIED) {
+      return Effect.CLEARED;
+    }
+    return outcome == TransactionOutcome.COMMITTED || madeOnlyRequests(write)
+        ? Effect.NONE
+        : Effect.DOUBTFUL;
+  }
+
+  /** Whether the write has no part in a broker's transaction, and so follows the others alone. */
+  public static boolean staysOutOfBrokers(Facts write) {
+    return Outcomes.usesEvidence(write.tool)
+        && !write.work.leftOtherTrace
+        && !write.seen.changedSomething()
+        && (write.work.database.tookPart() || write.own != Outcome.APPLIED);
   }
 
   /**
@@ -66,10 +119,31 @@ public final class Rollbacks {
   }
 
   /** Whether the transactions that are still open around a write could change its outcome. */
-  public static boolean awaitsOthers(
-      Tool tool, boolean isDeclaredOnTool, TransactionOutcome joint) {
-    return joint == TransactionOutcome.COMMITTED
-        || (joint.isUndone() && tool.transactional() && !isDeclaredOnTool);
+  public static boolean awaitsOthers(Facts write, TransactionOutcome joint) {
+    boolean mayBeUndone =
+        write.tool.transactional()
+            ? !write.isDeclaredOnTool || write.work.sentMessage
+            : Outcomes.usesEvidence(write.tool);
+    return joint == TransactionOutcome.COMMITTED || (joint.isUndone() && mayBeUndone);
+  }
+
+  private static boolean returnedAfterUndoneRows(Facts write) {
+    return write.own == Outcome.APPLIED
+        && write.seen.stated() == null
+        && Outcomes.usesEvidence(write.tool)
+        && write.work.database.wasUndone()
+        && !Outcomes.leftTrace(write.seen);
+  }
+
+  /** Whether it returned after answered requests, and did nothing that a transaction could hold. */
+  private static boolean madeOnlyRequests(Facts write) {
+    return write.own == Outcome.APPLIED
+        && Outcomes.usesEvidence(write.tool)
+        && !write.tool.transactional()
+        && write.seen.activity().hadWriteAccepted()
+        && !write.seen.changedSomething()
+        && !write.work.database.tookPart()
+        && !write.work.leftOtherTrace;
   }
 
   /**

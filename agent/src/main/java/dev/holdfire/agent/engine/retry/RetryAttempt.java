@@ -3,6 +3,7 @@ package dev.holdfire.agent.engine.retry;
 import dev.holdfire.agent.engine.call.Call;
 import dev.holdfire.agent.engine.call.Effects;
 import dev.holdfire.agent.engine.call.Surrounding;
+import dev.holdfire.agent.engine.evidence.Rows;
 import dev.holdfire.agent.engine.frame.FailureCounts;
 import dev.holdfire.agent.engine.frame.Frame;
 import dev.holdfire.agent.engine.frame.RequestRun;
@@ -15,7 +16,7 @@ import dev.holdfire.agent.identity.Digest;
 import org.jspecify.annotations.Nullable;
 
 /** One attempt of a retry library, on whichever threads it runs. */
-public final class RetryAttempt extends Surrounding implements SendHistory.Keeper {
+public final class RetryAttempt extends Surrounding implements SendHistory.Keeper, Rows.Keeper {
   final RetryLoop loop;
   private volatile @Nullable RetryAttemptHistory history;
 
@@ -33,6 +34,11 @@ public final class RetryAttempt extends Surrounding implements SendHistory.Keepe
   @Override
   public SendHistory sends() {
     return history().sends;
+  }
+
+  @Override
+  public Rows rows() {
+    return history().rows;
   }
 
   RetryAttemptHistory history() {

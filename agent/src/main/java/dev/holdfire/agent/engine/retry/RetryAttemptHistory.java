@@ -4,6 +4,7 @@ import dev.holdfire.Outcome;
 import dev.holdfire.agent.engine.call.Call;
 import dev.holdfire.agent.engine.call.Effects;
 import dev.holdfire.agent.engine.call.Surrounding;
+import dev.holdfire.agent.engine.evidence.Rows;
 import dev.holdfire.agent.engine.model.Attempt;
 import dev.holdfire.agent.engine.model.BoundedMap;
 import dev.holdfire.agent.engine.model.Errors;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class RetryAttemptHistory {
   final Effects effects = new Effects();
   final HarmlessFailures failures = new HarmlessFailures();
+  final Rows rows = new Rows();
   final SendHistory sends;
 
   /** The calls that have returned a future which is not settled yet. */

@@ -2,6 +2,7 @@ package dev.holdfire.agent.engine.retry;
 
 import dev.holdfire.agent.config.Settings;
 import dev.holdfire.agent.engine.call.Call;
+import dev.holdfire.agent.engine.evidence.Steps;
 import dev.holdfire.agent.engine.frame.FailureCounts;
 import dev.holdfire.agent.engine.model.Errors;
 import dev.holdfire.agent.engine.model.Explanations;
@@ -135,6 +136,8 @@ public final class RetryJudge {
         chain.isEmpty() ? null : chain.get(0),
         history.failures.accountFor(chain),
         history.effects.wereRolledBack(),
-        history.sends.facts(chain));
+        history.sends.facts(chain),
+        history.rows.facts(),
+        write.observations().steps().hasTrace() || Steps.areSomeUnseen());
   }
 }

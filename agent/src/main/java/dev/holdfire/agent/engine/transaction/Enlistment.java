@@ -2,9 +2,11 @@ package dev.holdfire.agent.engine.transaction;
 
 import dev.holdfire.Outcome;
 import dev.holdfire.agent.engine.call.Call;
+import dev.holdfire.agent.engine.call.Settlement;
 import dev.holdfire.agent.engine.call.TransactionPart;
 import dev.holdfire.agent.engine.journal.Claim;
 import dev.holdfire.agent.engine.journal.UncommittedEntries;
+import dev.holdfire.agent.engine.model.SqlKind;
 import dev.holdfire.agent.engine.model.TransactionOutcome;
 import dev.holdfire.agent.engine.policy.Rollbacks;
 import java.util.ArrayList;
@@ -22,8 +24,13 @@ final class Enlistment implements TransactionPart {
   private final TransactionBook book;
   private final List<OpenTransaction> transactions;
   private final boolean isDeclaredOnTool;
+  private final TransactionStack stack;
   private int stillOpen;
+  private int brokersStillOpen;
   private @Nullable TransactionOutcome jointSoFar;
+  private @Nullable TransactionOutcome jointWithoutBrokers;
+  private SqlKind sqlSince = SqlKind.OTHER;
+  private boolean endedAtSavepoint;
   private @Nullable TransactionOutcome outcome;
   private boolean hasWaited;
 
@@ -36,13 +43,15 @@ final class Enlistment implements TransactionPart {
       Call call,
       TransactionBook book,
       List<OpenTransaction> transactions,
-      long position,
+      TransactionStack stack,
       boolean isDeclaredOnTool) {
     this.call = call;
     this.book = book;
     this.transactions = transactions;
     this.stillOpen = transactions.size();
-    this.position = position;
+    this.brokersStillOpen = (int) transactions.stream().filter(OpenTransaction::isOfBroker).count();
+    this.stack = stack;
+    this.position = stack.enlist();
     this.isDeclaredOnTool = isDeclaredOnTool;
   }
 
@@ -64,6 +73,16 @@ final class Enlistment implements TransactionPart {
   @Override
   public @Nullable TransactionOutcome outcome() {
     return outcome;
+  }
+
+  @Override
+  public SqlKind sqlSince() {
+    return sqlSince;
+  }
+
+  @Override
+  public boolean endedAtSavepoint() {
+    return endedAtSavepoint;
   }
 
   @Override
@@ -106,22 +125,48 @@ final class Enlistment implements TransactionPart {
   }
 
   /** One of its transactions has ended, or rolled back past it. True if that has concluded it. */
-  boolean transactionEnded(TransactionOutcome latest, @Nullable Throwable failure) {
+  boolean transactionEnded(
+      OpenTransaction ended, TransactionOutcome latest, @Nullable Throwable failure) {
     synchronized (book) {
-      TransactionOutcome joint = Rollbacks.joint(jointSoFar, latest);
-      jointSoFar = joint;
+      jointSoFar = Rollbacks.joint(jointSoFar, latest);
       stillOpen--;
-      if (outcome != null
-          || (stillOpen > 0 && Rollbacks.awaitsOthers(call.tool(), isDeclaredOnTool, joint))) {
+      if (ended.isOfBroker()) {
+        brokersStillOpen--;
+      } else {
+        jointWithoutBrokers = Rollbacks.joint(jointWithoutBrokers, latest);
+      }
+      TransactionOutcome joint = outcome == null ? finalOutcome(jointSoFar) : null;
+      endedAtSavepoint |= !ended.hasEnded();
+      if (joint == null) {
         return false;
       }
       outcome = joint;
+      sqlSince = stack.sqlSince(position);
       drop();
       if (hasWaited) {
         conclude(joint, failure);
       }
       return hasWaited;
     }
+  }
+
+  /** Null while a transaction that is still open could change it. */
+  private @Nullable TransactionOutcome finalOutcome(TransactionOutcome ofAll) {
+    if (transactions.size() == 1) {
+      return ofAll;
+    }
+    Rollbacks.Facts write = Settlement.factsOf(call);
+    TransactionOutcome joint = ofAll;
+    if (hasWaited
+        && Rollbacks.staysOutOfBrokers(write)
+        && (jointWithoutBrokers != null || stillOpen > brokersStillOpen)) {
+      if (jointWithoutBrokers == null
+          || (jointWithoutBrokers.isUndone() && stillOpen == brokersStillOpen)) {
+        return jointWithoutBrokers;
+      }
+      joint = jointWithoutBrokers;
+    }
+    return stillOpen > 0 && Rollbacks.awaitsOthers(write, joint) ? null : joint;
   }
 
   private void conclude(TransactionOutcome joint, @Nullable Throwable failure) {

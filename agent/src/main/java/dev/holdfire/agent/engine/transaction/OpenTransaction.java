@@ -19,6 +19,7 @@ public final class OpenTransaction {
   final WeakReference<Object> handle;
   final WeakReference<Object> manager;
   final boolean isReadOnly;
+  private boolean isOfBroker;
 
   private final Explanations explanations;
   private final Thread thread = Thread.currentThread();
@@ -38,6 +39,15 @@ public final class OpenTransaction {
     this.manager = new WeakReference<>(manager);
     this.isReadOnly = isReadOnly;
     this.explanations = explanations;
+  }
+
+  /** It holds only messages, and hooks see each one that is sent. */
+  public void belongsToBroker() {
+    isOfBroker = true;
+  }
+
+  boolean isOfBroker() {
+    return isOfBroker;
   }
 
   /** From now on, a rollback does not prove that nothing was committed. */
@@ -115,7 +125,7 @@ public final class OpenTransaction {
     synchronized (Objects.<Object>requireNonNullElse(book, explained)) {
       for (Enlistment write = takeLast(position); write != null; write = takeLast(position)) {
         hadWrites = true;
-        if (write.transactionEnded(outcome, failure)
+        if (write.transactionEnded(this, outcome, failure)
             && failure != null
             && explained.size() < BoundedMap.LIMIT) {
           explained.add(write.call.describe(write.call.outcome(), failure));

@@ -79,10 +79,16 @@ final class TransactionBook {
       @Nullable Throwable failure) {
     Call call = write.call;
     try {
-      Outcomes.Finding finding = settlement.outcomeAfter(call, transaction);
+      Throwable own = write.provisional().error();
+      Outcomes.Finding finding = settlement.outcomeAfter(call, transaction, own);
       Outcome outcome = finding.outcome();
-      if (claim != null && transaction != TransactionOutcome.COMMITTED) {
-        Throwable own = write.provisional().error();
+      boolean stands =
+          transaction == TransactionOutcome.COMMITTED
+              ? outcome == call.outcome()
+              : outcome == Outcome.APPLIED;
+      if (claim != null && stands) {
+        entries.keep(claim);
+      } else if (claim != null) {
         entries.revise(
             claim,
             outcome,

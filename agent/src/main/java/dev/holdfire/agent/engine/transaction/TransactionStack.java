@@ -1,6 +1,7 @@
 package dev.holdfire.agent.engine.transaction;
 
 import dev.holdfire.agent.engine.journal.UncommittedEntries;
+import dev.holdfire.agent.engine.model.SqlKind;
 import dev.holdfire.agent.engine.model.Tool;
 import java.lang.ref.WeakReference;
 import java.util.ArrayDeque;
@@ -19,6 +20,11 @@ public final class TransactionStack {
 
   private long nextPosition;
   private boolean isInJta;
+  private boolean hasWrites;
+
+  // The positions that were next when the latest statements of these kinds ran.
+  private long rowsWrittenAt;
+  private long otherSqlAt;
 
   enum Kind {
     BEGINS,
@@ -52,6 +58,21 @@ public final class TransactionStack {
     return book == null ? null : book.entries;
   }
 
+  /** Whether this thread's SQL may be the deferred work of a write. */
+  public static boolean watchesSql() {
+    TransactionStack stack = ifAny();
+    return stack != null && stack.hasWrites;
+  }
+
+  public static void sqlWritten(SqlKind kind) {
+    TransactionStack stack = ifAny();
+    if (stack != null && kind == SqlKind.ROWS) {
+      stack.rowsWrittenAt = stack.nextPosition;
+    } else if (stack != null) {
+      stack.otherSqlAt = stack.nextPosition;
+    }
+  }
+
   static @Nullable TransactionStack ifAny() {
     return isInUse ? OF_THREAD.get() : null;
   }
@@ -73,6 +94,7 @@ public final class TransactionStack {
 
   void release(Object handle) {
     uses.removeIf(use -> use.handle.refersTo(handle));
+    hasWrites &= !uses.isEmpty();
   }
 
   @Nullable Use innermost() {
@@ -113,6 +135,20 @@ public final class TransactionStack {
       }
     }
     return open;
+  }
+
+  /** Gives a write its position. */
+  long enlist() {
+    hasWrites = true;
+    return takePosition();
+  }
+
+  /** The most that a statement on this thread may have done since a write took this position. */
+  SqlKind sqlSince(long position) {
+    if (otherSqlAt > position) {
+      return SqlKind.OTHER;
+    }
+    return rowsWrittenAt > position ? SqlKind.ROWS : SqlKind.QUERY;
   }
 
   long takePosition() {

@@ -44,9 +44,11 @@ public final class Transactions implements TransactionPart.Source {
     this.explanations = explanations;
   }
 
-  public void began(Object handle, Object manager, @Nullable String method, boolean isReadOnly) {
+  public OpenTransaction began(
+      Object handle, Object manager, @Nullable String method, boolean isReadOnly) {
     OpenTransaction transaction = new OpenTransaction(handle, manager, isReadOnly, explanations);
     push(handle, TransactionStack.Kind.BEGINS, transaction, method);
+    return transaction;
   }
 
   public void joined(Object handle, Object manager, @Nullable String method) {
@@ -126,7 +128,7 @@ public final class Transactions implements TransactionPart.Source {
     TransactionStack.Use innermost = Objects.requireNonNull(stack.innermost());
     boolean isDeclaredOnTool = write.tool().transactional() && innermost.isDeclaredOn(write.tool());
     TransactionBook book = bookOf(open.get(open.size() - 1));
-    Enlistment enlisted = new Enlistment(write, book, open, stack.takePosition(), isDeclaredOnTool);
+    Enlistment enlisted = new Enlistment(write, book, open, stack, isDeclaredOnTool);
     book.add(enlisted);
     for (OpenTransaction transaction : open) {
       transaction.add(enlisted);

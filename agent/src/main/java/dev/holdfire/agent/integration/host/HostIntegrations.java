@@ -8,9 +8,12 @@ import dev.holdfire.agent.integration.host.security.ReactivePrincipalIntegration
 import dev.holdfire.agent.integration.host.server.ServersIntegration;
 import dev.holdfire.agent.integration.host.task.SpringTasksIntegration;
 import dev.holdfire.agent.integration.host.tenant.MdcIntegration;
+import dev.holdfire.agent.integration.host.transaction.KafkaMessageIntegration;
 import dev.holdfire.agent.integration.host.transaction.PostgresCommitIntegration;
 import dev.holdfire.agent.integration.host.transaction.SpringTransactionIntegration;
 import dev.holdfire.agent.integration.host.transaction.UnfollowedIntegration;
+import dev.holdfire.agent.integration.jdbc.HibernateIntegration;
+import dev.holdfire.agent.integration.jdbc.JdbcIntegration;
 import dev.holdfire.agent.weave.hook.Integration;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,6 +30,9 @@ public final class HostIntegrations {
                 new SpringTasksIntegration(),
                 new SpringTransactionIntegration(),
                 new PostgresCommitIntegration(),
+                new KafkaMessageIntegration(),
+                new JdbcIntegration(),
+                new HibernateIntegration(),
                 new UnfollowedIntegration()));
     if (settings.messageRequests()) {
       all.add(new SpringKafkaIntegration());

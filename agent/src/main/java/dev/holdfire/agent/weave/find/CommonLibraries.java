@@ -7,7 +7,7 @@ import dev.holdfire.agent.heap.Classes;
  * hold most of the classes that a service loads, so passing them over shortens its start. The list
  * only saves time: a rule still reaches these classes, and any other package is read.
  */
-final class CommonLibraries {
+public final class CommonLibraries {
   private static final String SPRING = "org/springframework/";
   private static final String[] IN_SPRING = {
     "aop/",
@@ -47,6 +47,11 @@ final class CommonLibraries {
   };
 
   private CommonLibraries() {}
+
+  /** Whether a class is known to be no database driver or pool. Tomcat has two pools. */
+  public static boolean haveNoDriver(String internalName) {
+    return have(internalName) && !internalName.startsWith("org/apache/tomcat/");
+  }
 
   /** A proxy is named after a library's class, and may add the application's interfaces. */
   static boolean have(String internalName) {

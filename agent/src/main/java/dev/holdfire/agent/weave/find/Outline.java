@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The little of a class file that tells whether it could have a tool. Names are internal names. */
 public final class Outline {
+  private static final int CLASS = 7;
   private static final int INVOKE_DYNAMIC = 18;
 
   public final String name;
@@ -68,6 +69,54 @@ public final class Outline {
         };
     reader.accept(onClass, ClassReader.SKIP_CODE | ClassReader.SKIP_DEBUG);
     return found;
+  }
+
+  /** Whether its constants have a class whose name begins so. It decodes no text. */
+  public boolean namesTypeIn(String prefix) {
+    for (int item = 1; item < reader.getItemCount(); item++) {
+      int offset = reader.getItem(item);
+      if (offset > 0
+          && reader.readByte(offset - 1) == CLASS
+          && startsWith(reader.getItem(reader.readUnsignedShort(offset)), prefix)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private boolean startsWith(int text, String prefix) {
+    boolean matches = reader.readUnsignedShort(text) >= prefix.length();
+    for (int i = 0; matches && i < prefix.length(); i++) {
+      matches = reader.readByte(text + 2 + i) == prefix.charAt(i);
+    }
+    return matches;
+  }
+
+  /** Whether it has a method of one of these names. It skips all but the names, for speed. */
+  public boolean declaresAny(Set<String> names) {
+    char[] buffer = new char[reader.getMaxStringLength()];
+    int fields = reader.header + 8 + 2 * reader.readUnsignedShort(reader.header + 6);
+    int methods = fields + 2;
+    for (int left = reader.readUnsignedShort(fields); left > 0; left--) {
+      methods = endOfMember(methods);
+    }
+    int method = methods + 2;
+    for (int left = reader.readUnsignedShort(methods); left > 0; left--) {
+      if (names.contains(reader.readUTF8(method + 2, buffer))) {
+        return true;
+      }
+      method = endOfMember(method);
+    }
+    return false;
+  }
+
+  /** A field or method has three numbers, and then its attributes, each with its length. */
+  private int endOfMember(int member) {
+    int end = member + 8;
+    for (int left = reader.readUnsignedShort(member + 6); left > 0; left--) {
+      end += 6 + reader.readInt(end + 2);
+    }
+    return end;
   }
 
   List<String> methodNames() {

@@ -23,6 +23,11 @@ public interface Integration {
 
   List<Hook> hooks();
 
+  /** Hooks in classes that are known by the API that they implement, and not by name. */
+  default List<Implementations> implementations() {
+    return List.of();
+  }
+
   /** Hooked classes that only some supported versions have. Where they exist, their hooks count. */
   default Set<String> optionalTypes() {
     return Set.of();

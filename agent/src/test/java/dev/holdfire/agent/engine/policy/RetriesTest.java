@@ -15,6 +15,7 @@ import dev.holdfire.VersionConflictException;
 import dev.holdfire.agent.config.Settings;
 import dev.holdfire.agent.engine.frame.FailureCount;
 import dev.holdfire.agent.engine.model.Attempt;
+import dev.holdfire.agent.engine.model.DatabaseWork;
 import dev.holdfire.agent.engine.model.Decision;
 import dev.holdfire.agent.engine.model.Stop;
 import dev.holdfire.agent.engine.model.Tool;
@@ -69,6 +70,12 @@ class RetriesTest {
             "it never connected",
             inside(WRITE, new ConnectException(), false, false, NOTHING_SENT),
             GOES_ON),
+        row("its rows were seen rolled back", afterRows(other, false, false), GOES_ON),
+        row("the same, beside another trace", afterRows(other, false, true), INSIDE_WRITE),
+        row(
+            "it never connected, after a row",
+            afterRows(new ConnectException(), true, false),
+            INSIDE_WRITE),
         row("it was rolled back", inside(transactional, other, false, true, NOTHING_SENT), GOES_ON),
         row(
             "an unclassified tool failed",
@@ -115,7 +122,18 @@ class RetriesTest {
         new Retries.Facts(
             null,
             List.of(),
-            new Retries.InsideWrite(attempt(tool), error, ofHarmlessCall, rolledBack, sent)));
+            new Retries.InsideWrite(
+                attempt(tool), error, ofHarmlessCall, rolledBack, sent, DatabaseWork.NONE, false)));
+  }
+
+  private static Stop.Reason afterRows(Throwable error, boolean mayStand, boolean leftOtherTrace) {
+    DatabaseWork rows = new DatabaseWork(mayStand, !mayStand, true, false);
+    return reason(
+        new Retries.Facts(
+            null,
+            List.of(),
+            new Retries.InsideWrite(
+                attempt(WRITE), error, false, false, NOTHING_SENT, rows, leftOtherTrace)));
   }
 
   private static Stop.Reason reason(Retries.Facts facts) {

@@ -12,9 +12,14 @@ import static dev.holdfire.agent.engine.policy.Samples.row;
 import static dev.holdfire.agent.engine.policy.Samples.tool;
 
 import dev.holdfire.Outcome;
+import dev.holdfire.agent.engine.model.DatabaseWork;
 import dev.holdfire.agent.engine.model.Evidence;
+import dev.holdfire.agent.engine.model.Evidence.Activity;
+import dev.holdfire.agent.engine.model.InnerTransactions;
+import dev.holdfire.agent.engine.model.SqlKind;
 import dev.holdfire.agent.engine.model.Tool;
 import dev.holdfire.agent.engine.model.TransactionOutcome;
+import dev.holdfire.agent.engine.policy.Rollbacks.Work;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
@@ -34,6 +39,40 @@ class RollbacksTest {
   }
 
   @TestFactory
+  List<DynamicTest> byWhatWasSeen() {
+    Work undoneRows = new Work(new DatabaseWork(false, true, true, false), false, false);
+    Work rowsAndMore = new Work(undoneRows.database(), true, false);
+    Activity accepted = new Activity(true, true, null, null);
+    Activity traced = new Activity(true, false, null, null);
+    return List.of(
+        row("only rows", effect(Activity.NONE, undoneRows, REJECTED), UNDONE),
+        row("rows and another trace", effect(traced, rowsAndMore, ROLLED_BACK), DOUBTFUL),
+        row("rows and a request", effect(accepted, undoneRows, ROLLED_BACK), DOUBTFUL),
+        row("only a request", effect(accepted, Work.NONE, ROLLED_BACK), NONE),
+        row("only a request, and a lost commit", effect(accepted, Work.NONE, UNKNOWN), NONE),
+        row(
+            "an error that left no trace",
+            Rollbacks.ofOuter(
+                new Rollbacks.Facts(WRITE, Outcome.UNKNOWN, Evidence.NONE, true, false, Work.NONE),
+                COMMITTED,
+                Outcome.NOT_APPLIED),
+            Rollbacks.Effect.CLEARED));
+  }
+
+  @TestFactory
+  List<DynamicTest> nothingDeferredIsKept() {
+    return List.of(
+        row(
+            "a commit after queries",
+            Rollbacks.keptNothingDeferred(COMMITTED, SqlKind.QUERY),
+            true),
+        row("a commit after rows", Rollbacks.keptNothingDeferred(COMMITTED, SqlKind.ROWS), false),
+        row("a rollback after rows", Rollbacks.keptNothingDeferred(REJECTED, SqlKind.ROWS), true),
+        row("a rollback after DDL", Rollbacks.keptNothingDeferred(REJECTED, SqlKind.OTHER), false),
+        row("a lost commit", Rollbacks.keptNothingDeferred(UNKNOWN, SqlKind.QUERY), false));
+  }
+
+  @TestFactory
   List<DynamicTest> twoTransactions() {
     return List.of(
         row("both commit", Rollbacks.joint(COMMITTED, COMMITTED), COMMITTED),
@@ -42,13 +81,24 @@ class RollbacksTest {
         row("only the outer does", Rollbacks.joint(ROLLED_BACK, COMMITTED), UNKNOWN));
   }
 
+  private static Rollbacks.Effect effect(Activity activity, Work work, TransactionOutcome outcome) {
+    Evidence seen =
+        new Evidence(null, false, false, false, false, InnerTransactions.NONE, activity);
+    return Rollbacks.ofOuter(
+        new Rollbacks.Facts(WRITE, Outcome.APPLIED, seen, true, false, work),
+        outcome,
+        Outcome.APPLIED);
+  }
+
   private static List<Rollbacks.Effect> effects(TransactionOutcome outcome) {
     return Stream.of(WRITE, TRANSACTIONAL)
         .map(
             tool ->
                 Rollbacks.ofOuter(
-                    new Rollbacks.Facts(tool, Outcome.APPLIED, Evidence.NONE, true, false),
-                    outcome))
+                    new Rollbacks.Facts(
+                        tool, Outcome.APPLIED, Evidence.NONE, true, false, Work.NONE),
+                    outcome,
+                    Outcome.APPLIED))
         .toList();
   }
 }

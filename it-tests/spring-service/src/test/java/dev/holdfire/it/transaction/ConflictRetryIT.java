@@ -43,6 +43,52 @@ class ConflictRetryIT extends TransactionCase {
   }
 
   @ForkedTest(bothWays = true)
+  void anOptimisticLockIsRetriedWithNoDeclarationOutsideTheToolAndInIt() {
+    TransactionTemplate jpa = new TransactionTemplate(Database.Jpa.MANAGER);
+    newCounter(name);
+    Runnable rival = times(2, () -> addElsewhere(name));
+    // The rival is the test's own doing, which must not count as the tool's.
+    retry(3)
+        .execute(
+            each ->
+                jpa.execute(
+                    status -> {
+                      String done =
+                          plainTool(
+                              name, () -> Database.Jpa.ENTITIES.find(Counter.class, name).total++);
+                      rival.run();
+                      return done;
+                    }));
+    assertThat(total(name)).isEqualTo(201);
+
+    Counter stale = jpa.execute(status -> Database.Jpa.ENTITIES.find(Counter.class, name));
+    addElsewhere(name);
+    Runnable mergeStale = times(1, () -> Database.Jpa.ENTITIES.merge(stale));
+    plainTool(
+        name,
+        () ->
+            retry(2)
+                .execute(
+                    each ->
+                        jpa.execute(
+                            status -> {
+                              mergeStale.run();
+                              return Database.Jpa.ENTITIES.find(Counter.class, name).total++;
+                            })));
+    assertThat(total(name)).isEqualTo(302);
+  }
+
+  @ForkedTest(settings = "evidence=off")
+  void withoutEvidenceOnlyADeclarationLetsARollbackBeRetried() {
+    rolledBack(() -> orders.placeUndeclared(name, NOTHING));
+    rolledBack(() -> orders.place(name, NOTHING));
+
+    assertInDoubt(() -> orders.placeUndeclared(name, NOTHING));
+    orders.place(name, NOTHING);
+    assertThat(rows()).isOne();
+  }
+
+  @ForkedTest(bothWays = true)
   void theLoserOfADeadlockIsRetried() {
     String other = Fork.unique();
     newCounter(name);
@@ -180,6 +226,12 @@ class ConflictRetryIT extends TransactionCase {
                     }));
 
     assertThat(rows()).isOne();
+  }
+
+  @Mutating
+  static String plainTool(String name, @Incidental Runnable body) {
+    body.run();
+    return name;
   }
 
   private static AnnotationConfigApplicationContext context(

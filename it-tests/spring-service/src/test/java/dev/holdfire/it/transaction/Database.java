@@ -5,6 +5,9 @@ import dev.holdfire.it.servers.CommitLosingRelay;
 import dev.holdfire.it.servers.Servers;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
@@ -27,7 +30,7 @@ final class Database {
 
   /** Apart, as Hibernate is slow to start. */
   static final class Jpa {
-    private static final EntityManagerFactory FACTORY = hibernate();
+    static final EntityManagerFactory FACTORY = hibernate();
     static final EntityManager ENTITIES =
         SharedEntityManagerCreator.createSharedEntityManager(FACTORY);
     static final PlatformTransactionManager MANAGER = new JpaTransactionManager(FACTORY);
@@ -49,6 +52,16 @@ final class Database {
   static int insert(String name) {
     return SQL.queryForObject(
         "insert into orders (name) values (?) returning id", Integer.class, name);
+  }
+
+  /** Commits a row on a connection of its own. */
+  static void notifyApart() {
+    try (Connection apart = POOL.getConnection();
+        Statement statement = apart.createStatement()) {
+      statement.execute("insert into orders (name) values ('notice')");
+    } catch (SQLException e) {
+      throw new IllegalStateException(e);
+    }
   }
 
   /** Breaks a constraint that is checked only by the commit. */

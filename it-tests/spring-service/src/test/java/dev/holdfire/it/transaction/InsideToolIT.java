@@ -126,6 +126,7 @@ class InsideToolIT extends TransactionCase {
 
   @Mutating
   static String undeclared(@IdempotencyKey String key, @Incidental Runnable body) {
+    Database.notifyApart();
     body.run();
     return key;
   }

@@ -28,6 +28,7 @@ import java.util.function.Supplier;
 class OpenTransactionIT extends TransactionCase {
   @Mutating
   String appendNoted(String row) {
+    Database.notifyApart();
     Database.insert(row);
     return Invocation.current().id();
   }
@@ -260,6 +261,7 @@ class OpenTransactionIT extends TransactionCase {
 
   @Mutating(probe = "find")
   static String probed(@IdempotencyKey String name, @Incidental Runnable then) {
+    Database.notifyApart();
     Database.insert(name);
     then.run();
     return "inserted";

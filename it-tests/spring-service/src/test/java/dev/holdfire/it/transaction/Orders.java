@@ -21,15 +21,23 @@ final class Orders {
     return insert(name, then);
   }
 
-  /** Does not say that the row is its only effect. */
+  /** Has a second effect, which no rollback undoes. */
   @Mutating
   int placeAndNotify(@IdempotencyKey String name, @Incidental Runnable then) {
+    Database.notifyApart();
     return insert(name, then);
   }
 
   @Mutating
   int appendAndNotify(String name) {
+    Database.notifyApart();
     return insert(name, NOTHING);
+  }
+
+  /** Does not say that the row is its only effect. */
+  @Mutating
+  int placeUndeclared(@IdempotencyKey String name, @Incidental Runnable then) {
+    return insert(name, then);
   }
 
   private int insert(String name, Runnable then) {

@@ -19,6 +19,7 @@ import org.springframework.kafka.core.KafkaTemplate;
 import org.springframework.kafka.core.ProducerFactory;
 import org.springframework.kafka.transaction.KafkaTransactionManager;
 import org.springframework.transaction.TransactionDefinition;
+import org.springframework.transaction.support.DefaultTransactionDefinition;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /** A Kafka transaction around a database transaction, as a transactional listener has them. */
@@ -71,9 +72,42 @@ class TwoManagersIT extends TransactionCase {
   }
 
   @ForkedTest
+  void aToolThatOnlyWroteRowsFollowsTheDatabase() {
+    inKafka(
+        true,
+        () -> {
+          rolledBack(() -> orders.placeUndeclared(name, NOTHING));
+          rolledBack(() -> orders.placeUndeclared(name, NOTHING));
+        });
+    inKafka(false, () -> committed(() -> orders.placeUndeclared(name, NOTHING)));
+    orders.placeUndeclared(name, NOTHING);
+
+    assertThat(orders.runs).hasValue(3);
+    assertThat(rows()).isOne();
+  }
+
+  @ForkedTest
+  void aToolsOwnRollbackSettlesNothingWhileItsMessageMayBeCommitted() {
+    DefaultTransactionDefinition ofTool = new DefaultTransactionDefinition();
+    ofTool.setName(Orders.class.getName() + ".place");
+    inKafka(
+        true,
+        () ->
+            new TransactionTemplate(Database.JDBC, ofTool)
+                .executeWithoutResult(
+                    status -> {
+                      orders.place(name, this::announce);
+                      status.setRollbackOnly();
+                    }));
+
+    assertInDoubt(() -> orders.place(name, NOTHING));
+    assertThat(producer.history()).hasSize(1);
+  }
+
+  @ForkedTest
   void aTransactionalToolRunsAgainOnlyIfNeitherCommitted() {
-    inKafka(false, () -> rolledBack(() -> orders.place(name, NOTHING)));
-    inKafka(true, () -> rolledBack(() -> orders.place(name, NOTHING)));
+    inKafka(false, () -> rolledBack(() -> orders.place(name, this::announce)));
+    inKafka(true, () -> rolledBack(() -> orders.place(name, this::announce)));
 
     assertThat(orders.runs).hasValue(2);
     assertInDoubt(() -> orders.place(name, NOTHING));
@@ -115,6 +149,10 @@ class TwoManagersIT extends TransactionCase {
       assertThat(catchThrowable(() -> orders.placeAndNotify(sent, NOTHING))).isNull();
       assertThat(Database.rows(sent)).isOne();
     }
+  }
+
+  private void announce() {
+    var unused = topics.send("shipments", name);
   }
 
   private void deliver(String order) {

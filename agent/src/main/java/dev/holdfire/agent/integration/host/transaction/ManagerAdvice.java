@@ -1,8 +1,12 @@
 package dev.holdfire.agent.integration.host.transaction;
 
+import dev.holdfire.agent.engine.evidence.Steps;
+import dev.holdfire.agent.engine.guard.Witness;
 import dev.holdfire.agent.engine.transaction.OpenTransaction;
 import dev.holdfire.agent.engine.transaction.Transactions;
+import dev.holdfire.agent.heap.Classes;
 import dev.holdfire.agent.integration.Installed;
+import java.util.regex.Pattern;
 import net.bytebuddy.asm.Advice;
 import org.jspecify.annotations.Nullable;
 import org.springframework.transaction.CannotCreateTransactionException;
@@ -14,6 +18,11 @@ import org.springframework.transaction.support.TransactionSynchronization;
 /** Reports the life of a transaction. Its status object is the handle. */
 final class ManagerAdvice {
   private static final Transactions TRANSACTIONS = Installed.engine().transactions();
+
+  private static final String KAFKA =
+      "org.springframework.kafka.transaction.KafkaTransactionManager";
+  private static final Pattern OVER_JDBC =
+      Pattern.compile("org\\.springframework\\..*\\.(DataSource|Jpa|Hibernate)TransactionManager");
 
   private ManagerAdvice() {}
 
@@ -34,7 +43,10 @@ final class ManagerAdvice {
       }
       String method = definition == null ? null : definition.getName();
       if (status.isNewTransaction()) {
-        TRANSACTIONS.began(status, manager, method, status.isReadOnly());
+        OpenTransaction begun = TRANSACTIONS.began(status, manager, method, status.isReadOnly());
+        if (Classes.descendsFrom(manager.getClass(), KAFKA::equals)) {
+          begun.belongsToBroker();
+        }
       } else if (status.hasTransaction()) {
         TRANSACTIONS.joined(status, manager, method);
         if (status.hasSavepoint()) {
@@ -60,6 +72,13 @@ final class ManagerAdvice {
   /** JPA and JTA managers commit a transaction that is marked rollback-only, to roll it back. */
   static DefaultTransactionStatus commits(DefaultTransactionStatus status, Object manager) {
     OpenTransaction transaction = TRANSACTIONS.begunWith(status);
+    Steps steps = Witness.steps();
+    // What any other manager commits is not seen.
+    if (steps != null
+        && !status.isReadOnly()
+        && !Classes.descendsFrom(manager.getClass(), OVER_JDBC.asMatchPredicate())) {
+      steps.trace();
+    }
     if (transaction != null) {
       transaction.commitSent();
       if (status.isGlobalRollbackOnly()) {

@@ -1,6 +1,7 @@
 package dev.holdfire.agent.integration.host.transaction;
 
 import dev.holdfire.agent.engine.transaction.OpenTransaction;
+import dev.holdfire.agent.engine.transaction.UncommittedRows;
 import dev.holdfire.agent.integration.Installed;
 import net.bytebuddy.asm.Advice;
 import org.postgresql.core.TransactionState;
@@ -12,8 +13,12 @@ final class PostgresCommitAdvice {
 
   @Advice.OnMethodEnter(inline = false)
   static void enter(@Advice.This PgConnection connection) {
+    if (connection.getTransactionState() != TransactionState.FAILED) {
+      return;
+    }
+    UncommittedRows.rollsBackInstead(connection);
     OpenTransaction transaction = Installed.engine().transactions().current();
-    if (transaction != null && connection.getTransactionState() == TransactionState.FAILED) {
+    if (transaction != null) {
       transaction.rollsBackInstead();
     }
   }
