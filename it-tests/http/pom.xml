@@ -120,6 +120,18 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>io.github.resilience4j</groupId>
+      <artifactId>resilience4j-circuitbreaker</artifactId>
+      <version>${resilience4j.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.github.resilience4j</groupId>
+      <artifactId>resilience4j-ratelimiter</artifactId>
+      <version>${resilience4j.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>io.opentelemetry</groupId>
       <artifactId>opentelemetry-sdk</artifactId>
       <scope>test</scope>
@@ -139,6 +151,28 @@
   </dependencies>
 
   <profiles>
+    <profile>
+      <id>newest</id>
+      <activation>
+        <property>
+          <name>!it.versions</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>org.springframework.security</groupId>
+          <artifactId>spring-security-oauth2-client</artifactId>
+          <version>7.2.0</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>com.google.auth</groupId>
+          <artifactId>google-auth-library-oauth2-http</artifactId>
+          <version>1.58.0</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
     <!-- The versions of the time of Spring Boot 3.4. -->
     <profile>
       <id>on-interim</id>
@@ -150,6 +184,7 @@
         <feign.version>13.5</feign.version>
         <spring.version>6.2.19</spring.version>
         <reactor-netty.version>1.2.18</reactor-netty.version>
+        <it.sources>none</it.sources>
         <failsafe.excludes>${jdk.clients},**/Apache4*IT.java</failsafe.excludes>
       </properties>
     </profile>
@@ -165,6 +200,7 @@
         <feign.version>12.5</feign.version>
         <spring.version>6.1.21</spring.version>
         <reactor-netty.version>1.1.22</reactor-netty.version>
+        <it.sources>none</it.sources>
         <failsafe.excludes>${jdk.clients}</failsafe.excludes>
       </properties>
     </profile>

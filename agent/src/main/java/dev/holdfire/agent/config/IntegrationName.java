@@ -11,6 +11,7 @@ import java.util.Locale;
 public enum IntegrationName {
   APACHE_HTTPCLIENT,
   AWS_SDK,
+  CREDENTIALS,
   FAILSAFE,
   FEIGN,
   FUTURE_TIMEOUTS,

@@ -2,6 +2,7 @@ package dev.holdfire.agent.engine.call;
 
 import dev.holdfire.Outcome;
 import dev.holdfire.agent.engine.evidence.Steps;
+import dev.holdfire.agent.engine.model.Errors;
 import dev.holdfire.agent.engine.model.Evidence;
 import dev.holdfire.agent.engine.model.Tool;
 import dev.holdfire.agent.engine.model.TransactionOutcome;
@@ -31,7 +32,7 @@ final class Judging {
           earlier == null ? Outcome.NOT_APPLIED : earlier.outcome(),
           ending == null ? null : ending.reason());
     }
-    if (error != null && call.hasObservations()) {
+    if (error != null && (call.hasObservations() || Errors.wasNotPermitted(error))) {
       call.observations().steps().callFailed(error);
     }
     if (Steps.areSomeUnseen() && call.tool().isWrite()) {

@@ -85,7 +85,7 @@ public final class Steps {
   public synchronized void writeBegan(Object request) {
     SendOutcome earlier = writes.get(request);
     hadWriteAccepted |= earlier == SendOutcome.ANSWERED;
-    if ((earlier != null && !isTurnedAway(earlier)) || !hasRoomFor(request)) {
+    if ((earlier != null && !earlier.invitesResend()) || !hasRoomFor(request)) {
       trace();
     } else {
       readsUnderWay.remove(request);
@@ -100,7 +100,7 @@ public final class Steps {
     } else {
       trace();
     }
-    if (isTurnedAway(how)) {
+    if (how.invitesResend()) {
       harmless(how == SendOutcome.NEVER_SENT ? HarmlessStep.NEVER_SENT : HarmlessStep.REJECTED);
     }
   }
@@ -119,7 +119,7 @@ public final class Steps {
     harmless(
         switch (how) {
           case ANSWERED -> HarmlessStep.READ;
-          case REJECTED, TURNED_AWAY, SERVER_ERROR -> HarmlessStep.FAILED_READ;
+          case UNPROVEN, REJECTED, TURNED_AWAY, SERVER_ERROR -> HarmlessStep.FAILED_READ;
           case NEVER_SENT, LOST -> HarmlessStep.UNANSWERED_READ;
         });
   }
@@ -144,6 +144,8 @@ public final class Steps {
     List<Throwable> chain = Errors.chain(error);
     if (errorsOfReads.stream().anyMatch(read -> chain.stream().anyMatch(read::refersTo))) {
       harmless(HarmlessStep.UNANSWERED_READ);
+    } else if (Errors.wasNotPermitted(error)) {
+      harmless(HarmlessStep.NEVER_SENT);
     }
   }
 
@@ -152,7 +154,7 @@ public final class Steps {
     return new Evidence.Activity(
         hasTrace
             || database.mayStand()
-            || writes.values().stream().anyMatch(how -> how == null || !isTurnedAway(how)),
+            || writes.values().stream().anyMatch(how -> how == null || !how.invitesResend()),
         hadWriteAccepted || writes.containsValue(SendOutcome.ANSWERED),
         database.wasUndone() ? afterRollback() : last,
         lastTurnedAway);
@@ -165,9 +167,5 @@ public final class Steps {
 
   private boolean hasRoomFor(Object request) {
     return writes.size() < BoundedMap.LIMIT || writes.containsKey(request);
-  }
-
-  private static boolean isTurnedAway(SendOutcome how) {
-    return how == SendOutcome.REJECTED || how.invitesResend();
   }
 }

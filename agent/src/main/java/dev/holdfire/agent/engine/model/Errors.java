@@ -38,6 +38,21 @@ public final class Errors {
           "org.apache.hc.client5.http.ConnectTimeoutException",
           "org.apache.hc.core5.http.ConnectionRequestTimeoutException");
 
+  /** A circuit breaker, a rate limiter or a bulkhead throws these in place of making a call. */
+  private static final Set<String> NOT_PERMITTED =
+      Set.of(
+          "dev.failsafe.BulkheadFullException",
+          "dev.failsafe.CircuitBreakerOpenException",
+          "dev.failsafe.RateLimitExceededException",
+          "io.github.resilience4j.bulkhead.BulkheadFullException",
+          "io.github.resilience4j.circuitbreaker.CallNotPermittedException",
+          "io.github.resilience4j.ratelimiter.RequestNotPermitted",
+          "io.micronaut.retry.exception.CircuitOpenException",
+          "io.smallrye.faulttolerance.api.RateLimitException",
+          "org.eclipse.microprofile.faulttolerance.exceptions.BulkheadException",
+          "org.eclipse.microprofile.faulttolerance.exceptions.CircuitBreakerOpenException",
+          "org.springframework.resilience.InvocationRejectedException");
+
   private static final Set<String> BROKEN_CONNECTIONS =
       Set.of(
           "java.io.EOFException",
@@ -104,6 +119,10 @@ public final class Errors {
 
   public static boolean failedBeforeSending(@Nullable Throwable error) {
     return causedBy(NEVER_SENT, error);
+  }
+
+  public static boolean wasNotPermitted(@Nullable Throwable error) {
+    return causedBy(NOT_PERMITTED, error);
   }
 
   /** A timeout, a cancellation or a lost connection, after something may have been sent. */

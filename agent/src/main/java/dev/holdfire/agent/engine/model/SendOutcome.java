@@ -6,7 +6,9 @@ import javax.net.ssl.SSLPeerUnverifiedException;
 /** How one sending of a client's request ended. */
 public enum SendOutcome {
   ANSWERED,
-  /** The far side read it and said no, as with most 4xx statuses. No doubt, but no re-send. */
+  /** An error that shows no failure of the far side, but does not prove that nothing changed. */
+  UNPROVEN,
+  /** The far side read it, said no and changed nothing, as with most 4xx statuses. */
   REJECTED,
   /** A redirect, a challenge, throttling or a refused stream: the far side did nothing. */
   TURNED_AWAY,
@@ -42,7 +44,8 @@ public enum SendOutcome {
     return this == SERVER_ERROR || this == LOST;
   }
 
+  /** Whether it proves that nothing was changed. */
   public boolean invitesResend() {
-    return this == TURNED_AWAY || this == NEVER_SENT;
+    return this == REJECTED || this == TURNED_AWAY || this == NEVER_SENT;
   }
 }

@@ -123,6 +123,7 @@ public final class Retries {
     boolean isSeenHarmless =
         facts.comesFromHarmlessCall
             || Errors.failedBeforeSending(error)
+            || (Errors.wasNotPermitted(error) && !facts.leftOtherTrace)
             || facts.sent.explainsFailure
             || isExplainedByDatabase(facts);
     boolean isSafe =

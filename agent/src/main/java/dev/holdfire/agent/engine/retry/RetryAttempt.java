@@ -134,7 +134,7 @@ public final class RetryAttempt extends Surrounding implements SendHistory.Keepe
   private synchronized RetryAttemptHistory beginHistory() {
     RetryAttemptHistory known = history;
     if (known == null) {
-      known = new RetryAttemptHistory(new SendHistory(loop.memory().ordinals));
+      known = new RetryAttemptHistory(new SendHistory(loop.memory().sends));
       history = known;
     }
     return known;

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** What one execution of a retry library remembers from attempt to attempt. */
 final class RetryMemory {
   final FailureCounts counts;
-  final SendHistory.IssuedOrdinals ordinals = new SendHistory.IssuedOrdinals();
+  final SendHistory.AcrossAttempts sends = new SendHistory.AcrossAttempts();
 
   private final Map<UUID, RetryAttemptHistory.Success> toContinue = new BoundedMap<>();
 

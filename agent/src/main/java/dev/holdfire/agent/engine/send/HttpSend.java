@@ -115,6 +115,10 @@ public final class HttpSend {
       if (isRedirected()) {
         // The client repeats the write at the new place, so the redirect meant "not here".
         send.ended(SendOutcome.TURNED_AWAY, null);
+        if (lastStatus == 302 || lastStatus == 303) {
+          // But servers also give these two for a write that they have applied.
+          send.leftTrace();
+        }
       }
       sentKey = own(key);
       send.describe(method, null, sentKey);
@@ -139,12 +143,8 @@ public final class HttpSend {
   }
 
   public void answered(int status) {
-    SendOutcome how = SendOutcome.ofStatus(status);
+    SendOutcome how = send.outcomeOf(status);
     lastStatus = status;
-    // To a request with a key, a conflict may mean that its first sending is being applied.
-    if (status == 409 && send.identityAtFarSide() != null) {
-      send.leftTrace();
-    }
 
     end(readsResult && !how.isInDoubt() ? SendOutcome.ANSWERED : how, null);
   }
@@ -189,7 +189,7 @@ public final class HttpSend {
       end(below, error);
     } else {
       end(
-          status <= 0 && error != null ? SendOutcome.ofError(error) : SendOutcome.ofStatus(status),
+          status <= 0 && error != null ? SendOutcome.ofError(error) : send.outcomeOf(status),
           error);
     }
   }

@@ -39,6 +39,10 @@ public final class Send extends Frame implements CallSends.SentWrite {
 
   private volatile boolean mayHaveLanded;
   private volatile boolean surroundsWrite;
+  private volatile boolean hasLeftOvers;
+
+  /** The write of its layers that has ended last. */
+  private volatile @Nullable Send lastLayer;
 
   Send(
       SendContext context,
@@ -142,6 +146,7 @@ public final class Send extends Frame implements CallSends.SentWrite {
     Send top = context.top;
     if (top != null) {
       if (!isHarmless() || top.isHarmless()) {
+        top.lastLayer = isHarmless() ? null : this;
         top.ended(overall, failure);
       }
     } else if (isHarmless()) {
@@ -159,6 +164,57 @@ public final class Send extends Frame implements CallSends.SentWrite {
         : SendOutcome.ofError(failure);
   }
 
+  /** To a request with a key, a conflict may mean that an earlier sending is being applied. */
+  public SendOutcome outcomeOf(int status) {
+    return status == 409 && hasKey() ? SendOutcome.UNPROVEN : SendOutcome.ofStatus(status);
+  }
+
+  /** Whether the far side can tell it for the repeat of an earlier request. */
+  public boolean hasKey() {
+    return identityAtFarSide() != null;
+  }
+
+  /** The layers below have returned or thrown. What they have reported counts first. */
+  public void layersEnded(@Nullable Throwable failure) {
+    if (failure != null) {
+      ended(outcomeOf(failure), failure);
+    } else if (outcome == null) {
+      ended(SendOutcome.ANSWERED, null);
+    }
+  }
+
+  /** The far side has answered a batch, and lists these of its items as unprocessed. */
+  public void answeredInPart(List<?> items, List<?> unprocessed) {
+    context.retries.forEach(history -> history.leftOver(items, unprocessed));
+    hasLeftOvers = true;
+    if (unprocessed.size() == items.size()) {
+      answerMeant(SendOutcome.REJECTED);
+      ended(SendOutcome.REJECTED, null);
+    }
+  }
+
+  /** Corrects the layer below, which saw only the status, as of a 503 that means throttling. */
+  public void answerMeant(SendOutcome how) {
+    Send below = lastLayer;
+    if (below != null) {
+      steps().writeEnded(below, how);
+    }
+  }
+
+  /**
+   * Whether a batch may go out. A retry that has gone on for the sake of unprocessed items may send
+   * only those. It reports any stop.
+   */
+  public boolean mayCarry(List<?> items) {
+    if (mayArriveTwice()
+        || context.retries.stream().allMatch(history -> history.mayCarry(items))
+        || goesOnDespiteStop()) {
+      return true;
+    }
+    mayHaveLanded = true;
+    return false;
+  }
+
   /** Ask only when the client would send it again. It reports the outcome too, and any stop. */
   public boolean mayResend(SendOutcome how, @Nullable Throwable failure) {
     ended(how, failure);
@@ -171,7 +227,12 @@ public final class Send extends Frame implements CallSends.SentWrite {
 
   /** For a copy that would go out while the first is unanswered, as in hedging. Reports a stop. */
   public boolean mayDuplicate() {
-    return mayArriveTwice() || goesOnDespiteStop();
+    boolean goesOut = mayArriveTwice() || goesOnDespiteStop();
+    if (goesOut) {
+      // A refusal of one copy says nothing about the other.
+      leftTrace();
+    }
+    return goesOut;
   }
 
   /** The layers below run next on this thread. Returns what {@link #leaveLayers} takes. */
@@ -243,7 +304,12 @@ public final class Send extends Frame implements CallSends.SentWrite {
 
   /** Whether a retry that builds the request anew could make a duplicate. */
   boolean forbidsRebuilding() {
-    return Resends.forbidsRebuilding(nature, outcome, mayHaveLanded);
+    return Resends.forbidsRebuilding(nature, outcomeOfRest(), mayHaveLanded, steps().hasTrace());
+  }
+
+  /** The outcome of what a retry would send again, which after a batch is only what is left. */
+  @Nullable SendOutcome outcomeOfRest() {
+    return hasLeftOvers ? SendOutcome.REJECTED : outcome;
   }
 
   @Nullable Frame surroundings() {
@@ -271,6 +337,9 @@ public final class Send extends Frame implements CallSends.SentWrite {
   static @Nullable Frame innermostSendOrCall(@Nullable Frame from) {
     Frame frame = Frame.unclosed(from);
     while (frame != null && !(frame instanceof Call || frame instanceof Send)) {
+      if (frame instanceof OutsideLayers) {
+        return Call.nearestTo(frame);
+      }
       frame = frame.parent();
     }
     return frame;
@@ -292,7 +361,9 @@ public final class Send extends Frame implements CallSends.SentWrite {
 
   /** Notes that an answer which would prove the write harmless does not do so this time. */
   public void leftTrace() {
-    steps().trace();
+    if (!isHarmless()) {
+      steps().trace();
+    }
   }
 
   private Steps steps() {

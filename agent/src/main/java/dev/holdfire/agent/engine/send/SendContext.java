@@ -1,5 +1,6 @@
 package dev.holdfire.agent.engine.send;
 
+import dev.holdfire.agent.config.IntegrationName;
 import dev.holdfire.agent.config.Settings;
 import dev.holdfire.agent.engine.call.Call;
 import dev.holdfire.agent.engine.frame.Frame;
@@ -7,6 +8,7 @@ import dev.holdfire.agent.engine.frame.Frames;
 import dev.holdfire.agent.engine.model.SendNature;
 import dev.holdfire.agent.engine.model.Telemetry;
 import dev.holdfire.agent.engine.policy.Resends;
+import dev.holdfire.agent.engine.policy.TokenEndpoints;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -77,7 +79,15 @@ public final class SendContext {
   }
 
   SendNature natureOf(HttpTarget http) {
-    return Resends.natureOf(
-        http.method(), settings.readOnlyUrls().matches(http.url()), http.token() != null);
+    boolean isRead = settings.readOnlyUrls().matches(http.url()) || fetchesToken(http);
+    return Resends.natureOf(http.method(), isRead, http.token() != null);
+  }
+
+  /** Whoever gives a request an idempotency key means it for a write. */
+  private boolean fetchesToken(HttpTarget http) {
+    return http.method().equals("POST")
+        && http.token() == null
+        && !settings.switchedOff().contains(IntegrationName.CREDENTIALS)
+        && (TokenEndpoints.looksLikeOne(http.url()) || TokenUrls.contains(http.url()));
   }
 }

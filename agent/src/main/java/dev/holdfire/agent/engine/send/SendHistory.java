@@ -11,13 +11,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** The requests that clients created in one attempt of a retry inside a write's body. */
 public final class SendHistory {
   /** This many are enough for requests that are under way together. */
   private static final int RECENT = 64;
 
-  private final IssuedOrdinals issued;
+  private final AcrossAttempts shared;
   private final List<Send> writes = new ArrayList<>(0);
   private final Deque<Send> recent = new ArrayDeque<>(0);
   private final Map<String, Integer> keyed = new HashMap<>(0);
@@ -28,9 +29,13 @@ public final class SendHistory {
     SendHistory sends();
   }
 
-  /** The numbers in the derived keys of one retry, which all its attempts share. */
-  public static final class IssuedOrdinals {
+  /** What the attempts of one retry share: the numbers in derived keys, and unprocessed items. */
+  public static final class AcrossAttempts {
     private final Map<String, List<Integer>> byTarget = new HashMap<>(0);
+    private final List<Object> unprocessed = new ArrayList<>(0);
+
+    /** The first attempt in which a batch was applied only in part. */
+    private @Nullable SendHistory firstInPart;
 
     private synchronized int at(String target, int position, IntSupplier next) {
       List<Integer> ordinals = byTarget.computeIfAbsent(target, unused -> new ArrayList<>());
@@ -41,8 +46,8 @@ public final class SendHistory {
     }
   }
 
-  public SendHistory(IssuedOrdinals issued) {
-    this.issued = issued;
+  public SendHistory(AcrossAttempts shared) {
+    this.shared = shared;
   }
 
   /** What the requests say about an attempt that failed with this chain of errors, or a result. */
@@ -70,9 +75,30 @@ public final class SendHistory {
     }
   }
 
+  void leftOver(List<?> items, List<?> unprocessed) {
+    synchronized (shared) {
+      if (shared.firstInPart == null) {
+        shared.firstInPart = this;
+      }
+      shared.unprocessed.removeAll(items);
+      shared.unprocessed.addAll(unprocessed);
+    }
+  }
+
+  /** False if an earlier attempt may have applied one of these items of a batch. */
+  @SuppressWarnings("ReferenceEquality")
+  boolean mayCarry(List<?> items) {
+    synchronized (shared) {
+      List<Object> left = new ArrayList<>(shared.unprocessed);
+      return shared.firstInPart == null
+          || shared.firstInPart == this
+          || items.stream().allMatch(left::remove);
+    }
+  }
+
   /** The number that an earlier attempt gave its request at this position, or else a new one. */
   synchronized int nextOrdinal(String target, IntSupplier next) {
-    return issued.at(target, keyed.merge(target, 1, Integer::sum) - 1, next);
+    return shared.at(target, keyed.merge(target, 1, Integer::sum) - 1, next);
   }
 
   /**
@@ -83,7 +109,7 @@ public final class SendHistory {
     if (recent.isEmpty()) {
       return false;
     }
-    SendOutcome last = recent.getLast().outcome();
+    SendOutcome last = recent.getLast().outcomeOfRest();
     if (chain.isEmpty()
         || last == null
         || recent.stream().anyMatch(send -> send.threwAnyOf(chain))) {

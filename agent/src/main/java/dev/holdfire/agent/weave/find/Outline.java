@@ -18,7 +18,7 @@ public final class Outline {
   private static final int INVOKE_DYNAMIC = 18;
 
   public final String name;
-  final List<String> supertypes = new ArrayList<>();
+  public final List<String> supertypes = new ArrayList<>();
   private final ClassReader reader;
 
   public Outline(byte[] bytes) {

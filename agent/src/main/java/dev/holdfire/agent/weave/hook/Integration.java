@@ -28,6 +28,14 @@ public interface Integration {
     return List.of();
   }
 
+  /**
+   * Hooks for every class that directly extends or implements the hook's type, where it declares
+   * such a method. Nothing checks their symbols, so their advice must use none of the library's.
+   */
+  default List<Hook.Around> hooksOnSubtypes() {
+    return List.of();
+  }
+
   /** Hooked classes that only some supported versions have. Where they exist, their hooks count. */
   default Set<String> optionalTypes() {
     return Set.of();

@@ -8,7 +8,9 @@ import dev.holdfire.agent.weave.hook.Hook;
 import dev.holdfire.agent.weave.hook.Implementations;
 import dev.holdfire.agent.weave.hook.Integration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import net.bytebuddy.dynamic.ClassFileLocator;
 import org.jspecify.annotations.Nullable;
 
@@ -16,11 +18,22 @@ import org.jspecify.annotations.Nullable;
 public final class ImplementationWeaver {
   private final List<Part> parts = new ArrayList<>();
 
+  /** By the internal name of the supertype. */
+  private final Map<String, OnSubtypes> onSubtypes = new HashMap<>();
+
+  private record OnSubtypes(String library, Hook.Around hook) {}
+
   private record Part(String library, Implementations hook, @Nullable String offReason) {}
 
   public ImplementationWeaver(List<Integration> integrations, List<IntegrationName> switchedOff) {
     for (Integration integration : integrations) {
       IntegrationName name = integration.name();
+      if (!switchedOff.contains(name)) {
+        for (Hook.Around hook : integration.hooksOnSubtypes()) {
+          onSubtypes.put(
+              hook.type().replace('.', '/'), new OnSubtypes(integration.library(), hook));
+        }
+      }
       for (Implementations hook : integration.implementations()) {
         String offReason = switchedOff.contains(name) ? name.offReason() : null;
         parts.add(new Part(integration.library(), hook, offReason));
@@ -43,7 +56,7 @@ public final class ImplementationWeaver {
   /** Returns null if no hook was added. */
   public byte @Nullable [] weave(ClassLoader loader, byte[] bytes, HookWeaver.Listener listener) {
     Outline outline = new Outline(bytes);
-    byte[] woven = null;
+    byte[] woven = weaveSubtype(loader, outline, bytes, listener);
     for (Part part : parts) {
       Implementations hook = part.hook;
       if (outline.declaresAny(
@@ -56,13 +69,34 @@ public final class ImplementationWeaver {
     return woven;
   }
 
+  private byte @Nullable [] weaveSubtype(
+      ClassLoader loader, Outline outline, byte[] bytes, HookWeaver.Listener listener) {
+    for (String supertype : outline.supertypes) {
+      OnSubtypes part = onSubtypes.get(supertype);
+      if (part == null) {
+        continue;
+      }
+      String name = outline.name.replace('/', '.');
+      try {
+        HookedClass hooked = hookedClass(loader, name, bytes);
+        return !Classes.isProxyName(name) && hooked.add(part.hook) ? hooked.woven() : null;
+      } catch (RuntimeException | LinkageError fault) {
+        listener.notProtected(part.library, name + " could not be woven (" + fault + ")");
+      }
+    }
+    return null;
+  }
+
+  private static HookedClass hookedClass(ClassLoader loader, String name, byte[] bytes) {
+    ClassFileLocator files = ClassFileLocator.ForClassLoader.of(loader);
+    return new HookedClass(name, bytes, new AroundAdvice(ClassFiles.pool(name, bytes, files)));
+  }
+
   private static byte @Nullable [] weave(
       Part part, ClassLoader loader, String name, byte[] bytes, HookWeaver.Listener listener) {
     String obstacle = part.offReason;
     try {
-      ClassFileLocator files = ClassFileLocator.ForClassLoader.of(loader);
-      HookedClass hooked =
-          new HookedClass(name, bytes, new AroundAdvice(ClassFiles.pool(name, bytes, files)));
+      HookedClass hooked = hookedClass(loader, name, bytes);
       if (!hooked.add(new Hook.InJdk(name, part.hook.methods(), part.hook.advice()))) {
         return null;
       }

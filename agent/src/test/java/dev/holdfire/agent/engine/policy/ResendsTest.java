@@ -19,11 +19,14 @@ class ResendsTest {
   @TestFactory
   List<DynamicTest> afterEachOutcome() {
     return List.of(
-        row("a write in a write", allowed(WRITE, SendNature.WRITE), "TURNED_AWAY NEVER_SENT"),
+        row(
+            "a write in a write",
+            allowed(WRITE, SendNature.WRITE),
+            "REJECTED TURNED_AWAY NEVER_SENT"),
         row(
             "a write in an unclassified tool",
             allowed(UNCLASSIFIED, SendNature.WRITE),
-            "ANSWERED REJECTED TURNED_AWAY NEVER_SENT SERVER_ERROR"),
+            "ANSWERED UNPROVEN REJECTED TURNED_AWAY NEVER_SENT SERVER_ERROR"),
         row("a write in an idempotent tool", allowed(IDEMPOTENT, SendNature.WRITE), "all"),
         row("a read", allowed(WRITE, SendNature.HARMLESS), "all"),
         row("a write with a key", allowed(WRITE, SendNature.SELF_DEDUPLICATING), "all"),

@@ -182,9 +182,51 @@ abstract class ClientCases extends HttpCase {
     assertThat(isHeldAfterSwallowing(() -> send(unheard))).isFalse();
   }
 
+  @ForkedTest(settings = SETTINGS)
+  void aWriteThatWasTurnedAwayIsNotHeld() throws Exception {
+    // The client is built, and makes its first connection, inside the tool.
+    for (int status : List.of(400, 401, 404, 409, 422, 429)) {
+      server().always(Reply.status(status).header("Retry-After", "0"));
+      assertThat(isHeldAfterFailing(() -> send(post()))).as("%s", status).isFalse();
+    }
+    Request unheard = unheard();
+    assertThat(isHeldAfterFailing(() -> send(unheard))).as("refused").isFalse();
+    server().always(Reply.DROP);
+    assertThat(isHeldAfterFailing(() -> send(request("GET")))).as("a lost read").isFalse();
+    server().always(Reply.OK);
+    assertThat(isHeldAfterFailing(() -> send(token("/oauth2/token")) + send(unheard)))
+        .as("refused after fetching a token")
+        .isFalse();
+  }
+
+  @ForkedTest(settings = SETTINGS)
+  void aRefusalThatProvesNothingIsHeld() throws Exception {
+    Request keyed = post().header(Request.KEY, "own");
+    Request unheard = unheard();
+    server().always(Reply.status(409));
+    assertThat(isHeldAfterFailing(() -> send(keyed))).as("409 to a key").isTrue();
+    server().always(Reply.status(408));
+    assertThat(isHeldAfterFailing(() -> send(post()))).as("408").isTrue();
+
+    server().always(Reply.status(404));
+    server().next(Reply.status(303).header("Location", server().url("/orders/7")));
+    assertThat(isHeldAfterFailing(() -> send(post()))).as("404 after 303").isTrue();
+
+    for (Request earlier : List.of(post(), keyed, token("/v1/tokens"))) {
+      for (Reply reply : List.of(Reply.OK, Reply.DROP)) {
+        server().clear();
+        server().next(reply);
+        server().always(Reply.status(422));
+        assertThat(isHeldAfterFailing(() -> outcomeOf(() -> send(earlier)) + " " + send(unheard)))
+            .as("refused after %s to %s", reply, earlier)
+            .isTrue();
+      }
+    }
+  }
+
   @ForkedTest(bothWays = true, settings = SETTINGS)
   void aRetryLibraryInTheBodyDoesNotRepeatAWrite() {
-    for (Reply bad : List.of(Reply.DROP, Reply.CUT_BODY, Reply.status(500), Reply.status(409))) {
+    for (Reply bad : List.of(Reply.DROP, Reply.CUT_BODY, Reply.status(500))) {
       server().clear();
       server().always(bad);
 
@@ -201,6 +243,8 @@ abstract class ClientCases extends HttpCase {
   @ForkedTest(settings = SETTINGS)
   void aRetryLibraryInTheBodyGoesOnWhereThatIsSafe() throws Exception {
     assertThat(attemptsAgainst(THROTTLED, post())).isEqualTo(3);
+    assertThat(attemptsAgainst(Reply.status(409), post())).isEqualTo(3);
+    assertThat(attemptsAgainst(Reply.status(503), token("/oauth2/token"))).isEqualTo(3);
     assertThat(attemptsAgainst(Reply.OK, unheard())).isEqualTo(3);
     assertThat(attemptsAgainst(Reply.DROP, request("GET"))).isEqualTo(3);
     assertThat(attemptsAgainst(Reply.CUT_BODY, request("GET"))).isEqualTo(3);
@@ -312,6 +356,10 @@ abstract class ClientCases extends HttpCase {
   final Request unheard() throws Exception {
     String url = server().url("/orders").replace(":" + server().port(), ":" + deafPort());
     return Request.of("POST", url);
+  }
+
+  private Request token(String path) {
+    return Request.of("POST", server().url(path));
   }
 
   private int attemptsAgainst(Reply reply, Request request) {

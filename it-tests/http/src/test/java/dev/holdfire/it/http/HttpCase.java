@@ -95,6 +95,17 @@ abstract class HttpCase implements AutoCloseable {
     return outcomeOf(() -> Tools.write(id, () -> "again")) instanceof RepeatBlockedException;
   }
 
+  /** Runs a tool that fails after this body, and says whether its repeat is then refused. */
+  static boolean isHeldAfterFailing(Callable<?> body) {
+    String id = unique();
+    Callable<?> failing =
+        () -> {
+          throw new IllegalStateException("Failed after " + body.call());
+        };
+    outcomeOf(() -> Tools.write(id, failing));
+    return outcomeOf(() -> Tools.write(id, () -> "again")) instanceof RepeatBlockedException;
+  }
+
   @Override
   public final void close() throws IOException {
     try {

@@ -83,7 +83,6 @@ class AwsOperationsIT implements AutoCloseable {
         () -> s3.headObject(r -> r.bucket("files").key("a")),
         sns::listTopics,
         () -> sqs.getQueueUrl(r -> r.queueName("queue")),
-        () -> sqs.receiveMessage(r -> r.queueUrl(queue)),
         () -> dynamo.query(r -> r.tableName("t")),
         () -> dynamo.transactGetItems(r -> r.transactItems(List.of())),
         () -> dynamo.executeStatement(r -> r.statement("select * from t")),
@@ -115,6 +114,9 @@ class AwsOperationsIT implements AutoCloseable {
         () -> sns.publish(r -> r.topicArn("topic").message("hi").messageDeduplicationId("a")),
         () -> sns.publishBatch(r -> r.publishBatchRequestEntries(published("a"), published("b"))),
         () -> sns.publish(r -> r.overrideConfiguration(o -> o.putHeader("idempotency-key", "k"))),
+        () -> sqs.receiveMessage(r -> r.queueUrl(queue)),
+        () -> sqs.deleteMessage(r -> r.queueUrl(queue).receiptHandle("h")),
+        () -> s3.completeMultipartUpload(r -> r.bucket("files").key("a").uploadId("u")),
         () -> s3.uploadPart(r -> r.bucket("files").key("a").uploadId("u").partNumber(1), TEXT));
   }
 

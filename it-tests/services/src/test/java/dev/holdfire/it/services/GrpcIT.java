@@ -7,6 +7,7 @@ import static dev.holdfire.it.services.GrpcPeer.call;
 import static dev.holdfire.it.services.GrpcPeer.method;
 import static dev.holdfire.it.services.Tools.failedWrite;
 import static dev.holdfire.it.services.Tools.ignoringErrors;
+import static dev.holdfire.it.services.Tools.isHeldAfterFailing;
 import static dev.holdfire.it.services.Tools.isInDoubtAfterSwallowing;
 import static dev.holdfire.it.services.Tools.onceInsteadOf;
 import static dev.holdfire.it.services.Tools.retryingThrice;
@@ -178,6 +179,34 @@ class GrpcIT implements AutoCloseable {
         });
 
     assertThat(server.takeCount()).isEqualTo(2 + onceInsteadOf(4));
+  }
+
+  @ForkedTest
+  void onlyARefusalThatComesFirstProvesThatNothingChanged() throws IOException {
+    Channel channel = start(Map.of());
+    Metadata key = new Metadata();
+    key.put(KEY, "own");
+    Channel keyed =
+        ClientInterceptors.intercept(channel, MetadataUtils.newAttachHeadersInterceptor(key));
+
+    for (Status refusal :
+        List.of(Status.INVALID_ARGUMENT, Status.RESOURCE_EXHAUSTED, Status.ABORTED)) {
+      server.always(Answer.of(refusal));
+      assertThat(isHeldAfterFailing(() -> call(channel, CREATE))).as("%s", refusal).isFalse();
+      assertThat(isHeldAfterFailing(() -> call(keyed, CREATE)))
+          .as("%s with a key", refusal)
+          .isEqualTo(refusal.equals(Status.ABORTED));
+      server.always(
+          call -> {
+            call.sendHeaders(new Metadata());
+            call.close(refusal, new Metadata());
+          });
+      assertThat(isHeldAfterFailing(() -> call(channel, CREATE))).as("late %s", refusal).isTrue();
+    }
+    try (ClosedPort closed = new ClosedPort()) {
+      Channel unheard = server.channel(closed.port(), Map.of());
+      assertThat(isHeldAfterFailing(() -> call(unheard, CREATE))).isFalse();
+    }
   }
 
   @ForkedTest

@@ -2,6 +2,7 @@ package dev.holdfire.it.services;
 
 import static dev.holdfire.it.services.Tools.failedWrite;
 import static dev.holdfire.it.services.Tools.ignoringErrors;
+import static dev.holdfire.it.services.Tools.isHeldAfterFailing;
 import static dev.holdfire.it.services.Tools.isInDoubtAfterSwallowing;
 import static dev.holdfire.it.services.Tools.onceInsteadOf;
 import static dev.holdfire.it.services.Tools.retryingThrice;
@@ -102,6 +103,43 @@ class LettuceIT implements AutoCloseable {
       var cluster = client.connect().sync();
       cluster.set("n", "0");
       assertNotReplayed("n", () -> cluster.incr("n"));
+    }
+  }
+
+  @ForkedTest
+  void onlyAnErrorFromBeforeTheCommandRanProvesThatNothingChanged() throws IOException {
+    start();
+    sync.rpush("list", "a");
+    String late = "redis.call('incr', 'n'); return ";
+    for (String error :
+        List.of("redis.pcall('incr', 'list')", "redis.error_reply('BUSY with another order')")) {
+      assertThat(isHeldAfterFailing(() -> sync.eval(late + error, ScriptOutputType.INTEGER)))
+          .as(error)
+          .isTrue();
+    }
+    assertThat(
+            isHeldAfterFailing(
+                () -> {
+                  async.multi();
+                  async.incr("n");
+                  var failing = async.incr("list");
+                  async.exec();
+                  return failing.get();
+                }))
+        .as("in a transaction")
+        .isTrue();
+    assertThat(redis.count("n")).isEqualTo(3);
+
+    assertThat(isHeldAfterFailing(() -> sync.incr("list"))).as("WRONGTYPE").isFalse();
+    assertThat(isHeldAfterFailing(() -> sync.evalsha("0".repeat(40), ScriptOutputType.INTEGER)))
+        .as("NOSCRIPT")
+        .isFalse();
+    redis.direct.configSet("maxmemory", "1");
+    assertThat(isHeldAfterFailing(() -> async.incr("n").get())).as("OOM").isFalse();
+    redis.direct.configSet("maxmemory", "0");
+    try (ClosedPort master = new ClosedPort()) {
+      redis.direct.replicaof("127.0.0.1", master.port());
+      assertThat(isHeldAfterFailing(() -> sync.incr("n"))).as("READONLY").isFalse();
     }
   }
 

@@ -61,14 +61,7 @@ class OpenAiIT implements AutoCloseable {
 
   @ForkedTest(bothWays = true)
   void aWriteGoesOutOnceWhateverBecomesOfItsAnswer() {
-    List<Reply> faults =
-        List.of(
-            Reply.DROP,
-            Reply.RESET,
-            status(408),
-            status(409),
-            status(500),
-            status(400).header("X-Should-Retry", "true"));
+    List<Reply> faults = List.of(Reply.DROP, Reply.RESET, status(408), status(500));
     for (Callable<?> create : creating(client().build())) {
       for (Reply fault : faults) {
         server.next(OK, fault);
@@ -80,6 +73,19 @@ class OpenAiIT implements AutoCloseable {
         assertThat(takeCount() - 1).as("%s", fault).isEqualTo(onceInsteadOf(2));
         assertThat(error != null).as("%s", fault).isEqualTo(Fork.guarded());
       }
+    }
+  }
+
+  @ForkedTest
+  void aWriteThatWasTurnedAwayKeepsItsRetries() {
+    for (Callable<?> create : creating(client().build())) {
+      server.next(status(409), status(400).header("X-Should-Retry", "true"), status(404));
+      assertThat(Tools.isHeldAfterFailing(create)).isFalse();
+      assertThat(takeCount()).isEqualTo(3);
+    }
+    for (Callable<?> keyed : creating(client().putHeader("Idempotency-Key", "k").build())) {
+      server.always(status(409));
+      assertThat(Tools.isHeldAfterFailing(keyed)).isTrue();
     }
   }
 

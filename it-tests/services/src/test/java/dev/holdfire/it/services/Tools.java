@@ -45,6 +45,13 @@ final class Tools {
     return catchThrowable(() -> mutating(name, () -> "again")) instanceof RepeatBlockedException;
   }
 
+  /** Runs a write that fails with its body's error, and tells whether a repeat is held. */
+  static boolean isHeldAfterFailing(Callable<?> body) {
+    String name = Fork.unique();
+    assertThat(catchThrowable(() -> mutating(name, body))).as("the write's error").isNotNull();
+    return catchThrowable(() -> mutating(name, () -> "again")) instanceof RepeatBlockedException;
+  }
+
   /** A library's retry of any error, for use inside a body. */
   static <T> T retryingThrice(Supplier<T> attempt) {
     RetryConfig config = RetryConfig.custom().maxAttempts(3).intervalFunction(n -> 1L).build();

@@ -1,6 +1,7 @@
 package dev.holdfire.agent.integration.client.http;
 
 import dev.holdfire.agent.config.Settings;
+import dev.holdfire.agent.integration.client.CredentialsIntegration;
 import dev.holdfire.agent.integration.client.http.apache4.Apache4Integration;
 import dev.holdfire.agent.integration.client.http.apache5.Apache5Integration;
 import dev.holdfire.agent.integration.client.http.feign.FeignIntegration;
@@ -19,6 +20,7 @@ public final class HttpIntegrations {
     return List.of(
         new WaitIntegration(),
         new ExporterIntegration(),
+        new CredentialsIntegration(),
         new UrlConnectionIntegration(),
         new JdkClientIntegration(),
         new OkHttpIntegration(),

@@ -7,26 +7,33 @@ import dev.holdfire.agent.engine.model.SendNature;
 import dev.holdfire.agent.engine.model.SendOutcome;
 import dev.holdfire.agent.engine.send.Send;
 import dev.holdfire.agent.engine.send.SendContext;
+import dev.holdfire.agent.heap.Classes;
 import dev.holdfire.agent.integration.Installed;
 import dev.holdfire.agent.integration.client.service.Futures;
 import dev.holdfire.agent.log.Log;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import net.bytebuddy.asm.Advice;
 import net.bytebuddy.asm.Advice.AssignReturned.ToArguments;
 import net.bytebuddy.asm.Advice.AssignReturned.ToArguments.ToArgument;
 import net.bytebuddy.asm.Advice.AssignReturned.ToReturned;
 import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.core.Response;
 import software.amazon.awssdk.core.SdkField;
 import software.amazon.awssdk.core.SdkPojo;
 import software.amazon.awssdk.core.SdkRequest;
+import software.amazon.awssdk.core.SdkResponse;
+import software.amazon.awssdk.core.exception.SdkClientException;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.core.exception.SdkServiceException;
 import software.amazon.awssdk.core.interceptor.ExecutionAttribute;
@@ -41,6 +48,10 @@ final class AwsAdvice {
   private static final ExecutionAttribute<ApiCall> CALL = new ExecutionAttribute<>("HoldfireCall");
   private static final String IDEMPOTENCY_KEY = "Idempotency-Key";
 
+  /** Many services give a 400 where HTTP has a 409, and the SDK takes one for throttling. */
+  private static final Pattern TOKEN_IN_USE =
+      Pattern.compile("InProgress|Idempoten|Exists|Duplicate|Conflict|InUse");
+
   private AwsAdvice() {}
 
   private static @Nullable ApiCall callOf(RequestExecutionContext context) {
@@ -52,27 +63,49 @@ final class AwsAdvice {
       return call.send.outcomeOf(error);
     }
     int status = answer.statusCode();
+    if (status / 100 == 4 && call.send.hasKey() && TOKEN_IN_USE.matcher(codeOf(answer)).find()) {
+      return SendOutcome.UNPROVEN;
+    }
     if (answer.isThrottlingException() || answer.isClockSkewException() || status / 100 == 3) {
+      call.send.answerMeant(SendOutcome.TURNED_AWAY);
       return SendOutcome.TURNED_AWAY;
     }
     // S3 reports a late failure in the body of a 200.
-    return status < 300 ? SendOutcome.SERVER_ERROR : SendOutcome.ofStatus(status);
+    if (status < 300) {
+      return SendOutcome.SERVER_ERROR;
+    }
+    // A failed dependency, such as an agent's action, may come after others that have run.
+    return status == 424 ? SendOutcome.UNPROVEN : call.send.outcomeOf(status);
+  }
+
+  private static String codeOf(SdkServiceException error) {
+    Object details = Classes.readField(error, "awsErrorDetails");
+    return details == null ? "" : String.valueOf(Classes.readField(details, "errorCode"));
   }
 
   /** What a request says about being sent twice. The token is null unless the caller chose it. */
   private record Kind(SendNature nature, @Nullable String token) {
     private static final Set<String> TOKENS =
-        Set.of("clienttoken", "clientrequesttoken", "idempotencytoken", "messagededuplicationid");
+        Set.of(
+            "callerreference",
+            "clienttoken",
+            "clientrequesttoken",
+            "creationtoken",
+            "creatorrequestid",
+            "idempotencytoken",
+            "messagededuplicationid");
 
     static Kind of(RequestExecutionContext context) {
       SdkRequest request = context.originalRequest();
       String operation =
           String.valueOf(
               context.executionAttributes().getAttribute(SdkExecutionAttribute.OPERATION_NAME));
-      if (AwsOperations.isHarmless(operation) && !addsToSession(operation, request)) {
+      String service = request.getClass().getName().replaceFirst(".*\\.(\\w+)\\.model\\..*", "$1");
+      if (AwsOperations.isHarmless(service, operation) && !addsToSession(operation, request)) {
         return new Kind(SendNature.HARMLESS, null);
-      } else if (AwsOperations.replacesItself(operation)) {
-        return new Kind(SendNature.SELF_DEDUPLICATING, null);
+      } else if (AwsOperations.isSafeToRepeat(service, operation)) {
+        // The request is its own token, so that an answer to its repeat lifts the doubt.
+        return new Kind(SendNature.SELF_DEDUPLICATING, operation + request.hashCode());
       }
       try {
         return isPartiQlRead(request) ? new Kind(SendNature.HARMLESS, null) : byTokens(request);
@@ -97,6 +130,8 @@ final class AwsAdvice {
         }
       }
       List<@Nullable Object> ids = ofEntries(request, "MessageDeduplicationId");
+      // CloudFront has its token one level down.
+      ids.addAll(ofEntries(request, "CallerReference"));
       if (!ids.isEmpty() && ids.stream().allMatch(Kind::isText)) {
         return new Kind(SendNature.SELF_DEDUPLICATING, ids.toString());
       }
@@ -122,12 +157,15 @@ final class AwsAdvice {
               .allMatch(text -> text instanceof String sql && AwsOperations.isSelect(sql));
     }
 
-    /** The member's value in each entry of a batch whose entries have such a member. */
+    /**
+     * The member's value in each structure or batch entry of the request that has such a member.
+     */
     private static List<@Nullable Object> ofEntries(SdkRequest request, String member) {
       List<@Nullable Object> values = new ArrayList<>();
       for (SdkField<?> field : request.sdkFields()) {
         Object value = request.getValueForField(field.memberName(), Object.class).orElse(null);
-        for (Object entry : value instanceof List<?> entries ? entries : List.of()) {
+        for (Object entry :
+            value instanceof List<?> entries ? entries : Collections.singletonList(value)) {
           if (entry instanceof SdkPojo pojo) {
             pojo.sdkFields().stream()
                 .filter(ofEntry -> ofEntry.memberName().equals(member))
@@ -166,6 +204,12 @@ final class AwsAdvice {
               kind.nature(),
               kind.token());
       context.executionAttributes().putAttribute(CALL, new ApiCall(send));
+      Batch batch = Batch.of(context.originalRequest());
+      if (batch != null && !send.mayCarry(batch.items())) {
+        throw SdkClientException.create(
+            "Holdfire did not send this batch: an earlier attempt has applied a part of it."
+                + " Send only the unprocessed items again.");
+      }
       String key = send.derivedKey();
       return key == null ? request : request.toBuilder().putHeader(IDEMPOTENCY_KEY, key).build();
     }
@@ -259,19 +303,109 @@ final class AwsAdvice {
       if (result instanceof CompletableFuture<?> future) {
         // The retry stage may not have begun, if the client still waits for credentials.
         return Send.isInsideWrite()
-            ? Futures.observed(future, (response, error) -> ended(context, error))
+            ? Futures.observed(future, (response, error) -> ended(context, response, error))
             : future;
       }
-      ended(context, thrown);
+      ended(context, result instanceof Response<?> sync ? sync.response() : null, thrown);
       return result;
     }
 
-    private static void ended(RequestExecutionContext context, @Nullable Throwable thrown) {
+    private static void ended(
+        RequestExecutionContext context, @Nullable Object response, @Nullable Throwable thrown) {
       ApiCall call = callOf(context);
       if (call != null) {
         Throwable error = thrown instanceof CompletionException ? thrown.getCause() : thrown;
         call.ended(error == null ? SendOutcome.ANSWERED : outcomeOf(call, error), error);
+        Batch batch = Batch.of(context.originalRequest());
+        if (batch != null && response instanceof SdkResponse answer) {
+          List<?> unprocessed = batch.unprocessedIn(answer);
+          if (!unprocessed.isEmpty()) {
+            call.send.answeredInPart(batch.items(), unprocessed);
+          }
+        }
       }
+    }
+  }
+
+  /**
+   * A write of many items, whose answer lists those that were not processed.
+   *
+   * @param entries as the request has them
+   * @param listing the member of the answer that lists them
+   */
+  private record Batch(List<?> entries, String listing) {
+    /** By the request's class: the members of the request and of the answer. */
+    private static final Map<String, List<String>> MEMBERS =
+        Map.of(
+            "BatchWriteItemRequest", List.of("RequestItems", "UnprocessedItems"),
+            "SendMessageBatchRequest", List.of("Entries", "Failed"),
+            "PublishBatchRequest", List.of("PublishBatchRequestEntries", "Failed"),
+            "PutEventsRequest", List.of("Entries", "Entries"),
+            "PutRecordsRequest", List.of("Records", "Records"),
+            "PutRecordBatchRequest", List.of("Records", "RequestResponses"));
+
+    static @Nullable Batch of(SdkRequest request) {
+      List<String> members = MEMBERS.get(request.getClass().getSimpleName());
+      return members == null
+          ? null
+          : new Batch(
+              entriesOf(request.getValueForField(members.get(0), Object.class)), members.get(1));
+    }
+
+    List<?> items() {
+      return entries.stream().map(Batch::contentOf).toList();
+    }
+
+    List<?> unprocessedIn(SdkResponse answer) {
+      List<?> listed = entriesOf(answer.getValueForField(listing, Object.class));
+      if (listing.equals("UnprocessedItems")) {
+        return listed;
+      }
+      List<@Nullable Object> failedIds = listed.stream().map(entry -> member(entry, "Id")).toList();
+      List<Object> unprocessed = new ArrayList<>();
+      for (int i = 0; i < entries.size(); i++) {
+        boolean hasFailed =
+            listing.equals("Failed")
+                ? failedIds.contains(member(entries.get(i), "Id"))
+                : listed.size() == entries.size() && member(listed.get(i), "ErrorCode") != null;
+        if (hasFailed) {
+          unprocessed.add(contentOf(entries.get(i)));
+        }
+      }
+      return unprocessed;
+    }
+
+    /** DynamoDB keeps its entries by table. */
+    private static List<?> entriesOf(Optional<Object> member) {
+      Object value = member.orElse(null);
+      List<Object> entries = new ArrayList<>(value instanceof List<?> list ? list : List.of());
+      if (value instanceof Map<?, ?> tables) {
+        tables.forEach(
+            (table, writes) ->
+                ((List<?>) writes).forEach(write -> entries.add(List.of(table, write))));
+      }
+      return entries;
+    }
+
+    /**
+     * An entry's id only tells it from the others of its batch, and a retry may give it another.
+     */
+    private static Object contentOf(Object entry) {
+      return entry instanceof SdkPojo pojo
+          ? pojo.sdkFields().stream()
+              .filter(field -> !field.memberName().equals("Id"))
+              .map(field -> field.getValueOrDefault(pojo))
+              .toList()
+          : entry;
+    }
+
+    private static @Nullable Object member(Object entry, String name) {
+      for (SdkField<?> field : ((SdkPojo) entry).sdkFields()) {
+        if (field.memberName().equals(name)) {
+          return field.getValueOrDefault(entry);
+        }
+      }
+      return null;
     }
   }
 }

@@ -117,8 +117,13 @@ final class GrpcAdvice {
     /** A refusal in mid-stream is only of the latest message, and earlier ones may be applied. */
     SendOutcome outcomeOf(Status status, Metadata trailers) {
       SendOutcome how = endingByStatus(status, trailers);
-      boolean isRefusal = how == SendOutcome.TURNED_AWAY || how == SendOutcome.REJECTED;
-      return isRefusal && hasStreamed ? SendOutcome.SERVER_ERROR : how;
+      if (!hasStreamed || how == SendOutcome.ANSWERED || how.isInDoubt()) {
+        return how;
+      } else if (how == SendOutcome.NEVER_SENT) {
+        rpc.leftTrace();
+        return how;
+      }
+      return SendOutcome.SERVER_ERROR;
     }
 
     private SendOutcome endingByStatus(Status status, Metadata trailers) {
@@ -135,15 +140,16 @@ final class GrpcAdvice {
       return switch (status.getCode()) {
         case RESOURCE_EXHAUSTED, UNAUTHENTICATED ->
             hasHeaders ? SendOutcome.SERVER_ERROR : SendOutcome.TURNED_AWAY;
+        // As with a 409, an earlier call with the same key may be applied or under way.
+        case ALREADY_EXISTS, ABORTED ->
+            hasHeaders || rpc.hasKey() ? SendOutcome.UNPROVEN : SendOutcome.REJECTED;
         case INVALID_ARGUMENT,
             NOT_FOUND,
-            ALREADY_EXISTS,
             PERMISSION_DENIED,
             FAILED_PRECONDITION,
-            ABORTED,
             OUT_OF_RANGE,
             UNIMPLEMENTED ->
-            SendOutcome.REJECTED;
+            hasHeaders ? SendOutcome.UNPROVEN : SendOutcome.REJECTED;
         case DEADLINE_EXCEEDED, CANCELLED -> SendOutcome.LOST;
         default -> SendOutcome.SERVER_ERROR;
       };

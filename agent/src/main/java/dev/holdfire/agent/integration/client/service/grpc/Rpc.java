@@ -43,6 +43,18 @@ public final class Rpc {
     return started == null ? null : started.derivedKey();
   }
 
+  public boolean hasKey() {
+    Send started = send;
+    return started != null && started.hasKey();
+  }
+
+  public void leftTrace() {
+    Send started = send;
+    if (started != null) {
+      started.leftTrace();
+    }
+  }
+
   public synchronized void streamOpened() {
     openStreams++;
   }

@@ -6,6 +6,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What Redis commands do, and what their errors mean. A command that is not listed is a write. */
@@ -64,7 +65,21 @@ public final class RedisCommands {
           TRYAGAIN
           """);
 
+  /** A command is checked for these before it changes anything. So is each command of a script. */
+  private static final Pattern FAILED_CHECK =
+      Pattern.compile(
+          "(OOM|READONLY|MISCONF|NOPERM|WRONGTYPE|CROSSSLOT|BUSYKEY|BUSYGROUP|NOGROUP) "
+              + "|ERR (unknown command|wrong number of arguments|syntax error|no such key"
+              + "|(hash )?value is not|invalid expire time|index out of range"
+              + "|increment or decrement would overflow)");
+
   private static final Set<String> SCRIPTS = words("EVAL EVALSHA FCALL");
+
+  /** An error that arises in a running script names that script. */
+  private static final Pattern SCRIPT_NOT_RUN =
+      Pattern.compile(
+          "NOSCRIPT .*|(?!.*script:)((ASK|MOVED) \\d+ .*|(BUSY|LOADING) \\w+ is (busy|loading) .*"
+              + "|(CLUSTERDOWN|MASTERDOWN|NOAUTH|NOREPLICAS) .*|TRYAGAIN Multiple keys .*)");
 
   private RedisCommands() {}
 
@@ -86,13 +101,18 @@ public final class RedisCommands {
     if (error == null) {
       return SendOutcome.ANSWERED;
     } else if (NOT_RUN.contains(firstWord(error))) {
-      return SendOutcome.TURNED_AWAY;
+      // A script may give any text as its error, so only Redis's own words count for it.
+      return !SCRIPTS.contains(name) || SCRIPT_NOT_RUN.matcher(error).matches()
+          ? SendOutcome.TURNED_AWAY
+          : SendOutcome.UNPROVEN;
     } else if (name.equals("EXEC")) {
       // After a reconnect, the commands before it ran outside any transaction.
       return SendOutcome.SERVER_ERROR;
     }
     // Redis does not undo what a script wrote before its error.
-    return SCRIPTS.contains(name) ? SendOutcome.ANSWERED : SendOutcome.REJECTED;
+    return !SCRIPTS.contains(name) && FAILED_CHECK.matcher(error).lookingAt()
+        ? SendOutcome.REJECTED
+        : SendOutcome.UNPROVEN;
   }
 
   private static String firstWord(String text) {

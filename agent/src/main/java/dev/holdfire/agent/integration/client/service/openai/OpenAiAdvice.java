@@ -82,7 +82,7 @@ final class OpenAiAdvice {
   private static SendOutcome outcomeOf(
       Send send, @Nullable Object response, @Nullable Throwable error) {
     return response instanceof HttpResponse answer
-        ? SendOutcome.ofStatus(answer.statusCode())
+        ? send.outcomeOf(answer.statusCode())
         : send.outcomeOf(Objects.requireNonNull(error));
   }
 

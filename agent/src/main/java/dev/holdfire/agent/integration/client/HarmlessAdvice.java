@@ -1,19 +1,18 @@
-package dev.holdfire.agent.integration.framework;
+package dev.holdfire.agent.integration.client;
 
 import dev.holdfire.agent.engine.frame.Frame;
 import dev.holdfire.agent.engine.model.SendNature;
-import dev.holdfire.agent.engine.model.SendOutcome;
 import dev.holdfire.agent.engine.send.Send;
 import dev.holdfire.agent.integration.Installed;
 import net.bytebuddy.asm.Advice;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a model's client as the layers of one harmless request. */
-final class InferenceAdvice {
+/** Runs a method as the layers of one harmless request: a model's call, or one for credentials. */
+public final class HarmlessAdvice {
   private final Send send;
   private final @Nullable Frame displaced;
 
-  private InferenceAdvice(Send send) {
+  private HarmlessAdvice(Send send) {
     this.send = send;
     this.displaced = send.enterLayers();
   }
@@ -21,17 +20,16 @@ final class InferenceAdvice {
   @Advice.OnMethodEnter(inline = false)
   static @Nullable Object enter() {
     Send send = Installed.engine().clients().send("model", SendNature.HARMLESS);
-    return send == null ? null : new InferenceAdvice(send);
+    return send == null ? null : new HarmlessAdvice(send);
   }
 
   @Advice.OnMethodExit(inline = false, onThrowable = Throwable.class)
   static void exit(
       @Advice.Enter @Nullable Object entered, @Advice.Thrown @Nullable Throwable error) {
-    if (entered instanceof InferenceAdvice inference) {
-      inference.send.leaveLayers(inference.displaced);
-      inference.send.ended(
-          error == null ? SendOutcome.ANSWERED : SendOutcome.ofError(error), error);
-      inference.send.close();
+    if (entered instanceof HarmlessAdvice harmless) {
+      harmless.send.leaveLayers(harmless.displaced);
+      harmless.send.layersEnded(error);
+      harmless.send.close();
     }
   }
 }

@@ -1,0 +1,85 @@
+package dev.holdfire.it.http;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.holdfire.Incidental;
+import dev.holdfire.Mutating;
+import dev.holdfire.it.harness.Fork;
+import dev.holdfire.it.harness.ForkedTest;
+import dev.holdfire.it.harness.Reply;
+import dev.holdfire.it.harness.ScriptedServer;
+import io.github.resilience4j.circuitbreaker.CircuitBreaker;
+import io.github.resilience4j.ratelimiter.RateLimiter;
+import io.github.resilience4j.ratelimiter.RateLimiterConfig;
+import java.net.ConnectException;
+import java.time.Duration;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.Callable;
+
+/** What requests prove about a call, whichever client makes them. */
+class EvidenceIT extends HttpCase {
+  private final Client client = new JdkClientIT().newClient();
+
+  @Mutating(notAppliedOn = ConnectException.class)
+  static void failingAsListed(String id, @Incidental Callable<?> body) throws ConnectException {
+    outcomeOf(body);
+    throw new ConnectException("The next host is down");
+  }
+
+  @ForkedTest(bothWays = true, settings = SETTINGS)
+  void aListedErrorDoesNotUndoAnEarlierWrite() {
+    for (Reply reply : List.of(Reply.status(500), Reply.CUT_BODY, Reply.OK, Reply.status(422))) {
+      server().clear();
+      server().always(reply);
+      String id = Fork.unique();
+      outcomeOf(
+          () ->
+              InnerRetry.of(
+                  () -> {
+                    failingAsListed(id, () -> client.send(post()));
+                    return 200;
+                  }));
+
+      boolean isTurnedAway = reply instanceof Reply.Answer answer && answer.status() == 422;
+      assertThat(server().count())
+          .as("%s", reply)
+          .isEqualTo(Fork.guarded() && !isTurnedAway ? 1 : 3);
+    }
+  }
+
+  @ForkedTest(settings = SETTINGS)
+  void aCallThatABreakerOrALimiterDoesNotPermitIsNeverSent() throws Exception {
+    CircuitBreaker breaker = CircuitBreaker.ofDefaults("shop");
+    breaker.transitionToForcedOpenState();
+    RateLimiter limiter =
+        RateLimiter.of(
+            "shop",
+            RateLimiterConfig.custom()
+                .limitForPeriod(1)
+                .limitRefreshPeriod(Duration.ofHours(1))
+                .timeoutDuration(Duration.ZERO)
+                .build());
+    limiter.drainPermissions();
+    Callable<Integer> write = () -> client.send(post());
+
+    for (Callable<Integer> barred :
+        List.of(breaker.decorateCallable(write), RateLimiter.decorateCallable(limiter, write))) {
+      assertThat(isHeldAfterFailing(barred)).isFalse();
+      assertThat(isHeldAfterFailing(() -> write.call() + barred.call())).isTrue();
+
+      Iterator<Callable<Integer>> attempts = List.of(barred, barred, write).iterator();
+      assertThat(Tools.write(() -> InnerRetry.of(() -> attempts.next().call()))).isEqualTo(200);
+    }
+    assertThat(server().count()).isEqualTo(4);
+  }
+
+  @ForkedTest(settings = SETTINGS)
+  void aFailedHandshakeIsNeverSent() {
+    ScriptedServer untrusted = closing(new ScriptedServer(Tls.CONTEXT));
+
+    assertThat(isHeldAfterFailing(() -> client.send(Request.of("POST", untrusted.url("/orders")))))
+        .isFalse();
+    assertThat(untrusted.count()).isZero();
+  }
+}
