@@ -18,6 +18,7 @@ public final class Rows {
   private boolean tookPart;
   private boolean failedHarmlessly;
   private boolean awaitsTransaction;
+  private boolean hasCallback;
 
   /** A frame that counts the database work inside it apart from that of its call. */
   public interface Keeper {
@@ -74,6 +75,11 @@ public final class Rows {
     }
   }
 
+  /** It has left code for its transaction to run, where no hook can tell whose work that is. */
+  public synchronized void callbackRegistered() {
+    hasCallback = true;
+  }
+
   /** The call ends inside a transaction, whose commit may send work that no hook has seen yet. */
   public synchronized void awaitTransaction() {
     awaitsTransaction = true;
@@ -85,7 +91,7 @@ public final class Rows {
    * @param hasEnded false for a rollback to a savepoint, which empties no session
    */
   public synchronized void nothingDeferredStands(boolean isRolledBack, boolean hasEnded) {
-    awaitsTransaction = false;
+    awaitsTransaction = hasCallback && !(isRolledBack && hasEnded);
     buffers = hasEnded ? List.of() : buffers;
     wasUndone |= isRolledBack && tookPart;
   }

@@ -58,7 +58,8 @@ final class JdbcCall {
             && witness != null
             && witness.isOfSameCall(around.witness);
     this.outer = isInside ? around : null;
-    this.isHousekeeping = outer != null && (outer.isHousekeeping || !outer.operation.runsSql());
+    this.isHousekeeping =
+        outer != null && (outer.isHousekeeping || outer.operation.isHousekeeping());
   }
 
   /** Null if the call is of no interest. */

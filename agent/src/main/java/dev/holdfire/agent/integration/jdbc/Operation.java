@@ -19,7 +19,7 @@ enum Operation {
   SET_ISOLATION("setTransactionIsolation"),
   CLOSE("close"),
   /** These may talk to the database, and change nothing in it. */
-  HOUSEKEEPING("isValid getTransactionIsolation setReadOnly isReadOnly releaseSavepoint");
+  SESSION("isValid getTransactionIsolation setReadOnly isReadOnly releaseSavepoint");
 
   static final Map<String, Operation> BY_METHOD = byMethod();
 
@@ -29,9 +29,14 @@ enum Operation {
     this.methods = methods;
   }
 
-  /** Whether it writes or reads for the application. Inside any other, SQL is the driver's own. */
+  /** Whether it writes or reads for the application. */
   boolean runsSql() {
     return this == EXECUTE || this == EXECUTE_BATCH || this == CHANGE_ROW;
+  }
+
+  /** Whether SQL inside it is the driver's or pool's own. A batch may be sent when it is full. */
+  boolean isHousekeeping() {
+    return !runsSql() && this != ADD_TO_BATCH;
   }
 
   /** Whether it may end a transaction, which matters also where no write is around it. */

@@ -35,6 +35,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import javax.sql.DataSource;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
+import org.springframework.transaction.support.TransactionSynchronization;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /** What SQL proves about a tool that then fails, with nothing declared. */
@@ -211,6 +213,23 @@ class SqlEvidenceIT extends TransactionCase {
     }
 
     assertInDoubt(() -> tool(name, () -> {}));
+  }
+
+  @ForkedTest
+  void norIsACallbackAfterTheCommit() {
+    Body register =
+        () ->
+            TransactionSynchronizationManager.registerSynchronization(
+                new TransactionSynchronization() {
+                  @Override
+                  public void afterCommit() {
+                    runs.incrementAndGet();
+                  }
+                });
+    inTransaction(() -> assertThatThrownBy(() -> tool(name, thenRefused(register))));
+
+    assertInDoubt(() -> tool(name, () -> {}));
+    assertThat(runs).hasValue(1);
   }
 
   @ForkedTest

@@ -40,6 +40,10 @@ public final class SpringTransactionIntegration implements Integration {
         new Hook.Around(MANAGER, named("triggerAfterCompletion"), ManagerAdvice.Completed.class),
         new Hook.Around(
             MANAGER, namedOneOf("processCommit", "processRollback"), ManagerAdvice.End.class),
+        new Hook.Around(
+            SUPPORT + "TransactionSynchronizationManager",
+            named("registerSynchronization"),
+            CallbackAdvice.class),
         new Hook.Around(STATUS, named("createSavepoint"), SavepointAdvice.Create.class),
         new Hook.Around(STATUS, named("rollbackToSavepoint"), SavepointAdvice.RollBack.class),
         new Hook.Around(
