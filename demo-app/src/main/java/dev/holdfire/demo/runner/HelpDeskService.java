@@ -96,7 +96,7 @@ final class HelpDeskService implements HttpHandler {
   }
 
   private static boolean hasRecovered(Story story, Tally tally) {
-    return tally.requests() > story.failingRequests();
+    return !story.fails(tally.requests());
   }
 
   private static void respond(HttpExchange exchange, int status, String text) throws IOException {

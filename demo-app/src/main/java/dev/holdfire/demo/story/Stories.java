@@ -13,6 +13,7 @@ public final class Stories {
         new CoordinatorAndWorker(),
         new NobodyRetries(),
         new ModelAsksAgain(),
+        new Outage(),
         new Crash(),
         new Probe(),
         new PartialBatch(),

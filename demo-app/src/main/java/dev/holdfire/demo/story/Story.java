@@ -14,7 +14,12 @@ public interface Story {
   /** How many requests fail before the service recovers. Failed writes are committed even so. */
   int failingRequests();
 
-  /** Whether the service turns this request away with a 429. They are numbered from 1. */
+  /** Whether this request is one that fails. They are numbered from 1. */
+  default boolean fails(int request) {
+    return request <= failingRequests();
+  }
+
+  /** Whether the service turns this request away with a 429. */
   default boolean throttles(int request) {
     return false;
   }

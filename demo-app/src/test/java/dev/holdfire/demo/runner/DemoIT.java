@@ -38,6 +38,8 @@ class DemoIT {
         .containsPattern("dead read +9 reads +3 reads\\R")
         .containsPattern("around Resilience4j repeats a write +9 tickets +1 ticket\\R")
         .containsPattern("two POSTs arrive +2 comments +1 comment\\R")
+        .containsPattern("a lost answer is held +3 tickets +2 tickets\\R")
+        .containsPattern("Screen flickers: Opened ticket 1\\R +- Keyboard sticks: .*\\[UNKNOWN]")
         .containsPattern("killed mid-write, and restarts +2 tickets +1 ticket\\R")
         .containsPattern("answer was lost +2 refunds +1 refund\\R")
         .containsPattern("fails at its last email +9 emails +5 emails\\R")
