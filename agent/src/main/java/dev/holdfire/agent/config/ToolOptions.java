@@ -3,6 +3,7 @@ package dev.holdfire.agent.config;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +18,7 @@ public record ToolOptions(
     @Nullable Boolean matchArguments,
     @Nullable Duration dedupe,
     Set<String> notAppliedOn,
+    @Nullable Pattern notAppliedWhen,
     @Nullable Boolean transactional,
     @Nullable String probe,
     @Nullable Integer maxAttempts,
@@ -31,5 +33,5 @@ public record ToolOptions(
   public static final ToolOptions NONE =
       new ToolOptions(
           null, null, null, null, null, Set.of(), null, null, null, null, null, null, null, null,
-          null, List.of());
+          null, null, List.of());
 }

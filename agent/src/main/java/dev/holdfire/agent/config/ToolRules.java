@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -97,6 +98,8 @@ public final class ToolRules {
         value(found, ToolSetting.MATCH_ARGUMENTS),
         value(found, ToolSetting.DEDUPE),
         requireNonNullElse(value(found, Setting.NOT_APPLIED_ON), Set.of()),
+        requireNonNullElse(value(found, ToolSetting.NOT_APPLIED_WHEN), Optional.<Pattern>empty())
+            .orElse(null),
         value(found, ToolSetting.TRANSACTIONAL),
         value(found, ToolSetting.PROBE),
         value(found, Setting.MAX_ATTEMPTS),

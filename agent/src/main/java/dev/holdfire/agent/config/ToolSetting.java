@@ -2,6 +2,9 @@ package dev.holdfire.agent.config;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
 
 /**
  * One {@code holdfire.tool.<name>.<option>} as somebody set it.
@@ -16,6 +19,8 @@ record ToolSetting(String tool, Setting<?> option, Assignment assignment) {
   static final Setting<Boolean> MATCH_ARGUMENTS = flag("match-arguments");
   static final Setting<Duration> DEDUPE =
       new Setting<>("dedupe", "", text -> text.isEmpty() ? Duration.ZERO : Durations.parse(text));
+  static final Setting<Optional<Pattern>> NOT_APPLIED_WHEN =
+      new Setting<>("not-applied-when", "", ToolSetting::pattern);
   static final Setting<Boolean> TRANSACTIONAL = flag("transactional");
   static final Setting<String> PROBE = new Setting<>("probe", "", ToolSetting::methodName);
   static final Setting<String> KEY = new Setting<>("key", "", ToolSetting::parameter);
@@ -31,6 +36,7 @@ record ToolSetting(String tool, Setting<?> option, Assignment assignment) {
           MATCH_ARGUMENTS,
           DEDUPE,
           Setting.NOT_APPLIED_ON,
+          NOT_APPLIED_WHEN,
           TRANSACTIONAL,
           PROBE,
           Setting.MAX_ATTEMPTS,
@@ -68,6 +74,16 @@ record ToolSetting(String tool, Setting<?> option, Assignment assignment) {
       throw new IllegalArgumentException("give a name, as in create_ticket");
     }
     return text;
+  }
+
+  /** An empty pattern would be found in every text. */
+  private static Optional<Pattern> pattern(String text) {
+    try {
+      return text.isEmpty() ? Optional.empty() : Optional.of(Pattern.compile(text));
+    } catch (PatternSyntaxException bad) {
+      throw new IllegalArgumentException(
+          "give a regular expression (" + bad.getDescription() + ")", bad);
+    }
   }
 
   private static String methodName(String text) {

@@ -124,6 +124,7 @@ class ToolRulesTest {
         "tools.pay.mode=off | Did you mean holdfire.tool.pay.mode?",
         "tool.mode=off | Did you mean holdfire.tool.<name>.mode?",
         "tool.Pay.dedupe=60 | holdfire.tool.Pay.dedupe in the agent arguments: add a unit",
+        "tool.pay.not-applied-when=(no | give a regular expression (Unclosed group)",
         "tool.pay.key=-1 | its index from 0",
         "tool.pay.probe=a.B#c | a method of the tool's class",
       })

@@ -3,6 +3,7 @@ package dev.holdfire.agent.engine.evidence;
 import dev.holdfire.Outcome;
 import dev.holdfire.agent.engine.model.Errors;
 import dev.holdfire.agent.engine.model.Evidence;
+import dev.holdfire.agent.engine.model.HarmlessStep;
 import dev.holdfire.agent.engine.model.InnerTransactions;
 import dev.holdfire.agent.engine.model.TransactionOutcome;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,11 @@ public final class Observations {
   private @Nullable CallSends sends;
   private InnerTransactions transactions = InnerTransactions.NONE;
   private boolean failedSoftly;
+  private @Nullable Throwable errorBehindResult;
+
+  /** For a tool that runs on a server, this stands in place of the steps. */
+  private Evidence.@Nullable Activity elsewhere;
+
   private boolean lostInTransport;
   private boolean innerLayerInDoubt;
 
@@ -40,6 +46,41 @@ public final class Observations {
   /** Notes that the result is an error which the framework can read, as MCP's {@code isError}. */
   public synchronized void failedSoftly() {
     failedSoftly = true;
+  }
+
+  /** Notes the error that such a result stands for. */
+  public synchronized void errorBecameResult(Throwable error) {
+    errorBehindResult = error;
+    steps.callFailed(error);
+  }
+
+  /** Notes that the tool runs on a server, where it may do anything. */
+  public synchronized void runsElsewhere() {
+    elsewhere = new Evidence.Activity(true, false, null, null);
+  }
+
+  /** Notes that the server has answered with a result that is no error. */
+  public synchronized void succeededElsewhere() {
+    elsewhere = new Evidence.Activity(true, true, null, null);
+  }
+
+  /** Notes that it has not run there after all, whatever the transport did to find that out. */
+  public synchronized void turnedAwayElsewhere(HarmlessStep how) {
+    elsewhere = new Evidence.Activity(false, false, how, how);
+  }
+
+  /** The same if no request that could have carried the call was taken. Returns whether so. */
+  public synchronized boolean requestsShowTurnedAway(Throwable error) {
+    Evidence.Activity requests = steps.activity();
+    HarmlessStep how =
+        Errors.failedBeforeSending(error) ? HarmlessStep.NEVER_SENT : requests.lastTurnedAway();
+    if (how == null || requests.leftTrace()) {
+      return false;
+    }
+    // A transport gives a refusal the same type of error as a broken connection.
+    HarmlessStep last = Errors.isLoss(error) ? HarmlessStep.UNANSWERED_READ : how;
+    elsewhere = new Evidence.Activity(false, false, last, how);
+    return true;
   }
 
   /** Notes that a framework's transport failed, whatever the framework makes of the error. */
@@ -70,10 +111,11 @@ public final class Observations {
     return new Evidence(
         reported,
         failedSoftly,
+        failedSoftly ? errorBehindResult : null,
         nestedWritesChangedSomething || items.changedSomething(),
         innerLayerInDoubt || lostInTransport || (sends != null && sends.anyInDoubt()),
         lostInTransport || (sends != null && sends.anyLost()),
         transactions,
-        steps.activity());
+        elsewhere != null ? elsewhere : steps.activity());
   }
 }

@@ -66,6 +66,10 @@ public final class Errors {
       Pattern.compile(
           ".*[.$][^.$]*(Timeout|TimedOut|DeadlineExceeded|Cancell|NoHttpResponse|PrematureClose|ConnectionClosed|ConnectionShutdown|StreamReset|McpTransport)[^.$]*");
 
+  /** It reports a 401 or 403, though its superclass has the name of a loss. */
+  private static final String MCP_CHALLENGE =
+      "io.modelcontextprotocol.client.transport.McpHttpClientTransportAuthorizationException";
+
   private static final Pattern NAME_OF_A_5XX =
       Pattern.compile(
           ".*[.$][^.$]*(ServerError|ServerException|InternalServer|BadGateway|ServiceUnavailable)[^.$]*");
@@ -128,6 +132,7 @@ public final class Errors {
   /** A timeout, a cancellation or a lost connection, after something may have been sent. */
   public static boolean isLoss(@Nullable Throwable error) {
     return !failedBeforeSending(error)
+        && !causedBy(MCP_CHALLENGE::equals, error)
         && (gaveUpWaiting(error)
             || causedBy(BROKEN_CONNECTIONS, error)
             || causedBy(NAME_OF_A_LOSS.asMatchPredicate(), error));

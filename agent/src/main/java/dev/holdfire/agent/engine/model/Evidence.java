@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param reported the outcome that the tool gave itself
  * @param failedSoftly whether its result is an error that a framework can read
+ * @param errorBehindResult what that result stands for, if that is known
  * @param changedSomething whether a nested write or an item was applied or is in doubt
  * @param sawDoubt whether a client, a transport or an inner method of the same name left this very
  *     write in doubt
@@ -17,13 +18,14 @@ import org.jspecify.annotations.Nullable;
 public record Evidence(
     @Nullable Outcome reported,
     boolean failedSoftly,
+    @Nullable Throwable errorBehindResult,
     boolean changedSomething,
     boolean sawDoubt,
     boolean sawNoAnswer,
     InnerTransactions transactions,
     Activity activity) {
   public static final Evidence NONE =
-      new Evidence(null, false, false, false, false, InnerTransactions.NONE, Activity.NONE);
+      new Evidence(null, false, null, false, false, false, InnerTransactions.NONE, Activity.NONE);
 
   /**
    * What the body was seen doing outside the heap.

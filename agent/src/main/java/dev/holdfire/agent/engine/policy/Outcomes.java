@@ -31,14 +31,28 @@ public final class Outcomes {
 
   /** The error is null if the tool returned. A transaction may still change the answer. */
   public static Finding classify(Tool tool, Evidence seen, @Nullable Throwable error) {
-    Outcome stated = seen.stated();
-    if (stated != null) {
-      boolean isLoss = seen.reported() == null && seen.sawDoubt();
-      return new Finding(stated, isLoss ? Reason.LOST_ANSWER : Reason.DECLARED);
+    if (seen.reported() != null) {
+      return new Finding(seen.reported(), Reason.DECLARED);
     }
-    if (error == null) {
-      return ofReturn(tool, seen);
+    Throwable failure = seen.errorBehindResult() != null ? seen.errorBehindResult() : error;
+    if (failure != null) {
+      return ofError(tool, seen, failure);
     }
+    return seen.failedSoftly() ? ofErrorResult(tool, seen) : ofReturn(tool, seen);
+  }
+
+  private static Finding ofErrorResult(Tool tool, Evidence seen) {
+    boolean isProof =
+        usesEvidence(tool)
+            && !leftTrace(seen)
+            && (seen.activity().lastStep() != null
+                || tool.evidence() == Settings.EvidenceMode.COMPLETE);
+    return isProof
+        ? new Finding(Outcome.NOT_APPLIED, seen.activity().reason())
+        : new Finding(Outcome.UNKNOWN, seen.sawDoubt() ? Reason.LOST_ANSWER : Reason.DECLARED);
+  }
+
+  private static Finding ofError(Tool tool, Evidence seen, Throwable error) {
     if (Errors.meansNotApplied(tool, error)) {
       return ofDeclaredError(tool, seen);
     }
@@ -108,6 +122,9 @@ public final class Outcomes {
                 || (last == HarmlessStep.ROLLED_BACK && Errors.isFromDatabase(error)));
     if (Errors.isLoss(error) && !isExplained) {
       return null;
+    }
+    if (McpAnswers.turnsAway(error)) {
+      return new Finding(Outcome.NOT_APPLIED, Reason.REJECTED);
     }
     if (tool.evidence() == Settings.EvidenceMode.COMPLETE) {
       return new Finding(Outcome.NOT_APPLIED, activity.reason());

@@ -92,6 +92,11 @@ public final class Refusals {
         + " Check whether it took effect, or tell the user that it needs checking.";
   }
 
+  /** Whether a text from another process holds a refusal or a doubt in these words. */
+  static boolean areQuotedIn(String text) {
+    return text.contains(" (invocation ") || text.contains(" may have happened");
+  }
+
   public static Refusal ofEndlessRepeats(Attempt last, int times) {
     return new Refusal(
         RetryLimitException.class,

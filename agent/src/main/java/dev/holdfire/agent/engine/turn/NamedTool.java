@@ -1,6 +1,7 @@
 package dev.holdfire.agent.engine.turn;
 
 import dev.holdfire.HoldfireException;
+import dev.holdfire.NotAppliedException;
 import dev.holdfire.ProbeResult;
 import dev.holdfire.agent.config.Settings;
 import dev.holdfire.agent.config.ToolOptions;
@@ -9,6 +10,7 @@ import dev.holdfire.agent.engine.call.Entered;
 import dev.holdfire.agent.engine.frame.Frame;
 import dev.holdfire.agent.engine.frame.Frames;
 import dev.holdfire.agent.engine.model.Tool;
+import dev.holdfire.agent.engine.policy.McpAnswers;
 import dev.holdfire.agent.engine.tool.ApiExceptions;
 import dev.holdfire.agent.engine.tool.ToolMethod;
 import dev.holdfire.agent.heap.WeakIdentityMap;
@@ -197,6 +199,15 @@ public final class NamedTool implements ToolMethod {
   /** Says, before {@link #exit}, that the result is an error, such as MCP's {@code isError}. */
   public static void failedSoftly(Call call) {
     call.observations().failedSoftly();
+  }
+
+  /** As {@link #failedSoftly}, for a result whose text the user may know the meaning of. */
+  public void failedWithText(Call call, String text) {
+    failedSoftly(call);
+    Pattern notApplied = options.notAppliedWhen();
+    if (notApplied != null && McpAnswers.meansNotApplied(notApplied, text)) {
+      call.observations().errorBecameResult(new NotAppliedException("not-applied-when"));
+    }
   }
 
   /** Says, before {@link #exit}, that the transport failed, whatever the client makes of that. */

@@ -38,11 +38,20 @@ public final class LaterAttempt {
     return entered instanceof Call call ? call : outside;
   }
 
-  /** The result may be an error that the framework can read, such as MCP's {@code isError}. */
-  public void returned(@Nullable Object result, boolean isError) {
-    if (isError && entered instanceof Call call) {
-      NamedTool.failedSoftly(call);
+  /** For an MCP client, whose tool runs on the server. */
+  public McpCall sendToServer() {
+    return new McpCall(entered, frame());
+  }
+
+  /** The result is an MCP error with this text. */
+  public void returnedError(Object result, String text) {
+    if (entered instanceof Call call) {
+      tool.failedWithText(call, text);
     }
+    end.complete(result);
+  }
+
+  public void returned(@Nullable Object result) {
     end.complete(result);
   }
 

@@ -28,6 +28,11 @@ public final class AccountedCall extends Frame {
     return call;
   }
 
+  /** For work that runs later, and on any thread. It takes the frame up itself. */
+  public static AccountedCall under(@Nullable Frame parent) {
+    return new AccountedCall(parent);
+  }
+
   public static void end(@Nullable Object begun) {
     if (begun instanceof AccountedCall call) {
       call.hasEnded = true;

@@ -83,7 +83,7 @@ class RollbacksTest {
 
   private static Rollbacks.Effect effect(Activity activity, Work work, TransactionOutcome outcome) {
     Evidence seen =
-        new Evidence(null, false, false, false, false, InnerTransactions.NONE, activity);
+        new Evidence(null, false, null, false, false, false, InnerTransactions.NONE, activity);
     return Rollbacks.ofOuter(
         new Rollbacks.Facts(WRITE, Outcome.APPLIED, seen, true, false, work),
         outcome,

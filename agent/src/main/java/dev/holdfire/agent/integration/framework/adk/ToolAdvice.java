@@ -151,7 +151,7 @@ final class ToolAdvice {
     } else if (hasMethod && !wasInvoked) {
       attempt.didNotBegin();
     } else {
-      attempt.returned(result, false);
+      attempt.returned(result);
     }
   }
 

@@ -4,12 +4,17 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.holdfire.Outcome;
+import dev.holdfire.agent.config.Settings;
 import dev.holdfire.agent.engine.call.Call;
 import dev.holdfire.agent.engine.call.Entered;
+import dev.holdfire.agent.engine.frame.Frame;
+import dev.holdfire.agent.engine.frame.Frames;
 import dev.holdfire.agent.engine.model.Tool;
+import dev.holdfire.agent.engine.policy.McpAnswers;
 import dev.holdfire.agent.engine.turn.NamedTool;
 import dev.holdfire.agent.heap.Classes;
 import dev.holdfire.agent.integration.Installed;
+import dev.holdfire.agent.integration.framework.McpCall;
 import dev.holdfire.agent.integration.framework.McpHints;
 import dev.holdfire.agent.weave.hook.VersionSpecific;
 import dev.langchain4j.agent.tool.ToolExecutionRequest;
@@ -18,6 +23,7 @@ import dev.langchain4j.exception.ToolExecutionException;
 import dev.langchain4j.mcp.client.McpCallContext;
 import dev.langchain4j.mcp.client.transport.McpTransport;
 import dev.langchain4j.mcp.protocol.McpClientRequest;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -37,7 +43,10 @@ final class McpClientAdvice<R> {
   private final ResultForm<R> form;
   private final NamedTool tool;
   private @Nullable Entered entered;
+  private @Nullable McpCall sent;
+  private @Nullable Frame displaced;
   private @Nullable Throwable loss;
+  private boolean wasAnswered;
 
   private McpClientAdvice(Object client, ToolExecutionRequest request, ResultForm<R> form) {
     String server = McpListingAdvice.serverOf(client);
@@ -74,6 +83,7 @@ final class McpClientAdvice<R> {
       if (call.entered instanceof Entered.Answer replay) {
         return Optional.of(call.form.of(String.valueOf(replay.value()), false));
       }
+      call.beginSending(client);
     }
     CURRENT.set(call);
     return call;
@@ -106,23 +116,27 @@ final class McpClientAdvice<R> {
             .put("text", String.valueOf(replay.value()));
         return CompletableFuture.completedFuture(answer);
       }
+      call.beginSending(client);
     }
     return transport.executeOperationWithResponse(context);
   }
 
-  /** Whatever ends the wait without an answer has lost it. */
+  /** Whatever ends the wait without an answer has lost it, unless the call was turned away. */
   static Object await(CompletableFuture<?> answer, long time, TimeUnit unit, Object client)
       throws ExecutionException, InterruptedException, TimeoutException {
+    McpClientAdvice<?> running = CURRENT.get();
     try {
-      return answer.get(time, unit);
+      Object message = answer.get(time, unit);
+      if (running != null && message instanceof JsonNode json) {
+        running.answered(json);
+      }
+      return message;
     } catch (ExecutionException | InterruptedException | TimeoutException error) {
-      McpClientAdvice<?> running = CURRENT.get();
-      if (running != null && running.entered instanceof Call call) {
-        running.loss =
+      if (running != null) {
+        running.failed(
             error instanceof ExecutionException && error.getCause() != null
                 ? error.getCause()
-                : error;
-        NamedTool.lost(call, running.loss);
+                : error);
       }
       throw error;
     }
@@ -141,10 +155,47 @@ final class McpClientAdvice<R> {
     return entered instanceof Optional<?> replayed ? replayed.orElseThrow() : result;
   }
 
+  private void beginSending(Object client) {
+    sent = new McpCall(entered, Frames.current());
+    displaced = Frames.resume(sent.frame());
+    if (Objects.equals(Classes.readField(client, "closed"), true)) {
+      sent.neverSent();
+    }
+  }
+
+  private void answered(JsonNode message) {
+    if (sent == null || !(entered instanceof Call call)) {
+      return;
+    }
+    JsonNode result = message.path("result");
+    JsonNode error = message.path("error");
+    if (result.path("isError").asBoolean()) {
+      tool.failedWithText(call, String.join("\n", result.path("content").findValuesAsText("text")));
+    } else if (!result.isMissingNode()) {
+      sent.succeeded();
+    } else if (McpAnswers.turnsAway(error.path("code").asInt(), error.path("message").asText())) {
+      sent.rejected();
+    }
+    wasAnswered = true;
+  }
+
+  private void failed(Throwable error) {
+    if (sent != null && entered instanceof Call call && !sent.failedHarmlessly(error)) {
+      loss = error;
+      NamedTool.lost(call, error);
+    }
+  }
+
   @SuppressWarnings("unchecked")
   private @Nullable Object ended(@Nullable Object result, @Nullable Throwable error) {
+    if (sent != null) {
+      Frames.restore(displaced);
+      sent.end();
+    }
     if (entered instanceof Call call) {
-      if (error instanceof ToolArgumentsException) {
+      // With evidence, what the server has answered decides.
+      boolean isDecided = wasAnswered && call.tool().evidence() != Settings.EvidenceMode.OFF;
+      if (error instanceof ToolArgumentsException && !isDecided) {
         call.report(Outcome.NOT_APPLIED);
       }
       tool.exit(call, form.stored((R) result), loss != null ? loss : error);

@@ -1,8 +1,10 @@
 package dev.holdfire.agent.integration.framework.langchain4j;
 
 import static net.bytebuddy.matcher.ElementMatchers.named;
+import static net.bytebuddy.matcher.ElementMatchers.namedOneOf;
 
 import dev.holdfire.agent.config.IntegrationName;
+import dev.holdfire.agent.integration.framework.McpUpkeepAdvice;
 import dev.holdfire.agent.weave.hook.Hook;
 import dev.holdfire.agent.weave.hook.Integration;
 import java.util.List;
@@ -29,6 +31,20 @@ public final class McpClientIntegration implements Integration {
             named("toolSpecificationListFromMcpResponse"),
             McpListingAdvice.Parsed.class),
         new Hook.Around(CLIENT, named("listTools"), McpListingAdvice.class),
+        new Hook.Around(
+            CLIENT,
+            namedOneOf(
+                "initialize",
+                "startAutoHealthCheck",
+                "checkHealth",
+                "listTools",
+                "listResources",
+                "listResourceTemplates",
+                "readResource",
+                "listPrompts",
+                "getPrompt",
+                "close"),
+            McpUpkeepAdvice.class),
         new Hook.Around(CLIENT, named("executeTool"), McpClientAdvice.class),
         new Hook.AtCall(
             CLIENT,

@@ -2,11 +2,13 @@ package dev.holdfire.agent.integration.framework.mcp;
 
 import dev.holdfire.agent.engine.frame.Frames;
 import dev.holdfire.agent.engine.model.Tool;
+import dev.holdfire.agent.engine.policy.McpAnswers;
 import dev.holdfire.agent.engine.turn.NamedTool;
 import dev.holdfire.agent.heap.Classes;
 import dev.holdfire.agent.integration.Installed;
 import dev.holdfire.agent.integration.framework.LaterAttempt;
 import dev.holdfire.agent.integration.framework.McpAddresses;
+import dev.holdfire.agent.integration.framework.McpCall;
 import dev.holdfire.agent.integration.framework.McpHints;
 import io.modelcontextprotocol.client.McpAsyncClient;
 import io.modelcontextprotocol.spec.McpError;
@@ -33,15 +35,16 @@ final class ClientAdvice {
     @AssignReturned.ToReturned
     static Mono<ListToolsResult> exit(
         @Advice.This McpAsyncClient client, @Advice.Return Mono<ListToolsResult> listing) {
-      return listing.doOnNext(
-          page -> {
-            for (McpSchema.Tool tool :
-                Objects.requireNonNullElse(page.tools(), List.<McpSchema.Tool>of())) {
-              if (tool.name() != null) {
-                McpHints.listed(client, serverOf(client), tool.name(), kindOf(tool));
-              }
-            }
-          });
+      return UpkeepAdvice.around(listing, true)
+          .doOnNext(
+              page -> {
+                for (McpSchema.Tool tool :
+                    Objects.requireNonNullElse(page.tools(), List.<McpSchema.Tool>of())) {
+                  if (tool.name() != null) {
+                    McpHints.listed(client, serverOf(client), tool.name(), kindOf(tool));
+                  }
+                }
+              });
     }
   }
 
@@ -84,18 +87,33 @@ final class ClientAdvice {
                     request.name(), server, hinted, client, CallToolResult.class, true));
     LaterAttempt attempt =
         new LaterAttempt(tool, request.arguments(), NamedTool.meta(request.meta()));
-    return Monos.run(
+    return Monos.send(
         attempt,
         call,
-        result -> attempt.returned(result, result != null && Boolean.TRUE.equals(result.isError())),
-        error -> failed(attempt, error));
+        (sent, result) -> returned(attempt, sent, result),
+        (sent, error) -> failed(attempt, sent, error));
   }
 
-  private static void failed(LaterAttempt attempt, Throwable error) {
+  private static void returned(
+      LaterAttempt attempt, McpCall sent, @Nullable CallToolResult result) {
+    if (result != null && Boolean.TRUE.equals(result.isError())) {
+      attempt.returnedError(result, ServerAdvice.textOf(result));
+    } else {
+      sent.succeeded();
+      attempt.returned(result);
+    }
+  }
+
+  private static void failed(LaterAttempt attempt, McpCall sent, Throwable error) {
     if (error.getClass().getSimpleName().equals("McpTransportSessionNotFoundException")) {
       attempt.didNotBegin();
-    } else if ((error instanceof McpError answer && answer.getJsonRpcError() != null)
-        || error instanceof IllegalArgumentException) {
+      McpCall.wasNoAttempt();
+    } else if (error instanceof McpError answer && answer.getJsonRpcError() != null) {
+      if (McpAnswers.turnsAway(error)) {
+        sent.rejected();
+      }
+      attempt.failed(error);
+    } else if (sent.failedHarmlessly(error) || error instanceof IllegalArgumentException) {
       attempt.failed(error);
     } else {
       attempt.lost(error);

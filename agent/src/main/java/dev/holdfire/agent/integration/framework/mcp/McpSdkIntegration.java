@@ -6,6 +6,7 @@ import static net.bytebuddy.matcher.ElementMatchers.named;
 import static net.bytebuddy.matcher.ElementMatchers.namedOneOf;
 
 import dev.holdfire.agent.config.IntegrationName;
+import dev.holdfire.agent.integration.framework.McpUpkeepAdvice;
 import dev.holdfire.agent.weave.hook.Hook;
 import dev.holdfire.agent.weave.hook.Integration;
 import java.util.List;
@@ -19,6 +20,8 @@ public final class McpSdkIntegration implements Integration {
   private static final String STATELESS_SERVER = SDK + "server.McpStatelessAsyncServer";
   private static final String MODERN_SERVER = SDK + "modern.server.McpServer";
   private static final String REQUESTER = SDK + "modern.client.%sClientRequester";
+  private static final String SPRING_CALLBACK =
+      "org.springframework.ai.mcp.annotation.method.tool.Abstract%sMcpToolMethodCallback";
 
   @Override
   public IntegrationName name() {
@@ -35,6 +38,24 @@ public final class McpSdkIntegration implements Integration {
     return List.of(
         new Hook.Around(CLIENT, named("listTools"), ClientAdvice.Listed.class),
         new Hook.Around(CLIENT, named("callTool"), ClientAdvice.class),
+        new Hook.Around(
+            CLIENT,
+            namedOneOf(
+                "initialize",
+                "ping",
+                "listResources",
+                "listResourceTemplates",
+                "readResource",
+                "listPrompts",
+                "getPrompt",
+                "completeCompletion",
+                "closeGracefully"),
+            UpkeepAdvice.class),
+        new Hook.Around(CLIENT, named("close"), McpUpkeepAdvice.class),
+        new Hook.Around(
+            SDK + "modern.client.JsonRpcRequestSender", named("send"), UpkeepAdvice.Modern.class),
+        caughtBySpring("Sync"),
+        caughtBySpring("Async"),
         handlerOf(SERVER, "handler"),
         built(SERVER),
         closed(SERVER),
@@ -70,6 +91,14 @@ public final class McpSdkIntegration implements Integration {
             "handler",
             ModernServerAdvice.class,
             "handler"));
+  }
+
+  private static Hook caughtBySpring(String form) {
+    return Hook.optional(
+        new Hook.Around(
+            SPRING_CALLBACK.formatted(form),
+            named("create" + form + "ErrorResult"),
+            CaughtErrorAdvice.class));
   }
 
   private static Hook built(String server) {

@@ -3,11 +3,13 @@ package dev.holdfire.agent.integration.framework.mcp;
 import dev.holdfire.agent.engine.frame.Frame;
 import dev.holdfire.agent.engine.frame.Frames;
 import dev.holdfire.agent.engine.model.Tool;
+import dev.holdfire.agent.engine.policy.McpAnswers;
 import dev.holdfire.agent.engine.turn.NamedTool;
 import dev.holdfire.agent.heap.Classes;
 import dev.holdfire.agent.integration.Installed;
 import dev.holdfire.agent.integration.framework.LaterAttempt;
 import dev.holdfire.agent.integration.framework.McpAddresses;
+import dev.holdfire.agent.integration.framework.McpCall;
 import dev.holdfire.agent.integration.framework.McpHints;
 import io.modelcontextprotocol.modern.McpSchema;
 import io.modelcontextprotocol.modern.McpSchema.CallToolRequest;
@@ -16,6 +18,8 @@ import io.modelcontextprotocol.modern.McpSchema.InputRequiredResult;
 import io.modelcontextprotocol.modern.McpSchema.ListToolsResult;
 import io.modelcontextprotocol.modern.McpSchema.ToolAnnotations;
 import io.modelcontextprotocol.modern.client.McpResponseLostException;
+import io.modelcontextprotocol.modern.client.McpTimeoutException;
+import io.modelcontextprotocol.modern.client.transport.StdioMcpClientTransport;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -57,11 +61,17 @@ final class ModernClientAdvice {
 
   static final class Blocking {
     private final LaterAttempt attempt;
+    private final Object transport;
+    private final boolean wasClosed;
+    private final McpCall sent;
     private final @Nullable Frame displaced;
 
-    private Blocking(LaterAttempt attempt) {
+    private Blocking(LaterAttempt attempt, Object transport) {
       this.attempt = attempt;
-      this.displaced = Frames.resume(attempt.frame());
+      this.transport = transport;
+      this.wasClosed = isClosed(transport);
+      this.sent = attempt.sendToServer();
+      this.displaced = Frames.resume(sent.frame());
     }
 
     @Advice.OnMethodEnter(inline = false, skipOn = CallToolResult.class)
@@ -73,7 +83,7 @@ final class ModernClientAdvice {
       LaterAttempt attempt = begin(client, (CallToolRequest) request, settings, listed);
       CompletableFuture<?> answer = attempt.answer();
       try {
-        return answer == null ? new Blocking(attempt) : answer.join();
+        return answer == null ? new Blocking(attempt, transportOf(client)) : answer.join();
       } catch (CompletionException refused) {
         throw (RuntimeException) Objects.requireNonNull(refused.getCause());
       }
@@ -89,10 +99,11 @@ final class ModernClientAdvice {
         return entered;
       }
       Frames.restore(running.displaced);
+      running.sent.end();
       if (error != null) {
-        failed(running.attempt, error);
+        failed(running.attempt, running.sent, running.transport, running.wasClosed, error);
       } else {
-        returned(running.attempt, result);
+        returned(running.attempt, running.sent, result);
       }
       return result;
     }
@@ -112,11 +123,13 @@ final class ModernClientAdvice {
       return Mono.defer(
           () -> {
             LaterAttempt attempt = begin(client, (CallToolRequest) request, settings, listed);
-            return Monos.run(
+            Object transport = transportOf(client);
+            boolean wasClosed = isClosed(transport);
+            return Monos.send(
                 attempt,
                 call,
-                result -> returned(attempt, result),
-                error -> failed(attempt, error));
+                (sent, result) -> returned(attempt, sent, result),
+                (sent, error) -> failed(attempt, sent, transport, wasClosed, error));
           });
     }
   }
@@ -145,24 +158,45 @@ final class ModernClientAdvice {
   }
 
   private static String serverOf(Object client) {
-    Object sender = Objects.requireNonNull(Classes.readField(client, "sender"));
-    return McpAddresses.serverOf(Objects.requireNonNull(Classes.readField(sender, "transport")));
+    return McpAddresses.serverOf(transportOf(client));
   }
 
-  private static void returned(LaterAttempt attempt, @Nullable Object result) {
+  private static Object transportOf(Object client) {
+    Object sender = Objects.requireNonNull(Classes.readField(client, "sender"));
+    return Objects.requireNonNull(Classes.readField(sender, "transport"));
+  }
+
+  /** Once its process has ended, it never sends again. */
+  private static boolean isClosed(Object transport) {
+    return transport instanceof StdioMcpClientTransport
+        && Objects.equals(Classes.readField(transport, "connected"), false);
+  }
+
+  private static void returned(LaterAttempt attempt, McpCall sent, @Nullable Object result) {
     if (result instanceof InputRequiredResult) {
       attempt.didNotBegin();
+    } else if (result instanceof CallToolResult answer && Boolean.TRUE.equals(answer.isError())) {
+      attempt.returnedError(answer, ModernServerAdvice.textOf(answer));
     } else {
-      attempt.returned(
-          result, result instanceof CallToolResult answer && Boolean.TRUE.equals(answer.isError()));
+      sent.succeeded();
+      attempt.returned(result);
     }
   }
 
-  private static void failed(LaterAttempt attempt, Throwable error) {
-    if (error instanceof McpResponseLostException) {
+  private static void failed(
+      LaterAttempt attempt, McpCall sent, Object transport, boolean wasClosed, Throwable error) {
+    // Over standard streams, the only HTTP requests are those of the handlers of input.
+    boolean mayBeOfHttp =
+        !(transport instanceof StdioMcpClientTransport || error instanceof McpTimeoutException);
+    if (wasClosed) {
+      sent.neverSent();
+    } else if (McpAnswers.turnsAway(error)) {
+      sent.rejected();
+    } else if (!(mayBeOfHttp && sent.failedHarmlessly(error))
+        && error instanceof McpResponseLostException) {
       attempt.lost(error);
-    } else {
-      attempt.failed(error);
+      return;
     }
+    attempt.failed(error);
   }
 }

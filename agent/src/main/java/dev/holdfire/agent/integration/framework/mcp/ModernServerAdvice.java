@@ -91,11 +91,14 @@ final class ModernServerAdvice implements Serving.Results<CallToolOutcome> {
 
   @Override
   public String text(CallToolOutcome outcome) {
-    return ((CallToolResult) outcome)
-        .content().stream()
-            .filter(TextContent.class::isInstance)
-            .map(text -> ((TextContent) text).text())
-            .collect(Collectors.joining("\n"));
+    return textOf((CallToolResult) outcome);
+  }
+
+  static String textOf(CallToolResult result) {
+    return result.content().stream()
+        .filter(TextContent.class::isInstance)
+        .map(text -> ((TextContent) text).text())
+        .collect(Collectors.joining("\n"));
   }
 
   @Override

@@ -2,11 +2,12 @@ package dev.holdfire.agent.integration.framework.mcp;
 
 import dev.holdfire.agent.engine.frame.Frame;
 import dev.holdfire.agent.integration.framework.LaterAttempt;
+import dev.holdfire.agent.integration.framework.McpCall;
 import dev.holdfire.agent.integration.reactive.reactor.ReactorType;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
@@ -31,18 +32,21 @@ final class Monos {
     return (Mono<R>) ReactorType.MONO.around(frame, Mono.defer(work));
   }
 
-  /** Call it at subscription. */
-  static <R> Mono<R> run(
+  /** Runs a client's call. Call it at subscription. */
+  static <R> Mono<R> send(
       LaterAttempt attempt,
       Mono<R> work,
-      Consumer<@Nullable R> returned,
-      Consumer<Throwable> failed) {
+      BiConsumer<McpCall, @Nullable R> returned,
+      BiConsumer<McpCall, Throwable> failed) {
     Mono<R> answer = answer(attempt);
-    return answer != null
-        ? answer
-        : inside(attempt.frame(), () -> work)
-            .doOnSuccess(returned)
-            .doOnError(failed)
-            .doOnCancel(attempt::cancelled);
+    if (answer != null) {
+      return answer;
+    }
+    McpCall sent = attempt.sendToServer();
+    return inside(sent.frame(), () -> work)
+        .doOnSuccess(result -> returned.accept(sent, result))
+        .doOnError(error -> failed.accept(sent, error))
+        .doOnCancel(attempt::cancelled)
+        .doFinally(signal -> sent.end());
   }
 }

@@ -123,6 +123,10 @@ final class ServerAdvice implements Serving.Results<CallToolResult> {
 
   @Override
   public String text(CallToolResult result) {
+    return textOf(result);
+  }
+
+  static String textOf(CallToolResult result) {
     return contents(result).stream()
         .filter(TextContent.class::isInstance)
         .map(text -> ((TextContent) text).text())

@@ -98,8 +98,10 @@ final class Serving<R> {
   private void returned(@Nullable R result) {
     if (result != null && results.asksForInput(result)) {
       attempt.didNotBegin();
+    } else if (result != null && results.isError(result)) {
+      attempt.returnedError(result, results.text(result));
     } else {
-      attempt.returned(result, result != null && results.isError(result));
+      attempt.returned(result);
     }
   }
 

@@ -65,6 +65,12 @@ public final class ClassicServers {
     return work.on(Map.of("title", title));
   }
 
+  /** Spring AI turns what it throws into an error result. */
+  @McpTool(name = "spring_write", description = "d")
+  public String springWrite(String title) {
+    return work.on(Map.of("title", title));
+  }
+
   void serveStdio() {
     McpServer.sync(new StdioServerTransportProvider(McpJsonDefaults.getMapper()))
         .tools(blockingTools())

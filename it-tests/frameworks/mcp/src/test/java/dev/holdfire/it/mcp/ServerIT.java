@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.holdfire.it.harness.Fork;
 import dev.holdfire.it.harness.Jvm;
+import dev.holdfire.it.harness.Reply;
+import dev.holdfire.it.harness.ScriptedServer;
 import dev.holdfire.it.harness.Waits;
 import java.io.IOException;
 import java.time.Duration;
@@ -64,6 +66,30 @@ class ServerIT {
     assertThat(guarded.work.count(lost)).isOne();
     assertThat(inNewSession(guarded, form, "write", title)).isEqualTo("accepted");
     assertThat(inNewSession(guarded, form, "write", title)).isEqualTo("accepted");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"sync, write", "stateless, write", "modern, write", "sync, spring_write"})
+  void aHandlerThatChangedNothingMayRunAgain(String form, String tool) {
+    try (ScriptedServer backend = new ScriptedServer();
+        Caller caller = Caller.of(guarded, form)) {
+      backend.always(request -> Reply.status(Integer.parseInt(request.target().substring(1))));
+      Map<String, Boolean> isHeld =
+          Map.of(
+              Work.WANTS_SIGN_IN + title, false,
+              Work.POSTS + backend.url("/429 ") + title, false,
+              Work.GETS + backend.url("/503 ") + title, false,
+              Work.POSTS + backend.url("/503 ") + title, true,
+              Work.GETS + backend.url("/200 ") + title + Work.LOSES, true);
+
+      isHeld.forEach(
+          (failing, held) -> {
+            assertThat(caller.call(tool, failing)).isNotEqualTo("accepted");
+            assertThat(caller.call(tool, failing).contains("was not run again"))
+                .as(failing)
+                .isEqualTo(held);
+          });
+    }
   }
 
   @Test

@@ -1,8 +1,11 @@
 package dev.holdfire.it.mcp;
 
+import io.modelcontextprotocol.spec.McpError;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.HttpURLConnection;
 import java.net.SocketTimeoutException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -15,6 +18,12 @@ record Work(Path file) {
   static final String HANGS = " hangs";
   static final String LOSES = " loses";
 
+  /** These begin a title. The first two are followed by a URL, and no title is noted. */
+  static final String POSTS = "POST ";
+
+  static final String GETS = "GET ";
+  static final String WANTS_SIGN_IN = "sign in ";
+
   static final List<Hinted> TOOLS =
       List.of(new Hinted("write", false), new Hinted("read", true), new Hinted("plain", null));
   static final Map<String, Object> SCHEMA = Map.of("type", "object");
@@ -24,7 +33,13 @@ record Work(Path file) {
   String on(Map<String, Object> arguments) {
     String title = (String) arguments.get("title");
     try {
-      Files.writeString(file, title + "\n", StandardOpenOption.APPEND);
+      if (title.startsWith(WANTS_SIGN_IN)) {
+        throw McpError.builder(-32042).message("Sign in first").build();
+      } else if (title.startsWith(POSTS) || title.startsWith(GETS)) {
+        request(title.split(" ", 3));
+      } else {
+        Files.writeString(file, title + "\n", StandardOpenOption.APPEND);
+      }
       if (title.endsWith(HANGS)) {
         new CountDownLatch(1).await();
       }
@@ -37,6 +52,12 @@ record Work(Path file) {
     } catch (InterruptedException e) {
       throw new IllegalStateException(e);
     }
+  }
+
+  private static void request(String[] methodAndUrl) throws IOException {
+    var connection = (HttpURLConnection) URI.create(methodAndUrl[1]).toURL().openConnection();
+    connection.setRequestMethod(methodAndUrl[0]);
+    connection.getInputStream().close();
   }
 
   long count(String title) {

@@ -106,6 +106,26 @@ public abstract class McpCases extends Turns implements AutoCloseable {
         .contains("accepted");
   }
 
+  @ForkedTest
+  void onlyAWriteThatWasTurnedAwayMayBeAskedForAgain() {
+    for (int code : List.of(-32601, -32602, -32042, 401, 429, -32603, 503)) {
+      Ask write = ask("write", McpDesk.firstAnswered(code));
+      tolerantTurn(Script.of(write), null);
+
+      assertThat(tolerantTurn(Script.of(write), null).told().get(0))
+          .as("%d", code)
+          .contains(code == -32603 || code == 503 ? "was not run again" : "accepted");
+    }
+  }
+
+  @ForkedTest(settings = McpDesk.KNOWING_ITS_ERRORS)
+  void anErrorResultHoldsAWriteUnlessItsTextIsKnown() {
+    for (String tool : List.of("write", "append")) {
+      assertThat(turn(Script.repeating(ask(tool, McpDesk.INVALID), 2)).get(1))
+          .contains(tool.equals("write") ? "bad title" : "was not run again");
+    }
+  }
+
   @Override
   void tracedStory() {
     tolerantTurn(Script.of(ask("write", McpDesk.DROPPED)), "chat");

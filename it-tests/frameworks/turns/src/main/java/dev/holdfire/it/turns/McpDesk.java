@@ -3,6 +3,8 @@ package dev.holdfire.it.turns;
 import dev.holdfire.it.harness.Received;
 import dev.holdfire.it.harness.Reply;
 import dev.holdfire.it.harness.ScriptedServer;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -11,9 +13,11 @@ public final class McpDesk implements AutoCloseable {
   public static final String DROPPED = " dropped";
   public static final String UNANSWERED = " unanswered";
   public static final String INVALID = " invalid";
+  public static final String KNOWING_ITS_ERRORS = "tool.write.not-applied-when=^bad.t";
 
   private static final Pattern ID = Pattern.compile("\"id\":(\"[^\"]*\"|\\d+)");
   private static final Pattern VERSION = Pattern.compile("\"protocolVersion\":(\"[^\"]*\")");
+  private static final Pattern FIRST = Pattern.compile("[^\"]* first (-?\\d+)");
   private static final String TOOLS =
       String.join(
           ",",
@@ -25,9 +29,15 @@ public final class McpDesk implements AutoCloseable {
           tool("plain", ""));
 
   private final ScriptedServer server = new ScriptedServer();
+  private final Set<String> answeredOnce = ConcurrentHashMap.newKeySet();
 
   public McpDesk() {
-    server.always(McpDesk::reply);
+    server.always(this::reply);
+  }
+
+  /** Ends a title whose first call gets this HTTP status, or this JSON-RPC error if negative. */
+  public static String firstAnswered(int code) {
+    return " first " + code;
   }
 
   public String url() {
@@ -40,7 +50,7 @@ public final class McpDesk implements AutoCloseable {
         .count();
   }
 
-  private static Reply reply(Received request) {
+  private Reply reply(Received request) {
     String body = request.body();
     Matcher id = ID.matcher(body);
     Matcher version = VERSION.matcher(body);
@@ -50,6 +60,13 @@ public final class McpDesk implements AutoCloseable {
     if (body.contains(DROPPED) || body.contains(UNANSWERED)) {
       return body.contains(DROPPED) ? Reply.DROP : Reply.SILENCE;
     }
+    Matcher first = FIRST.matcher(body);
+    if (first.find() && answeredOnce.add(first.group())) {
+      int code = Integer.parseInt(first.group(1));
+      return code > 0
+          ? Reply.status(code)
+          : message(id.group(1), "'error':{'code':" + code + ",'message':'No'}");
+    }
     String result;
     if (version.find()) {
       result =
@@ -57,17 +74,19 @@ public final class McpDesk implements AutoCloseable {
               + version.group(1)
               + ",'capabilities':{'tools':{}},'serverInfo':{'name':'desk','version':'1'}";
     } else if (body.contains("tools/list")) {
-      result = "'tools':[" + TOOLS + "]";
+      result = "'ttlMs':0,'cacheScope':'private','tools':[" + TOOLS + "]";
     } else {
       result =
           "'content':[{'type':'text','text':'"
               + (body.contains(INVALID) ? "bad title'}],'isError':true" : "accepted'}]");
     }
+    return message(id.group(1), "'result':{'resultType':'complete'," + result + "}");
+  }
+
+  private static Reply message(String id, String members) {
     return Reply.OK
         .header("Content-Type", "application/json")
-        .body(
-            ("{'jsonrpc':'2.0','id':" + id.group(1) + ",'result':{" + result + "}}")
-                .replace('\'', '"'));
+        .body(("{'jsonrpc':'2.0','id':" + id + "," + members + "}").replace('\'', '"'));
   }
 
   private static String tool(String name, String hints) {
