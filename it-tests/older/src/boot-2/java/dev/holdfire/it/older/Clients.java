@@ -67,7 +67,7 @@ final class Clients {
         client("Apache HttpClient 4", Clients::apache4).notProtected(),
         client("Apache HttpAsyncClient 4", Clients::apache4Async),
         client("Apache HttpClient 5", Clients::apache5),
-        Use.of("JavaMail", 1, Clients::mail),
+        Use.of("Jakarta Mail", 1, Clients::mail).notProtected(),
         client(
             "Feign",
             arrivals -> {
