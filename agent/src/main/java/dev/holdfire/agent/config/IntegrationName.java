@@ -48,7 +48,8 @@ public enum IntegrationName {
   SPRING_SECURITY,
   SPRING_TASKS,
   SPRING_TRANSACTIONS,
-  THREADS;
+  THREADS,
+  TRACES;
 
   static final String PREFIX = "integration.";
   static final List<Setting<?>> SETTINGS =
@@ -63,6 +64,14 @@ public enum IntegrationName {
   @Override
   public String toString() {
     return name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+
+  /** Whether a write could leave a trace unseen without it. */
+  public boolean isNeededForEvidence() {
+    return switch (this) {
+      case TRACES, THREADS, REACTOR, RXJAVA, MUTINY -> true;
+      default -> false;
+    };
   }
 
   /** Ends the sentence "The library is not protected: ". */

@@ -12,6 +12,7 @@ import dev.holdfire.agent.integration.host.HostIntegrations;
 import dev.holdfire.agent.integration.otel.OtelIntegrations;
 import dev.holdfire.agent.integration.reactive.ReactiveIntegrations;
 import dev.holdfire.agent.integration.retry.RetryIntegrations;
+import dev.holdfire.agent.integration.trace.TraceIntegrations;
 import dev.holdfire.agent.weave.hook.Integration;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,6 +29,7 @@ public final class Integrations {
                 new ForkJoinIntegration(),
                 new CompletableFutureIntegration(),
                 new ThreadIntegration()));
+    all.addAll(TraceIntegrations.all());
     all.addAll(RetryIntegrations.all(settings));
     all.addAll(ReactiveIntegrations.all(settings));
     all.addAll(HttpIntegrations.all(settings));

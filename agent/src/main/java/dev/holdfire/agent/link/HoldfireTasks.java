@@ -3,8 +3,8 @@ package dev.holdfire.agent.link;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The way into the agent for hooks that run for every task of the JVM. Unlike handlers that are
- * found by name, these calls can be inlined. None of them throws.
+ * The way into the agent for hooks that run for every task, socket or file of the JVM. Unlike
+ * handlers that are found by name, these calls can be inlined. None of them throws.
  *
  * <p>Those that may return null have given the thread a task's frames, and return what {@link
  * #restore} takes.
@@ -22,7 +22,7 @@ public abstract class HoldfireTasks {
   public abstract @Nullable Object forkJoinRuns(Object task);
 
   /** In place of {@link #restore}. */
-  public abstract void forkJoinRan(@Nullable Object displaced);
+  public abstract void forkJoinRan(Object task, @Nullable Object displaced);
 
   public abstract @Nullable Object stageFires(Object stage);
 
@@ -39,6 +39,13 @@ public abstract class HoldfireTasks {
 
   /** The worker goes on to this task, or ends. */
   public abstract void poolRuns(Object pool, @Nullable Object task, Object idle);
+
+  /** Something leaves the thread or the JVM for good: bytes, a message or a process. */
+  public abstract void letsGo();
+
+  public abstract void queues();
+
+  public abstract void opensFile(Object path, boolean isForWriting);
 
   public abstract void restore(@Nullable Object displaced);
 }

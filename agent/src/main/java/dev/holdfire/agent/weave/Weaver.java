@@ -2,6 +2,7 @@ package dev.holdfire.agent.weave;
 
 import dev.holdfire.agent.config.Settings;
 import dev.holdfire.agent.engine.guard.Guard;
+import dev.holdfire.agent.engine.model.Sight;
 import dev.holdfire.agent.heap.Classes;
 import dev.holdfire.agent.link.HoldfireLink;
 import dev.holdfire.agent.log.Log;
@@ -21,6 +22,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import net.bytebuddy.dynamic.ClassFileLocator;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +44,7 @@ public final class Weaver implements ClassFileTransformer {
   private Weaver(Instrumentation instrumentation, Settings settings, List<Integration> libraries) {
     this.instrumentation = instrumentation;
     this.sites = new Sites(instrumentation);
-    this.report = new Report(settings.debug());
+    this.report = new Report(settings.debug(), libraries);
     this.hooks = new HookWeaver(libraries, settings.switchedOff());
     this.implementations = new ImplementationWeaver(libraries, settings.switchedOff());
     this.tools = new ToolWeaver(settings);
@@ -65,7 +67,8 @@ public final class Weaver implements ClassFileTransformer {
         hooked.add(type);
       }
     }
-    LoadedClasses.retransform(instrumentation, hooked);
+    LoadedClasses.retransform(instrumentation, hooked)
+        .forEach(type -> weaver.report.couldNotChange(type.getName()));
     weaver.weaveLoadedImplementations();
     return weaver;
   }
@@ -137,6 +140,9 @@ public final class Weaver implements ClassFileTransformer {
       return guarded == null ? hooked : guarded;
     } catch (Throwable fault) {
       Log.warnOnce(name + " is not protected: it could not be woven (" + fault + ").");
+      if (hooked == null && internalName != null && hooks.covers(internalName)) {
+        report.couldNotChange(name);
+      }
       return hooked;
     }
   }
@@ -161,7 +167,8 @@ public final class Weaver implements ClassFileTransformer {
         || (loader != null && loader.getClass().getName().equals(OTEL_AGENT_LOADER));
   }
 
-  private record Report(boolean isDebug) implements HookWeaver.Listener {
+  private record Report(boolean isDebug, List<Integration> integrations)
+      implements HookWeaver.Listener {
     @Override
     public void hooked(String library, String type, String method) {
       if (isDebug) {
@@ -174,6 +181,19 @@ public final class Weaver implements ClassFileTransformer {
       Log.warnOnce(
           "%s is not protected: %s. The ledger still guards tools that it calls."
               .formatted(library, obstacle));
+      leftOut(integration -> integration.library().equals(library));
+    }
+
+    void couldNotChange(String type) {
+      leftOut(integration -> integration.hooks().stream().anyMatch(at -> at.type().equals(type)));
+    }
+
+    private void leftOut(Predicate<Integration> affected) {
+      for (Integration integration : integrations) {
+        if (integration.name().isNeededForEvidence() && affected.test(integration)) {
+          Sight.lose();
+        }
+      }
     }
   }
 }

@@ -268,6 +268,10 @@ public final class Call extends Surrounding implements Entered {
   public void continueFrom(Call body, boolean isFirst) {
     Identification known = body.identification;
     earlierIdentity = known != null && scope().equals(body.scope()) ? known.declared() : null;
+    if (body.evidence().activity().leftTrace()) {
+      // To call the tool again would run that body again.
+      observations().steps().trace();
+    }
     Decision onTrial = body.attempt.decision();
     if (isFirst) {
       // Spans that the body made are children of its span.
@@ -390,7 +394,7 @@ public final class Call extends Surrounding implements Entered {
     }
   }
 
-  boolean isWaiting() {
+  public boolean isWaiting() {
     return pending != null;
   }
 

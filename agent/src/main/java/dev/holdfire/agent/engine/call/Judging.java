@@ -32,6 +32,9 @@ final class Judging {
           earlier == null ? Outcome.NOT_APPLIED : earlier.outcome(),
           ending == null ? null : ending.reason());
     }
+    if (call.hasObservations()) {
+      call.observations().steps().callEnds(error != null);
+    }
     if (error != null && (call.hasObservations() || Errors.wasNotPermitted(error))) {
       call.observations().steps().callFailed(error);
     }

@@ -145,6 +145,9 @@ public final class Settlement {
 
   /** Takes back the admission of a call that has turned out to be no attempt of its own. */
   void withdraw(Call call) {
+    if (call.hasObservations()) {
+      call.observations().steps().callEnds(false);
+    }
     TransactionPart transaction = call.transaction();
     if (transaction != null && !call.isClosed()) {
       transaction.drop();

@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What one call has done outside the heap, as far as hooks have seen it. */
 public final class Steps {
+  /** Stands for a library that works on top of whichever client. */
+  public static final String ANY_CLIENT = "";
+
   private static volatile boolean isAnyDriverUnseen;
 
   /** The latest outcome of each write by a client. It is null while the write is under way. */
@@ -25,6 +28,9 @@ public final class Steps {
 
   private final Set<Object> readsUnderWay = new HashSet<>(0);
   private final Deque<WeakReference<Throwable>> errorsOfReads = new ArrayDeque<>(0);
+  private final Handovers handovers = new Handovers();
+  private final Set<String> clientsAtWork = new HashSet<>(0);
+  private final Set<String> clientsThatReported = new HashSet<>(0);
   private final Rows rows = new Rows();
   private volatile boolean hasTrace;
   private volatile boolean sentMessage;
@@ -79,6 +85,38 @@ public final class Steps {
     if (step.isTurnedAway()) {
       lastTurnedAway = step;
     }
+  }
+
+  /** Work goes to another thread, in the call's frames. It must have finished by the call's end. */
+  public void handedOver(Handovers.Work work) {
+    if (!handovers.add(work)) {
+      trace();
+    }
+  }
+
+  public Handovers handovers() {
+    return handovers;
+  }
+
+  /** A client's own code uses a socket or a thread. It accounts for that by reporting a request. */
+  public synchronized void clientActed(String source) {
+    clientsAtWork.add(source);
+  }
+
+  public synchronized void clientReported(String source) {
+    clientsThatReported.add(source);
+    clientsThatReported.add(ANY_CLIENT);
+  }
+
+  /** No hook sees what the call's work does from here on, so unfinished work is a trace. */
+  public void callEnds(boolean hasFailed) {
+    if (!hasTrace && !handovers.areFinished(mayProveHarmless(hasFailed))) {
+      trace();
+    }
+  }
+
+  private synchronized boolean mayProveHarmless(boolean hasFailed) {
+    return (hasFailed || lastTurnedAway != null) && !activity().leftTrace();
   }
 
   /** A client sends a write, for the first time or again. */
@@ -153,6 +191,7 @@ public final class Steps {
     DatabaseWork database = rows.facts();
     return new Evidence.Activity(
         hasTrace
+            || !clientsThatReported.containsAll(clientsAtWork)
             || database.mayStand()
             || writes.values().stream().anyMatch(how -> how == null || !how.invitesResend()),
         hadWriteAccepted || writes.containsValue(SendOutcome.ANSWERED),

@@ -53,6 +53,11 @@ public record Tool(
     UNCLASSIFIED
   }
 
+  @Override
+  public Settings.EvidenceMode evidence() {
+    return Sight.isLost() ? Settings.EvidenceMode.OFF : evidence;
+  }
+
   public boolean isWrite() {
     return kind != Kind.READ_ONLY;
   }

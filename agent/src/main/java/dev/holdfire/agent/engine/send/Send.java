@@ -375,6 +375,7 @@ public final class Send extends Frame implements CallSends.SentWrite {
   }
 
   private void announce() {
+    steps().clientReported(source);
     context.retries.forEach(history -> history.created(this));
     awaitAnswer();
   }

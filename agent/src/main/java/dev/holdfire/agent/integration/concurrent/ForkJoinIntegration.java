@@ -95,8 +95,8 @@ public final class ForkJoinIntegration implements Integration {
     }
 
     @Advice.OnMethodExit(onThrowable = Throwable.class)
-    static void exit(@Advice.Enter @Nullable Object displaced) {
-      HoldfireTasks.agent.forkJoinRan(displaced);
+    static void exit(@Advice.This Object task, @Advice.Enter @Nullable Object displaced) {
+      HoldfireTasks.agent.forkJoinRan(task, displaced);
     }
   }
 }

@@ -4,6 +4,7 @@ import dev.holdfire.agent.engine.frame.Frame;
 import dev.holdfire.agent.engine.frame.Frames;
 import dev.holdfire.agent.engine.frame.HandedDown;
 import dev.holdfire.agent.heap.Classes;
+import dev.holdfire.agent.integration.trace.HandedWork;
 import java.lang.reflect.Field;
 import java.util.concurrent.CompletableFuture.AsynchronousCompletionTask;
 import java.util.concurrent.ForkJoinPool;
@@ -32,12 +33,21 @@ final class ForkJoinTasks {
         ? CompletableFutureIntegration.STAGES.contains(type)
         : !type.startsWith(ADAPTERS) && !(task instanceof ScheduledFuture)) {
       capture(task);
+      if (isStage(task)) {
+        HandedWork.stageAdded(task);
+      }
     }
   }
 
   static void submitted(Object task, @Nullable Object pool) {
-    if (!isStage(task) && !runsVirtualThreads(pool) && !isPeriodic(task)) {
+    if (isStage(task) || runsVirtualThreads(pool)) {
+      return;
+    }
+    if (isPeriodic(task)) {
+      HandedWork.periodic(task);
+    } else {
       capture(task);
+      HandedWork.submitted(task);
     }
   }
 
@@ -66,7 +76,7 @@ final class ForkJoinTasks {
   }
 
   /** A stage belongs to whoever added it, not to whoever completes the one before. */
-  private static boolean isStage(Object task) {
+  static boolean isStage(Object task) {
     return task instanceof AsynchronousCompletionTask;
   }
 

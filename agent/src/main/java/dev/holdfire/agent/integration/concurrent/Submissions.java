@@ -4,6 +4,7 @@ import dev.holdfire.agent.engine.frame.Frame;
 import dev.holdfire.agent.engine.frame.Frames;
 import dev.holdfire.agent.engine.frame.HandedDown;
 import dev.holdfire.agent.heap.WeakIdentityMap;
+import dev.holdfire.agent.integration.trace.HandedWork;
 import java.util.Arrays;
 import java.util.concurrent.CompletableFuture.AsynchronousCompletionTask;
 import java.util.concurrent.ForkJoinTask;
@@ -30,8 +31,10 @@ final class Submissions {
       return;
     }
     if (isPeriodic(task)) {
+      HandedWork.periodic(task);
       return;
     }
+    HandedWork.submitted(task);
     Frame frame = Frames.capture();
     if (!runsOnce(task)) {
       Waiting waiting = frame == null ? noted(pool, task) : beginNoting(pool, task);

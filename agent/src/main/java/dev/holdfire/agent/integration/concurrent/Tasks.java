@@ -1,7 +1,10 @@
 package dev.holdfire.agent.integration.concurrent;
 
+import dev.holdfire.agent.engine.frame.Frame;
 import dev.holdfire.agent.engine.frame.Frames;
 import dev.holdfire.agent.heap.Janitor;
+import dev.holdfire.agent.integration.trace.HandedWork;
+import dev.holdfire.agent.integration.trace.Traces;
 import dev.holdfire.agent.link.HoldfireTasks;
 import dev.holdfire.agent.log.Log;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -14,9 +17,11 @@ public final class Tasks extends HoldfireTasks {
   /** Also loads the classes that the hooks need, before one runs where no lock may be taken. */
   public static void install() {
     Tasks tasks = new Tasks();
-    tasks.forkJoinRan(tasks.forkJoinRuns(tasks));
+    tasks.forkJoinRan(tasks, tasks.forkJoinRuns(tasks));
     tasks.poolRuns(tasks, null, tasks.poolIdles());
     Frames.capture();
+    tasks.letsGo();
+    HandedWork.firesStageOf(null);
     Janitor.everySecond(RejectedTasks::review);
     agent = tasks;
   }
@@ -45,23 +50,36 @@ public final class Tasks extends HoldfireTasks {
 
   @Override
   public @Nullable Object forkJoinRuns(Object task) {
-    return Frames.beginJob(ForkJoinTasks.takeForRun(task));
+    Frame frame = ForkJoinTasks.takeForRun(task);
+    Object displaced = Frames.beginJob(frame);
+    noteBeginning(task, frame);
+    return displaced;
   }
 
   @Override
-  public void forkJoinRan(@Nullable Object displaced) {
+  public void forkJoinRan(Object task, @Nullable Object displaced) {
+    if (!Frames.beganWithoutFrames(displaced) && !ForkJoinTasks.isStage(task)) {
+      HandedWork.taskLeft(task, true);
+    }
     Frames.endJob(displaced);
   }
 
   @Override
   public @Nullable Object stageFires(Object stage) {
-    return Frames.beginTask(ForkJoinTasks.peek(stage));
+    Frame frame = ForkJoinTasks.peek(stage);
+    HandedWork.firesStageOf(frame);
+    Object displaced = Frames.beginTask(frame);
+    noteBeginning(stage, frame);
+    return displaced;
   }
 
   @Override
   public void stageFired(Object stage, boolean isSpent, @Nullable Object displaced) {
-    if (isSpent && !Frames.beganWithoutFrames(displaced)) {
-      ForkJoinTasks.take(stage);
+    if (!Frames.beganWithoutFrames(displaced)) {
+      HandedWork.taskLeft(stage, isSpent);
+      if (isSpent) {
+        ForkJoinTasks.take(stage);
+      }
     }
     Frames.endTask(displaced);
   }
@@ -84,17 +102,41 @@ public final class Tasks extends HoldfireTasks {
 
   @Override
   public Object poolIdles() {
+    HandedWork.workerIdles();
     return Frames.idle();
   }
 
   @Override
   public void poolRuns(Object pool, @Nullable Object task, Object idle) {
-    Frames.nextTask(Submissions.takeForRun(pool, task), idle);
+    Frame frame = Submissions.takeForRun(pool, task);
+    Frames.nextTask(frame, idle);
+    noteBeginning(task, frame);
+  }
+
+  @Override
+  public void letsGo() {
+    Traces.letsGo();
+  }
+
+  @Override
+  public void queues() {
+    Traces.queues();
+  }
+
+  @Override
+  public void opensFile(Object path, boolean isForWriting) {
+    Traces.opensFile(path, isForWriting);
   }
 
   @Override
   public void restore(@Nullable Object displaced) {
     Frames.endTask(displaced);
+  }
+
+  private static void noteBeginning(@Nullable Object task, @Nullable Frame frame) {
+    if (frame != null) {
+      HandedWork.taskBegins(task);
+    }
   }
 
   private static void report(Throwable fault) {

@@ -7,6 +7,7 @@ import dev.holdfire.agent.config.IntegrationName;
 import dev.holdfire.agent.engine.frame.Frame;
 import dev.holdfire.agent.engine.frame.Frames;
 import dev.holdfire.agent.heap.Classes;
+import dev.holdfire.agent.integration.trace.HandedWork;
 import dev.holdfire.agent.link.HoldfireLink;
 import dev.holdfire.agent.weave.hook.Hook;
 import dev.holdfire.agent.weave.hook.Integration;
@@ -68,7 +69,11 @@ public final class ThreadIntegration implements Integration {
       Frames.give(thread, frame);
     } else if (type == Thread.class || !isWorker(type)) {
       Frames.lend(thread, frame);
+    } else {
+      HandedWork.workerStarts();
+      return;
     }
+    HandedWork.threadStarts(thread);
   }
 
   /** It serves everybody, and is started in this frame only by chance. */

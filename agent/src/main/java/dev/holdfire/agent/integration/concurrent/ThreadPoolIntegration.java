@@ -5,6 +5,7 @@ import static net.bytebuddy.matcher.ElementMatchers.named;
 import dev.holdfire.agent.config.IntegrationName;
 import dev.holdfire.agent.engine.frame.Frames;
 import dev.holdfire.agent.heap.Classes;
+import dev.holdfire.agent.integration.trace.HandedWork;
 import dev.holdfire.agent.link.HoldfireLink;
 import dev.holdfire.agent.link.HoldfireTasks;
 import dev.holdfire.agent.weave.hook.Hook;
@@ -56,10 +57,12 @@ public final class ThreadPoolIntegration implements Integration {
         (pool, unused) ->
             Submissions.takeFirst(pool, ((ThreadPoolExecutor) pool).getQueue().peek()),
         FIRST_TASK,
-        (pool, worker) ->
-            Frames.resume(
-                Submissions.takeFirst(
-                    pool, Classes.readField(Objects.requireNonNull(worker), "firstTask"))));
+        (pool, worker) -> {
+          Object task = Classes.readField(Objects.requireNonNull(worker), "firstTask");
+          Frames.resume(Submissions.takeFirst(pool, task));
+          HandedWork.taskBegins(task);
+          return null;
+        });
   }
 
   @Override
