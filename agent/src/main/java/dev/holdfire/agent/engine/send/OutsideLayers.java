@@ -6,6 +6,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Application code that a client calls back, such as a model's tool. Its effects are its own. */
 public final class OutsideLayers extends Frame {
+  /** It is never closed, since the tasks that it has handed over stay outside the layers. */
+  private volatile boolean hasEnded;
+
   private OutsideLayers(@Nullable Frame parent) {
     super(parent, callerOf(parent), null);
   }
@@ -22,5 +25,15 @@ public final class OutsideLayers extends Frame {
     OutsideLayers outside = new OutsideLayers(Frames.current());
     outside.enter();
     return outside;
+  }
+
+  @Override
+  protected void left() {
+    hasEnded = true;
+  }
+
+  @Override
+  protected boolean isUnderWay() {
+    return !hasEnded;
   }
 }

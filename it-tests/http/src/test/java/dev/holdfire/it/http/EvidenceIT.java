@@ -16,6 +16,13 @@ import java.time.Duration;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.Callable;
+import org.apache.http.client.config.RequestConfig;
+import org.apache.http.client.methods.HttpGet;
+import org.apache.http.client.methods.HttpPost;
+import org.apache.http.impl.client.HttpClients;
+import reactor.core.Disposable;
+import reactor.netty.http.client.HttpClient;
+import reactor.netty.resources.ConnectionProvider;
 
 /** What requests prove about a call, whichever client makes them. */
 class EvidenceIT extends HttpCase {
@@ -72,6 +79,30 @@ class EvidenceIT extends HttpCase {
       assertThat(Tools.write(() -> InnerRetry.of(() -> attempts.next().call()))).isEqualTo(200);
     }
     assertThat(server().count()).isEqualTo(4);
+  }
+
+  @ForkedTest(settings = SETTINGS)
+  void aWriteThatFindsNoFreeConnectionIsNeverSent() throws Exception {
+    server().always(Reply.SILENCE);
+    ConnectionProvider pool =
+        ConnectionProvider.builder("one")
+            .maxConnections(1)
+            .pendingAcquireTimeout(Duration.ofMillis(1))
+            .build();
+    closing(pool::dispose);
+    var netty = HttpClient.create(pool).baseUrl(server().url("/orders"));
+    Disposable occupant =
+        onceRead(() -> netty.get().response().subscribe(answer -> {}, error -> {}));
+    closing(occupant::dispose);
+    assertThat(isHeldAfterFailing(() -> netty.post().response().block())).as("Netty").isFalse();
+
+    server().always(Reply.OK.body("unread"));
+    var apache = closing(HttpClients.custom().setMaxConnTotal(1).build());
+    HttpPost impatient = new HttpPost(server().url("/orders"));
+    impatient.setConfig(RequestConfig.custom().setConnectionRequestTimeout(1).build());
+    closing(apache.execute(new HttpGet(server().url("/orders"))));
+    assertThat(isHeldAfterFailing(() -> apache.execute(impatient))).as("Apache").isFalse();
+    assertThat(methods()).containsExactly("GET", "GET");
   }
 
   @ForkedTest(settings = SETTINGS)

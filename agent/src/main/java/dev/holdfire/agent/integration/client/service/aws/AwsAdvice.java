@@ -107,12 +107,7 @@ final class AwsAdvice {
         // The request is its own token, so that an answer to its repeat lifts the doubt.
         return new Kind(SendNature.SELF_DEDUPLICATING, operation + request.hashCode());
       }
-      try {
-        return isPartiQlRead(request) ? new Kind(SendNature.HARMLESS, null) : byTokens(request);
-      } catch (LinkageError tooOld) {
-        Log.warnOnce("This AWS SDK is too old to show its client tokens, so they keep no retries.");
-        return new Kind(SendNature.WRITE, null);
-      }
+      return isPartiQlRead(request) ? new Kind(SendNature.HARMLESS, null) : byTokens(request);
     }
 
     private static Kind byTokens(SdkRequest request) {
