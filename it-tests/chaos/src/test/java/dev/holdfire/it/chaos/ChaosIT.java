@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeSet;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -43,8 +44,7 @@ class ChaosIT {
     Counts counts =
         run(
             "Without the agent",
-            new Coordinator.Plan(
-                SEED, LEDGERS * CALLS, IS_LONG ? JVMS : 1, LEDGERS * KILLS, true, this::jvm));
+            new Coordinator.Plan(SEED, CALLS, IS_LONG ? JVMS : 1, KILLS, true, this::jvm));
 
     assertThat(counts.duplicates()).hasSizeGreaterThan(counts.calls() / 50);
     assertThat(counts.missing()).isEmpty();
@@ -85,6 +85,25 @@ class ChaosIT {
   }
 
   @Test
+  void withoutTheHookOnFilesDuplicatesAreFound() throws Exception {
+    Counts counts =
+        misconfigured(
+            "No hook on files",
+            () -> guarded("ledger=memory").options("-Dholdfire-test.drop-trace=files"));
+
+    assertThat(counts.duplicates()).isNotEmpty().allMatch(effect -> effect.endsWith(Job.LINE));
+  }
+
+  @Test
+  @Tag("slow")
+  void withoutEvidenceCallsAreHeldForNothing() throws Exception {
+    Counts counts = misconfigured("`evidence=off`", "evidence=off");
+
+    assertThat(counts.heldForNothing()).isNotEmpty();
+    assertThat(counts.duplicates()).isEmpty();
+  }
+
+  @Test
   @Tag("slow")
   void settingsThatConfuseCallsAreFoundToo() throws Exception {
     Counts counts =
@@ -102,9 +121,13 @@ class ChaosIT {
             seed, CALLS, JVMS, Math.max(1, KILLS), true, () -> guarded("ledger=" + ledger)));
   }
 
-  /** On a seed of its own, which is known to have the faults that show it. */
   private Counts misconfigured(String name, String settings) throws Exception {
-    return run(name, new Coordinator.Plan(1, 2 * SHORT, 1, 0, false, () -> guarded(settings)));
+    return misconfigured(name, () -> guarded(settings));
+  }
+
+  /** On a seed of its own, which is known to have the faults that show it. */
+  private Counts misconfigured(String name, Supplier<Jvm> jvm) throws Exception {
+    return run(name, new Coordinator.Plan(1, 2 * SHORT, 1, 0, false, jvm));
   }
 
   private static Counts run(String name, Coordinator.Plan plan) throws Exception {
@@ -125,6 +148,7 @@ class ChaosIT {
   private static void assertClean(Counts counts) {
     assertThat(counts.duplicates()).as("duplicates").isEmpty();
     assertThat(counts.missing()).as("missing effects").isEmpty();
+    assertThat(counts.heldForNothing()).as("held for nothing").isEmpty();
     assertThat(counts.wronglyRefused()).as("wrongly refused").isEmpty();
     assertThat(counts.log().lines())
         .noneMatch(line -> line.contains(" ERROR ") || line.contains("not protected"));

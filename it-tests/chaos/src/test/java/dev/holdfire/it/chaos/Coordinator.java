@@ -2,6 +2,7 @@ package dev.holdfire.it.chaos;
 
 import dev.holdfire.it.harness.Jvm;
 import java.io.IOException;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -44,7 +45,7 @@ final class Coordinator {
     this.histories = Job.withCalls(plan.seed, plan.calls).stream().map(History::new).toList();
   }
 
-  static Counts run(Plan plan) throws IOException, InterruptedException {
+  static Counts run(Plan plan) throws IOException, InterruptedException, SQLException {
     try (Service service = new Service(plan.seed)) {
       Coordinator coordinator = new Coordinator(plan, service);
       try {
@@ -52,6 +53,7 @@ final class Coordinator {
       } finally {
         coordinator.started.forEach(WorkerProcess::kill);
       }
+      service.readStores();
       return Counts.of(coordinator.histories, service, coordinator.kills, coordinator.log());
     }
   }

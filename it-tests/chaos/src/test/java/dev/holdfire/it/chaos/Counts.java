@@ -7,6 +7,8 @@ import java.util.Locale;
  * One run, checked against the service's log.
  *
  * @param unfinished jobs that ended in doubt, or with a JVM whose ledger went with it
+ * @param unfinishedWithNoEffect those of them that the service's log shows to have done nothing
+ * @param heldForNothing those of the latter whose every fault the client could see
  * @param missing effects that were reported as done and that the service does not have
  * @param log what the JVMs wrote to standard error
  */
@@ -15,14 +17,16 @@ record Counts(
     long faults,
     int kills,
     long unfinished,
+    long unfinishedWithNoEffect,
     List<String> duplicates,
     List<String> missing,
     List<History> wronglyRefused,
+    List<History> heldForNothing,
     String log) {
   static final String HEADING =
       """
-      | Run | Logical calls | Faults | Kills | Duplicates | Missing | Wrongly refused | Left unfinished |
-      |---|---:|---:|---:|---:|---:|---:|---:|""";
+      | Run | Logical calls | Faults | Kills | Duplicates | Missing | Wrongly refused | Held for nothing | Left unfinished | Of those, did nothing |
+      |---|---:|---:|---:|---:|---:|---:|---:|---:|---:|""";
 
   static Counts of(List<History> histories, Service service, int kills, String log) {
     return new Counts(
@@ -33,19 +37,21 @@ record Counts(
             .count(),
         kills,
         histories.stream().filter(history -> !history.isDone()).count(),
+        histories.stream().filter(history -> history.wasHeldWithNoEffect(service)).count(),
         service.duplicates(),
         histories.stream()
             .flatMap(History::reportedEffects)
             .filter(effect -> !service.has(effect))
             .toList(),
         histories.stream().filter(history -> history.wasWronglyRefused(service)).toList(),
+        histories.stream().filter(history -> history.wasHeldForNothing(service)).toList(),
         log);
   }
 
   String row(String name) {
     return String.format(
         Locale.ROOT,
-        "| %s | %,d | %,d | %d | %,d | %,d | %,d | %,d |",
+        "| %s | %,d | %,d | %d | %,d | %,d | %,d | %,d | %,d | %,d |",
         name,
         calls,
         faults,
@@ -53,6 +59,8 @@ record Counts(
         duplicates.size(),
         missing.size(),
         wronglyRefused.size(),
-        unfinished);
+        heldForNothing.size(),
+        unfinished,
+        unfinishedWithNoEffect);
   }
 }

@@ -2,6 +2,8 @@ package dev.holdfire.it.chaos;
 
 /** What the service does to a write. */
 enum Fault {
+  /** Only for a call's first request, which its sender aims at a closed port. */
+  REFUSE_CONNECTION(3),
   /** Closes the connection and does nothing. */
   LOSE_REQUEST(3),
   /** Writes, and closes the connection. */
@@ -12,8 +14,10 @@ enum Fault {
   FAIL_AFTER_WRITE(2),
   /** Writes the first half of a batch, and says so. */
   HALF_APPLY(15),
-  /** Does nothing, and says so. */
-  REJECT(5),
+  /** Does nothing, and answers 422, or 451 to a mail's end. */
+  REJECT(3),
+  /** Does nothing, and answers 429, or 421 to a mail's recipient. */
+  THROTTLE(3),
   NONE(0);
 
   /** Fewer than a retry's attempts, so that rejections alone never fail a call. */
@@ -31,13 +35,17 @@ enum Fault {
     for (Fault fault : values()) {
       roll -= fault == HALF_APPLY && !isBatch ? 0 : fault.percent;
       if (roll < 0 && request <= FAULTY_REQUESTS) {
-        return fault;
+        return fault == REFUSE_CONNECTION && request > 1 ? NONE : fault;
       }
     }
     return NONE;
   }
 
+  static boolean refusesFirstConnection(long seed, String call) {
+    return of(seed, call, 1, false) == REFUSE_CONNECTION;
+  }
+
   boolean leavesDoubt() {
-    return this != NONE && this != REJECT;
+    return this != NONE && this != REJECT && this != THROTTLE && this != REFUSE_CONNECTION;
   }
 }

@@ -59,15 +59,25 @@ final class History {
   }
 
   Stream<Fault> faults(Service service) {
-    return job.calls().stream().flatMap(call -> service.faults(call).stream());
+    return job.sendings().stream().flatMap(step -> service.faults(step).stream());
+  }
+
+  /** Whether it was given up, though the service's log shows that it did nothing. */
+  boolean wasHeldWithNoEffect(Service service) {
+    return !isDone()
+        && job.calls().stream()
+            .flatMap(call -> job.effectsOf(call).stream())
+            .noneMatch(service::has);
+  }
+
+  /** The same, though its client could see that too. */
+  boolean wasHeldForNothing(Service service) {
+    return wasHeldWithNoEffect(service) && !mayBeInDoubt(service);
   }
 
   boolean wasWronglyRefused(Service service) {
     boolean mayHaveTwin = wasInKilledJvm || job.isHedged();
-    boolean mayBeInDoubt =
-        wasInKilledJvm
-            || reports.stream().anyMatch(Report::timedOut)
-            || faults(service).anyMatch(Fault::leavesDoubt);
+    boolean mayBeInDoubt = mayBeInDoubt(service);
     // That includes a retry that was stopped after a clear rejection.
     boolean failedForNoReason =
         !mayBeInDoubt && (!isDone() || (!mayHaveTwin && !reports.get(0).isDone()));
@@ -86,6 +96,14 @@ final class History {
         + (job.isHedged() ? " hedged " : " ")
         + (wasInKilledJvm ? "killed " : "")
         + reports;
+  }
+
+  private boolean mayBeInDoubt(Service service) {
+    return wasInKilledJvm
+        || reports.stream().anyMatch(Report::timedOut)
+        || faults(service)
+            .anyMatch(
+                fault -> job.kind().writesFirst() ? fault != Fault.NONE : fault.leavesDoubt());
   }
 
   private boolean had(Report.Refusal refusal) {

@@ -10,6 +10,12 @@ import java.util.stream.IntStream;
  * each call has a neighbour with equal arguments, key and request id that it must not meet.
  */
 record Job(long seed, int number) {
+  // These follow a call's name, to name those of its effects that are no request.
+  static final String ROW = ".row";
+  static final String MAIL = ".mail";
+  static final String LINE = ".line";
+
+  private static final int BATCH = 4;
   private static final double HEDGED = 0.05;
 
   /** The stack that a job's calls go through. */
@@ -19,7 +25,11 @@ record Job(long seed, int number) {
     CHARGE(1, true),
     REFUND(1, true),
     IMPORT(1, false),
-    CASE(1, false);
+    CASE(1, false),
+    ORDER(1, false),
+    BOOKING(1, false),
+    QUOTE(1, false),
+    EXPORT(1, false);
 
     final int calls;
 
@@ -29,6 +39,11 @@ record Job(long seed, int number) {
     Kind(int calls, boolean alwaysFinishes) {
       this.calls = calls;
       this.alwaysFinishes = alwaysFinishes;
+    }
+
+    /** Whether it has had an effect by the time that any of its requests can fail. */
+    boolean writesFirst() {
+      return this == ORDER || this == EXPORT;
     }
   }
 
@@ -70,6 +85,27 @@ record Job(long seed, int number) {
   /** Names a logical call in the service's log. It is no part of any call's identity. */
   String call(int step) {
     return number + "." + step;
+  }
+
+  /** What one of its calls leaves in the service's log, if it succeeds. */
+  List<String> effectsOf(String call) {
+    return switch (kind()) {
+      case TICKET, REMINDERS, CHARGE, REFUND, CASE -> List.of(call);
+      case IMPORT -> IntStream.range(0, BATCH).mapToObj(i -> call + "." + i).toList();
+      case ORDER -> List.of(call + ROW, call, call + MAIL);
+      case BOOKING -> List.of(call + ROW, call);
+      case QUOTE -> List.of(call + MAIL);
+      case EXPORT -> List.of(call + LINE, call);
+    };
+  }
+
+  /** Its steps that can fail, in their order. */
+  List<String> sendings() {
+    return switch (kind()) {
+      case ORDER -> List.of(call(1), call(1) + MAIL);
+      case QUOTE -> List.of(call(1) + MAIL);
+      default -> calls();
+    };
   }
 
   List<String> calls() {

@@ -13,7 +13,7 @@ record Report(int job, boolean isDone, boolean timedOut, List<String> effects, S
   /** Why Holdfire held a call back. */
   enum Refusal {
     RUNNING("is still running"),
-    IN_DOUBT("may have happened\\. (Items|The hold)|was not tried again"),
+    IN_DOUBT("an identical call ended|that action may have happened|was not tried again"),
     /** Every result here can be stored, no key is reused, and the ledger is never taken away. */
     NEVER_RIGHT("already applied|already used|could not be recorded|already timed out");
 
@@ -43,7 +43,7 @@ record Report(int job, boolean isDone, boolean timedOut, List<String> effects, S
         + "\t"
         + String.join(" ", effects)
         + "\t"
-        + errors.replace('\n', ' ');
+        + errors.replace('\n', ' ').replace('\r', ' ');
   }
 
   boolean has(Refusal refusal) {

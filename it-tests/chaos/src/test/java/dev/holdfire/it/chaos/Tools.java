@@ -13,6 +13,7 @@ import dev.langchain4j.agent.tool.Tool;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
+import java.net.ConnectException;
 import java.net.Proxy;
 import java.time.Instant;
 import java.util.List;
@@ -33,7 +34,9 @@ final class Tools {
   /** The calls whose request timed out here, which the service cannot know. */
   final Set<String> timedOut = ConcurrentHashMap.newKeySet();
 
-  private final String url;
+  private final Set<String> refused = ConcurrentHashMap.newKeySet();
+  private final long seed;
+  private final Addresses addresses;
   private final OkHttpClient http =
       new OkHttpClient.Builder()
           .proxy(Proxy.NO_PROXY)
@@ -41,8 +44,9 @@ final class Tools {
           .connectionPool(new ConnectionPool(Worker.THREADS, 5, TimeUnit.MINUTES))
           .build();
 
-  Tools(String url) {
-    this.url = url;
+  Tools(long seed, Addresses addresses) {
+    this.seed = seed;
+    this.addresses = addresses;
   }
 
   @Mutating(name = "ticket")
@@ -91,7 +95,12 @@ final class Tools {
     }
   }
 
-  private String write(String call) {
+  /** Whether the next sending of a request or mail goes to the closed port. */
+  boolean isRefused(String step) {
+    return Fault.refusesFirstConnection(seed, step) && refused.add(step);
+  }
+
+  String write(String call) {
     post(call, List.of(call));
     return RECEIPT + call;
   }
@@ -100,17 +109,19 @@ final class Tools {
   private int post(String call, List<String> records) {
     Request request =
         new Request.Builder()
-            .url(url + call)
+            .url(url(isRefused(call) ? addresses.closedPort() : addresses.httpPort(), call))
             .header("Sent", Instant.now().toString())
             .post(RequestBody.create(String.join(" ", records).getBytes(UTF_8)))
             .build();
     try (Response response = http.newCall(request).execute()) {
-      if (response.code() == Service.REJECTED) {
-        throw new NotAppliedException(REJECTION);
+      if (response.code() == Service.REJECTED || response.code() == Service.THROTTLED) {
+        throw new IllegalStateException(REJECTION);
       } else if (!response.isSuccessful()) {
         throw new IllegalStateException("the service answered " + response.code());
       }
       return Integer.parseInt(response.body().string());
+    } catch (ConnectException e) {
+      throw new UncheckedIOException(REJECTION, e);
     } catch (IOException e) {
       if (e instanceof InterruptedIOException) {
         timedOut.add(call);
@@ -119,9 +130,14 @@ final class Tools {
     }
   }
 
+  private static String url(int port, String call) {
+    return "http://127.0.0.1:" + port + "/" + call;
+  }
+
   private ProbeResult find(String call) {
     try (Response response =
-        http.newCall(new Request.Builder().url(url + call).build()).execute()) {
+        http.newCall(new Request.Builder().url(url(addresses.httpPort(), call)).build())
+            .execute()) {
       return response.code() == Service.ABSENT
           ? ProbeResult.notApplied()
           : ProbeResult.applied(RECEIPT + call);

@@ -16,16 +16,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.stream.IntStream;
 
 /** The application. A line of input delivers a job, and a line of output is its {@link Report}. */
 final class Worker {
   static final int THREADS = 12;
 
   private static final int ATTEMPTS = 3;
-  private static final int BATCH = 4;
 
   private final Tools tools;
+  private final MultiStepTools multiStep;
   private final Assistant assistant;
   private final Retry retry =
       Retry.of(
@@ -36,20 +35,23 @@ final class Worker {
     String chat(String message);
   }
 
-  private Worker(String url) {
-    tools = new Tools(url);
+  private Worker(long seed, Addresses addresses) {
+    tools = new Tools(seed, addresses);
+    multiStep = new MultiStepTools(tools, addresses);
     assistant =
         AiServices.builder(Assistant.class).chatModel(new StubbornModel()).tools(tools).build();
   }
 
-  /** Takes the service's URL and the seed. */
+  /** Takes the seed and the service's addresses. */
   public static void main(String[] arguments) throws IOException {
-    Worker worker = new Worker(arguments[0]);
+    long seed = Long.parseLong(arguments[0]);
+    Worker worker =
+        new Worker(seed, Addresses.parse(List.of(arguments).subList(1, arguments.length)));
     ExecutorService threads = Executors.newFixedThreadPool(THREADS);
     BufferedReader in = new BufferedReader(new InputStreamReader(System.in, UTF_8));
     for (String line = in.readLine(); line != null; line = in.readLine()) {
       String[] words = line.split(" ", -1);
-      Job job = new Job(Long.parseLong(arguments[1]), Integer.parseInt(words[0]));
+      Job job = new Job(seed, Integer.parseInt(words[0]));
       Delivery delivery = worker.new Delivery(job, Boolean.parseBoolean(words[1]));
       threads.execute(() -> System.out.println(delivery.run().line()));
     }
@@ -72,18 +74,18 @@ final class Worker {
       try (var unusedScope = Holdfire.scope(job.tenant());
           var unusedRun = Holdfire.request(job.subject())) {
         for (String call : job.calls()) {
-          effects.addAll(make(call));
+          make(call);
+          effects.addAll(job.effectsOf(call));
         }
         isDone = true;
-      } catch (RuntimeException error) {
+      } catch (Exception error) {
         note(error);
       }
       boolean timedOut = job.calls().stream().anyMatch(tools.timedOut::contains);
       return new Report(job.number(), isDone, timedOut, effects, errors.toString());
     }
 
-    /** Returns the effects that a call has had if it returns. */
-    private List<String> make(String call) {
+    private void make(String call) throws Exception {
       String subject = job.subject();
       switch (job.kind()) {
         case TICKET -> retry.executeRunnable(() -> tools.ticket(subject, call));
@@ -91,13 +93,13 @@ final class Worker {
         case CHARGE -> retryByHand(() -> tools.charge(subject, 995, call));
         case REFUND -> retry.executeRunnable(() -> tools.refund(subject, call));
         case CASE -> askModel(call);
-        case IMPORT -> {
-          List<String> records = IntStream.range(0, BATCH).mapToObj(i -> call + "." + i).toList();
-          retry.executeRunnable(() -> tools.importAll(subject, call, records));
-          return records;
-        }
+        case IMPORT ->
+            retry.executeRunnable(() -> tools.importAll(subject, call, job.effectsOf(call)));
+        case ORDER -> retry.executeCallable(() -> multiStep.order(subject, call));
+        case BOOKING -> retry.executeCallable(() -> multiStep.book(subject, call));
+        case QUOTE -> retry.executeCallable(() -> multiStep.quote(subject, call));
+        case EXPORT -> retry.executeCallable(() -> multiStep.export(subject, call));
       }
-      return List.of(call);
     }
 
     private void retryByHand(Runnable call) {
@@ -121,7 +123,7 @@ final class Worker {
       }
     }
 
-    private void note(RuntimeException error) {
+    private void note(Exception error) {
       errors.append(' ').append(error);
       for (WriteReport write : Holdfire.explain(error)) {
         write.items().keySet().stream()

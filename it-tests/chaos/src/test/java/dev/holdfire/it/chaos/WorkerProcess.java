@@ -23,7 +23,9 @@ final class WorkerProcess {
   record Event(WorkerProcess from, Report report) {}
 
   WorkerProcess(Jvm jvm, Service service, long seed, Consumer<Event> events) throws IOException {
-    process = jvm.start(Worker.class, service.url(), Long.toString(seed));
+    List<String> arguments = new ArrayList<>(List.of(Long.toString(seed)));
+    arguments.addAll(service.addresses().words());
+    process = jvm.start(Worker.class, arguments.toArray(String[]::new));
     deliveries = new PrintWriter(process.outputWriter(UTF_8), true);
     drain(process.inputReader(UTF_8), line -> events.accept(new Event(this, Report.parse(line))));
     drain(process.errorReader(UTF_8), log::add);
