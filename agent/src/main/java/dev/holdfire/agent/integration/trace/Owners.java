@@ -92,6 +92,8 @@ final class Owners {
         "org.jboss.logmanager. org.apache.juli. org.tinylog. net.logstash.logback.",
         "io.opentelemetry.sdk. io.opentelemetry.exporter. io.micrometer.statsd. zipkin2.reporter.",
         "com.timgroup.statsd. datadog.trace.common.writer. jdk.jfr.");
+    // An event loop's own work. What it sends was seen when it was handed over.
+    add(HOUSEKEEPING, "io.netty.util.internal.ThreadExecutorMap");
     add(Owner.ofClient("jdk-httpclient"), "jdk.internal.net.http.");
     add(
         Owner.ofClient("httpurlconnection"),
