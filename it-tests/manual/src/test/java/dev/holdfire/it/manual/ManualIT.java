@@ -30,7 +30,9 @@ class ManualIT {
               "java.time",
               "org.apache.kafka.clients.consumer",
               "org.springframework.kafka.annotation",
+              "org.springframework.mail",
               "org.springframework.retry.annotation",
+              "org.springframework.scheduling.annotation",
               "org.springframework.transaction.annotation",
               "reactor.core.publisher",
               "reactor.core.scheduler")

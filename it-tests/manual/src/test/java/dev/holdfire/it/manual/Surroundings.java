@@ -1,16 +1,19 @@
 package dev.holdfire.it.manual;
 
 import dev.holdfire.WriteReport;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.springframework.mail.MailSender;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /** The application that the manual's snippets speak of. Each is compiled in a subclass. */
 abstract class Surroundings {
   String id, title, text, to, tenant, tenantId, taskId;
-  Services helpDesk, tools, bank, mail, shipping, orders, client, tickets, receiver;
+  Services helpDesk, tools, bank, mail, shipping, orders, client, tickets, receiver, carts;
+  MailSender mailSender;
   Mono<String> pipeline;
   List<ConsumerRecord<String, Order>> records;
 
@@ -50,6 +53,8 @@ abstract class Surroundings {
     Mono<String> create(Order order);
 
     Flux<String> receive();
+
+    void deleteOlderThan(Duration age);
   }
 
   abstract boolean operatorSaysItIsMissing(WriteReport write);
