@@ -109,6 +109,7 @@ final class Owners {
     add(Owner.ofClient("lettuce"), "io.lettuce.");
     add(
         Owner.ofClient(Steps.ANY_CLIENT),
+        "com.google.api.client.http.",
         "org.springframework.http.client. feign. com.openai. dev.langchain4j.http.client.",
         AGENT + "integration.client.");
   }
@@ -180,9 +181,27 @@ final class Owners {
         .iterator();
   }
 
+  /** Reactor Netty writes requests and responses alike, so the pipeline's subscriber must tell. */
+  private static boolean sendsRequest(Iterator<StackFrame> callers) {
+    while (callers.hasNext()) {
+      StackFrame frame = callers.next();
+      Owner.Kind kind = ownerOf(frame).kind();
+      if (kind != Owner.Kind.PIPELINE && kind != Owner.Kind.CALLER) {
+        return frame.getClassName().startsWith("reactor.netty.http.client.HttpClientConnect$");
+      }
+    }
+    return false;
+  }
+
   private static Owner ownerIn(Iterator<StackFrame> frames) {
+    boolean isHttpMessage = false;
     while (frames.hasNext()) {
-      Owner owner = ownerOf(frames.next());
+      StackFrame frame = frames.next();
+      Owner owner = ownerOf(frame);
+      isHttpMessage |= frame.getClassName().equals("reactor.netty.http.HttpOperations");
+      if (isHttpMessage && owner.kind() == Owner.Kind.PIPELINE) {
+        return sendsRequest(frames) ? Owner.ofClient("reactor-netty") : owner;
+      }
       if (owner.kind() != Owner.Kind.CALLER) {
         return owner.kind() == Owner.Kind.CLIENT && servesNoRequest(frames) ? APPLICATION : owner;
       }
