@@ -38,6 +38,13 @@ public final class Steps {
   private @Nullable HarmlessStep last;
   private @Nullable HarmlessStep lastTurnedAway;
 
+  /** A part of a call that may be run again by itself, and so has to know of its own traces. */
+  public interface Part {
+    void trace();
+
+    boolean hasTrace();
+  }
+
   Steps() {}
 
   /** A database driver has no hooks, and so any call may have written through it. */

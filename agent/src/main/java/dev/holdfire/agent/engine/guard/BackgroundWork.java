@@ -25,7 +25,7 @@ public final class BackgroundWork {
     }
     Steps steps = Witness.steps();
     if (steps != null) {
-      steps.trace();
+      Witness.trace(steps);
     }
     return HandedDown.outside(outermost, here);
   }

@@ -73,7 +73,7 @@ public final class SqlWitness {
     owners.forEach(Rows::opened);
     TransactionStack.sqlWritten(kind);
     if (steps != null && kind == SqlKind.OTHER) {
-      steps.trace();
+      Witness.trace(steps);
     }
   }
 

@@ -25,4 +25,29 @@ public final class Witness {
         ? null
         : call.observations().steps();
   }
+
+  /** Notes a trace that this thread leaves, in the call and in the retries that are inside it. */
+  public static void trace(Steps steps) {
+    steps.trace();
+    for (Frame frame = partAround(Frames.current());
+        frame instanceof Steps.Part part;
+        frame = partAround(frame.parent())) {
+      part.trace();
+    }
+  }
+
+  /** Whether one more trace of this thread would change nothing, so that no hook need look. */
+  public static boolean knowsOfTrace(Steps steps) {
+    return steps.hasTrace()
+        && (!(partAround(Frames.current()) instanceof Steps.Part part) || part.hasTrace());
+  }
+
+  /** The nearest part of the call, or else the call. */
+  private static @Nullable Frame partAround(@Nullable Frame from) {
+    Frame frame = Frame.unclosed(from);
+    while (frame != null && !(frame instanceof Call || frame instanceof Steps.Part)) {
+      frame = frame.parent();
+    }
+    return frame;
+  }
 }

@@ -41,13 +41,10 @@ public final class Resends {
    *
    * @param last null while it has no outcome
    * @param mayHaveLanded whether an earlier sending of it may have been applied
-   * @param hasOtherTrace whether the call has done something else that the retry might repeat
    */
   public static boolean forbidsRebuilding(
-      SendNature nature, @Nullable SendOutcome last, boolean mayHaveLanded, boolean hasOtherTrace) {
-    boolean isClear =
-        last != null && last.invitesResend() && !(last == SendOutcome.REJECTED && hasOtherTrace);
+      SendNature nature, @Nullable SendOutcome last, boolean mayHaveLanded) {
     return (nature == SendNature.WRITE || nature == SendNature.RESENDS_DEDUPLICATED)
-        && (mayHaveLanded || !isClear);
+        && (mayHaveLanded || last == null || !last.invitesResend());
   }
 }

@@ -32,8 +32,6 @@ public final class Retries {
    *     may run again
    * @param wasRolledBack whether transactions have undone all that the attempt did
    * @param database what the attempt did in databases
-   * @param leftOtherTrace whether the write has left any trace, in this attempt or before it, that
-   *     is neither a client's request nor a row in a transaction
    */
   public record InsideWrite(
       Attempt write,
@@ -42,7 +40,15 @@ public final class Retries {
       boolean wasRolledBack,
       Sent sent,
       DatabaseWork database,
-      boolean leftOtherTrace) {}
+      OtherTrace otherTrace) {}
+
+  /** Where a write has left a trace that is neither a client's request nor a row. */
+  public enum OtherTrace {
+    NONE,
+    /** Before the attempt, or at a point that is not known. */
+    IN_CALL,
+    IN_ATTEMPT
+  }
 
   /**
    * What clients sent in that attempt.
@@ -99,7 +105,7 @@ public final class Retries {
   /** Whether the attempt was rolled back or failed in a query, and can have done nothing else. */
   private static boolean isExplainedByDatabase(InsideWrite facts) {
     Throwable error = facts.error;
-    if (error == null || error instanceof Error || facts.leftOtherTrace) {
+    if (error == null || error instanceof Error || facts.otherTrace != OtherTrace.NONE) {
       return false;
     }
     DatabaseWork work = facts.database;
@@ -123,12 +129,11 @@ public final class Retries {
     boolean isSeenHarmless =
         facts.comesFromHarmlessCall
             || Errors.failedBeforeSending(error)
-            || (Errors.wasNotPermitted(error) && !facts.leftOtherTrace)
+            || Errors.wasNotPermitted(error)
             || facts.sent.explainsFailure
             || isExplainedByDatabase(facts);
-    boolean isSafe =
-        !facts.sent.anyWrite
-            && (isDeclaredHarmless || (isSeenHarmless && !facts.database.mayStand()));
+    boolean leftTrace = facts.database.mayStand() || facts.otherTrace == OtherTrace.IN_ATTEMPT;
+    boolean isSafe = !facts.sent.anyWrite && (isDeclaredHarmless || (isSeenHarmless && !leftTrace));
     if (tool.kind() == Tool.Kind.UNCLASSIFIED) {
       isSafe |= !facts.sent.anyLostWrite && !Errors.isLoss(error);
     }

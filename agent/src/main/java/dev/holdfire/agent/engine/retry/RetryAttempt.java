@@ -4,6 +4,7 @@ import dev.holdfire.agent.engine.call.Call;
 import dev.holdfire.agent.engine.call.Effects;
 import dev.holdfire.agent.engine.call.Surrounding;
 import dev.holdfire.agent.engine.evidence.Rows;
+import dev.holdfire.agent.engine.evidence.Steps;
 import dev.holdfire.agent.engine.frame.FailureCounts;
 import dev.holdfire.agent.engine.frame.Frame;
 import dev.holdfire.agent.engine.frame.RequestRun;
@@ -16,7 +17,8 @@ import dev.holdfire.agent.identity.Digest;
 import org.jspecify.annotations.Nullable;
 
 /** One attempt of a retry library, on whichever threads it runs. */
-public final class RetryAttempt extends Surrounding implements SendHistory.Keeper, Rows.Keeper {
+public final class RetryAttempt extends Surrounding
+    implements SendHistory.Keeper, Rows.Keeper, Steps.Part {
   final RetryLoop loop;
   private volatile @Nullable RetryAttemptHistory history;
 
@@ -39,6 +41,17 @@ public final class RetryAttempt extends Surrounding implements SendHistory.Keepe
   @Override
   public Rows rows() {
     return history().rows;
+  }
+
+  @Override
+  public void trace() {
+    history().hasTrace = true;
+  }
+
+  @Override
+  public boolean hasTrace() {
+    RetryAttemptHistory known = history;
+    return known != null && known.hasTrace;
   }
 
   RetryAttemptHistory history() {

@@ -29,6 +29,7 @@ final class RetryAttemptHistory {
   /** The calls that have returned a future which is not settled yet. */
   final Set<Call> awaited = ConcurrentHashMap.newKeySet();
 
+  volatile boolean hasTrace;
   private volatile boolean hasRefused;
   private volatile boolean isOver;
   private volatile @Nullable Throwable error;

@@ -138,6 +138,15 @@ public final class RetryJudge {
         history.effects.wereRolledBack(),
         history.sends.facts(chain),
         history.rows.facts(),
-        write.observations().steps().hasTrace() || Steps.areSomeUnseen());
+        otherTrace(write, attempt));
+  }
+
+  private static Retries.OtherTrace otherTrace(Call write, RetryAttempt attempt) {
+    if (attempt.hasTrace()) {
+      return Retries.OtherTrace.IN_ATTEMPT;
+    }
+    return write.observations().steps().hasTrace() || Steps.areSomeUnseen()
+        ? Retries.OtherTrace.IN_CALL
+        : Retries.OtherTrace.NONE;
   }
 }

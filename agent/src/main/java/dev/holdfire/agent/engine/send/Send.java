@@ -304,7 +304,7 @@ public final class Send extends Frame implements CallSends.SentWrite {
 
   /** Whether a retry that builds the request anew could make a duplicate. */
   boolean forbidsRebuilding() {
-    return Resends.forbidsRebuilding(nature, outcomeOfRest(), mayHaveLanded, steps().hasTrace());
+    return Resends.forbidsRebuilding(nature, outcomeOfRest(), mayHaveLanded);
   }
 
   /** The outcome of what a retry would send again, which after a batch is only what is left. */

@@ -30,7 +30,7 @@ public final class McpCall {
     this.seen = entered instanceof Call call && call.tool().isWrite() ? call.observations() : null;
     Steps outer = entered == null ? Witness.steps() : null;
     if (outer != null) {
-      outer.trace();
+      Witness.trace(outer);
     }
     if (seen != null) {
       seen.runsElsewhere();

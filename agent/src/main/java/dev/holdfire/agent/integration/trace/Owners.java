@@ -9,6 +9,8 @@ import static java.lang.StackWalker.Option.SHOW_HIDDEN_FRAMES;
 
 import dev.holdfire.agent.engine.evidence.Steps;
 import dev.holdfire.agent.heap.Classes;
+import java.io.FilterOutputStream;
+import java.io.PrintStream;
 import java.lang.StackWalker.StackFrame;
 import java.util.Iterator;
 import java.util.Map;
@@ -27,6 +29,7 @@ import java.util.stream.Stream;
 final class Owners {
   private static final String AGENT = "dev.holdfire.agent.";
   private static final String FUTURE = "java.util.concurrent.CompletableFuture";
+  private static final Owner URL_CONNECTION = Owner.ofClient("httpurlconnection");
 
   /** A method reference has only a hidden frame. */
   private static final StackWalker STACK =
@@ -95,9 +98,7 @@ final class Owners {
     // An event loop's own work. What it sends was seen when it was handed over.
     add(HOUSEKEEPING, "io.netty.util.internal.ThreadExecutorMap");
     add(Owner.ofClient("jdk-httpclient"), "jdk.internal.net.http.");
-    add(
-        Owner.ofClient("httpurlconnection"),
-        "sun.net.www.http. sun.net.www.protocol.http. sun.net.www.protocol.https.");
+    add(URL_CONNECTION, "sun.net.www.http. sun.net.www.protocol.http. sun.net.www.protocol.https.");
     add(Owner.ofClient("okhttp"), "okhttp3.");
     add(Owner.ofClient("apache-httpclient"), "org.apache.http. org.apache.hc.");
     add(
@@ -195,8 +196,14 @@ final class Owners {
 
   private static Owner ownerIn(Iterator<StackFrame> frames) {
     boolean isHttpMessage = false;
+    Class<?> callee = Object.class;
     while (frames.hasNext()) {
       StackFrame frame = frames.next();
+      if (callee == PrintStream.class && frame.getDeclaringClass() == FilterOutputStream.class) {
+        // The stream for a request's body inherits its flush, and so has no frame of its own.
+        return URL_CONNECTION;
+      }
+      callee = frame.getDeclaringClass();
       Owner owner = ownerOf(frame);
       isHttpMessage |= frame.getClassName().equals("reactor.netty.http.HttpOperations");
       if (isHttpMessage && owner.kind() == Owner.Kind.PIPELINE) {

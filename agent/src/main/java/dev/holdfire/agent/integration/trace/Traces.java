@@ -58,14 +58,14 @@ public final class Traces {
     }
   }
 
-  /** Runs only inside a write that has left no trace yet. A fault in looking counts as one. */
+  /** Runs only inside a write, while a trace would be news. A fault in looking counts as one. */
   static void report(Consumer<Steps> look) {
     Steps steps = watchedSteps();
     if (steps != null) {
       try {
         look.accept(steps);
       } catch (RuntimeException | LinkageError fault) {
-        steps.trace();
+        Witness.trace(steps);
         Log.fault("A write that changed nothing may be held", fault);
       }
     }
@@ -73,7 +73,9 @@ public final class Traces {
 
   static @Nullable Steps watchedSteps() {
     Steps steps = Witness.steps();
-    return steps == null || steps.hasTrace() || AccountedCall.surroundsThread() ? null : steps;
+    return steps == null || Witness.knowsOfTrace(steps) || AccountedCall.surroundsThread()
+        ? null
+        : steps;
   }
 
   static void chargeTo(Owner owner, Steps steps) {
@@ -81,7 +83,7 @@ public final class Traces {
     if (client != null) {
       steps.clientActed(client);
     } else if (owner.kind() != Owner.Kind.HOUSEKEEPING) {
-      steps.trace();
+      Witness.trace(steps);
     }
   }
 

@@ -20,6 +20,7 @@ import dev.holdfire.agent.engine.model.Decision;
 import dev.holdfire.agent.engine.model.Stop;
 import dev.holdfire.agent.engine.model.Tool;
 import dev.holdfire.agent.engine.policy.Retries.FailedCall;
+import dev.holdfire.agent.engine.policy.Retries.OtherTrace;
 import dev.holdfire.agent.engine.policy.Retries.Sent;
 import dev.holdfire.agent.heap.Held;
 import java.net.ConnectException;
@@ -70,12 +71,23 @@ class RetriesTest {
             "it never connected",
             inside(WRITE, new ConnectException(), false, false, NOTHING_SENT),
             GOES_ON),
-        row("its rows were seen rolled back", afterRows(other, false, false), GOES_ON),
-        row("the same, beside another trace", afterRows(other, false, true), INSIDE_WRITE),
+        row("its rows were seen rolled back", afterRows(other, false, OtherTrace.NONE), GOES_ON),
+        row(
+            "the same, beside another trace",
+            afterRows(other, false, OtherTrace.IN_CALL),
+            INSIDE_WRITE),
         row(
             "it never connected, after a row",
-            afterRows(new ConnectException(), true, false),
+            afterRows(new ConnectException(), true, OtherTrace.NONE),
             INSIDE_WRITE),
+        row(
+            "it never connected, after a trace of its own",
+            afterRows(new ConnectException(), false, OtherTrace.IN_ATTEMPT),
+            INSIDE_WRITE),
+        row(
+            "it never connected, after a trace before the retry",
+            afterRows(new ConnectException(), false, OtherTrace.IN_CALL),
+            GOES_ON),
         row("it was rolled back", inside(transactional, other, false, true, NOTHING_SENT), GOES_ON),
         row(
             "an unclassified tool failed",
@@ -123,17 +135,23 @@ class RetriesTest {
             null,
             List.of(),
             new Retries.InsideWrite(
-                attempt(tool), error, ofHarmlessCall, rolledBack, sent, DatabaseWork.NONE, false)));
+                attempt(tool),
+                error,
+                ofHarmlessCall,
+                rolledBack,
+                sent,
+                DatabaseWork.NONE,
+                OtherTrace.NONE)));
   }
 
-  private static Stop.Reason afterRows(Throwable error, boolean mayStand, boolean leftOtherTrace) {
+  private static Stop.Reason afterRows(Throwable error, boolean mayStand, OtherTrace other) {
     DatabaseWork rows = new DatabaseWork(mayStand, !mayStand, true, false);
     return reason(
         new Retries.Facts(
             null,
             List.of(),
             new Retries.InsideWrite(
-                attempt(WRITE), error, false, false, NOTHING_SENT, rows, leftOtherTrace)));
+                attempt(WRITE), error, false, false, NOTHING_SENT, rows, other)));
   }
 
   private static Stop.Reason reason(Retries.Facts facts) {

@@ -1,5 +1,6 @@
 package dev.holdfire.it.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.holdfire.Incidental;
@@ -11,15 +12,22 @@ import dev.holdfire.it.harness.ScriptedServer;
 import io.github.resilience4j.circuitbreaker.CircuitBreaker;
 import io.github.resilience4j.ratelimiter.RateLimiter;
 import io.github.resilience4j.ratelimiter.RateLimiterConfig;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
 import java.net.ConnectException;
+import java.net.HttpURLConnection;
+import java.net.URI;
 import java.time.Duration;
 import java.util.Iterator;
 import java.util.List;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Callable;
+import java.util.concurrent.LinkedBlockingQueue;
 import org.apache.http.client.config.RequestConfig;
 import org.apache.http.client.methods.HttpGet;
 import org.apache.http.client.methods.HttpPost;
 import org.apache.http.impl.client.HttpClients;
+import org.springframework.web.client.RestTemplate;
 import reactor.core.Disposable;
 import reactor.netty.http.client.HttpClient;
 import reactor.netty.resources.ConnectionProvider;
@@ -52,6 +60,56 @@ class EvidenceIT extends HttpCase {
       assertThat(server().count())
           .as("%s", reply)
           .isEqualTo(Fork.guarded() && !isTurnedAway ? 1 : 3);
+    }
+  }
+
+  @ForkedTest(bothWays = true, settings = SETTINGS)
+  void aRetryInTheBodyDoesNotRepeatATraceOfItsAttempt() throws Exception {
+    Request unheard = Request.of("POST", "http://127.0.0.1:" + deafPort() + "/orders");
+    server().always(Reply.status(429));
+    for (Request request : List.of(unheard, post())) {
+      BlockingQueue<String> outbox = new LinkedBlockingQueue<>();
+      Callable<Integer> attempt =
+          () -> {
+            outbox.put("in the attempt");
+            return InnerRetry.of(() -> client.send(request));
+          };
+
+      outcomeOf(
+          () ->
+              Tools.write(
+                  () -> {
+                    outbox.put("before the retry");
+                    return InnerRetry.of(attempt);
+                  }));
+
+      assertThat(outbox).hasSize(Fork.guarded() ? 2 : 4);
+    }
+    // The innermost retry repeats no trace, so it keeps its three attempts.
+    assertThat(server().count()).isEqualTo(Fork.guarded() ? 3 : 9);
+  }
+
+  @ForkedTest(settings = SETTINGS)
+  @SuppressWarnings("removal") // Applications use RestTemplate still.
+  void aBodyThatItsWriterFlushesBelongsToTheRequest() {
+    String url = server().url("/orders");
+    Callable<?> withConverter = () -> new RestTemplate().postForObject(url, "order", String.class);
+    Callable<?> byHand =
+        () -> {
+          var connection = (HttpURLConnection) URI.create(url).toURL().openConnection();
+          connection.setDoOutput(true);
+          connection.setFixedLengthStreamingMode(5);
+          try (Writer body = new OutputStreamWriter(connection.getOutputStream(), UTF_8)) {
+            body.append("order").flush();
+          }
+          return connection.getResponseCode();
+        };
+
+    for (Callable<?> write : List.of(withConverter, byHand)) {
+      server().always(Reply.status(429));
+      assertThat(isHeldAfterFailing(write)).isFalse();
+      server().always(Reply.OK);
+      assertThat(isHeldAfterFailing(write)).isTrue();
     }
   }
 
