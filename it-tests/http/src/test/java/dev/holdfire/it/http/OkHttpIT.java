@@ -106,8 +106,9 @@ class OkHttpIT extends ClientCases {
     server().next(Reply.OK, Reply.status(429));
 
     assertThat(Tools.idempotent(unique(), () -> client.send(post()))).isEqualTo(200);
-    assertThat(keys()).hasSize(3).doesNotContainNull();
-    assertThat(keys().get(1)).isEqualTo(keys().get(2)).isNotEqualTo(keys().get(0));
+    assertThat(keys()).hasSize(3);
+    assertThat(keys().get(0)).as("a request for a token is no write").isNull();
+    assertThat(keys().get(1)).isNotNull().isEqualTo(keys().get(2));
 
     server().next(Reply.OK, Reply.status(429));
     assertThat(Tools.write(() -> client.send(post()))).isEqualTo(200);

@@ -1,5 +1,6 @@
 package dev.holdfire.agent.integration.client.http.jdk;
 
+import dev.holdfire.agent.engine.frame.Frames;
 import dev.holdfire.agent.engine.send.HttpSend;
 import dev.holdfire.agent.engine.send.Send;
 import dev.holdfire.agent.heap.Classes;
@@ -90,7 +91,7 @@ final class Exchanges {
   private static <T> BodyHandler<T> watching(BodyHandler<T> handler, HttpSend send) {
     return answer -> {
       send.answered(answer.statusCode());
-      return new WatchedBody<>(handler.apply(answer), send);
+      return new WatchedBody<>(Frames.call(send.surroundings(), () -> handler.apply(answer)), send);
     };
   }
 

@@ -1,5 +1,6 @@
 package dev.holdfire.agent.integration.client.http.jdk;
 
+import dev.holdfire.agent.engine.frame.Frames;
 import dev.holdfire.agent.engine.send.HttpSend;
 import java.net.http.HttpResponse.BodySubscriber;
 import java.nio.ByteBuffer;
@@ -7,7 +8,11 @@ import java.util.List;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Flow;
 
-/** Reports a body that breaks off, which may be long after the response was handed over. */
+/**
+ * Reports a body that breaks off, which may be long after the response was handed over. The
+ * subscriber runs where the request was made, so that a file which it writes is a trace of that
+ * call.
+ */
 final class WatchedBody<T> implements BodySubscriber<T> {
   private final BodySubscriber<T> body;
   private final HttpSend send;
@@ -25,7 +30,7 @@ final class WatchedBody<T> implements BodySubscriber<T> {
 
   @Override
   public void onSubscribe(Flow.Subscription subscription) {
-    body.onSubscribe(
+    Flow.Subscription watched =
         new Flow.Subscription() {
           @Override
           public void request(long count) {
@@ -37,12 +42,13 @@ final class WatchedBody<T> implements BodySubscriber<T> {
             isUnwanted = true;
             subscription.cancel();
           }
-        });
+        };
+    Frames.run(send.surroundings(), () -> body.onSubscribe(watched));
   }
 
   @Override
   public void onNext(List<ByteBuffer> bytes) {
-    body.onNext(bytes);
+    Frames.run(send.surroundings(), () -> body.onNext(bytes));
   }
 
   @Override
@@ -55,6 +61,6 @@ final class WatchedBody<T> implements BodySubscriber<T> {
 
   @Override
   public void onComplete() {
-    body.onComplete();
+    Frames.run(send.surroundings(), body::onComplete);
   }
 }
