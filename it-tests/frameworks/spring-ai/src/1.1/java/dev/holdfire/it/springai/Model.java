@@ -6,6 +6,7 @@ import org.springframework.ai.chat.prompt.ChatOptions;
 import org.springframework.ai.chat.prompt.Prompt;
 import org.springframework.ai.model.tool.ToolCallingChatOptions;
 import org.springframework.ai.model.tool.ToolCallingManager;
+import org.springframework.ai.model.tool.ToolExecutionResult;
 
 /** In 1.1 a model runs the tools, and calls itself with their results. */
 final class Model extends ScriptedModel {
@@ -25,11 +26,12 @@ final class Model extends ScriptedModel {
   @Override
   public ChatResponse call(Prompt prompt) {
     ChatResponse response = super.call(prompt);
-    return response.hasToolCalls()
-        ? call(
-            new Prompt(
-                tools.executeToolCalls(prompt, response).conversationHistory(),
-                prompt.getOptions()))
-        : response;
+    if (!response.hasToolCalls()) {
+      return response;
+    }
+    ToolExecutionResult result = tools.executeToolCalls(prompt, response);
+    return result.returnDirect()
+        ? new ChatResponse(ToolExecutionResult.buildGenerations(result))
+        : call(new Prompt(result.conversationHistory(), prompt.getOptions()));
   }
 }
