@@ -14,9 +14,11 @@ import java.io.PrintStream;
 import java.lang.StackWalker.StackFrame;
 import java.util.Iterator;
 import java.util.Map;
+import java.util.Queue;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -137,6 +139,20 @@ final class Owners {
             })
         ? HOUSEKEEPING
         : ofAction();
+  }
+
+  /** Whether the hooked queue was called by an executor. */
+  static boolean isExecutorsQueue() {
+    return STACK.walk(
+        frames -> {
+          for (Iterator<StackFrame> rest = belowHook(frames); rest.hasNext(); ) {
+            Class<?> type = rest.next().getDeclaringClass();
+            if (!Queue.class.isAssignableFrom(type)) {
+              return Executor.class.isAssignableFrom(type);
+            }
+          }
+          return false;
+        });
   }
 
   /** The owner of a function, such as a future's stage runs. */

@@ -21,7 +21,16 @@ public final class Traces {
   }
 
   public static void queues() {
-    report(steps -> chargeTo(Owners.ofMessage(), steps));
+    report(
+        steps -> {
+          Owner owner = Owners.ofMessage();
+          if (owner.kind() == Owner.Kind.APPLICATION && Owners.isExecutorsQueue()) {
+            // The task may be a retry's attempt itself, so it is a trace of the call alone.
+            steps.trace();
+          } else {
+            chargeTo(owner, steps);
+          }
+        });
   }
 
   public static void opensFile(Object path, boolean isForWriting) {
