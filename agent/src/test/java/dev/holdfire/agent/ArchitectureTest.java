@@ -47,6 +47,7 @@ class ArchitectureTest {
           ".send",
           ".retry",
           ".turn",
+          ".served",
           "");
 
   private static final JavaClasses AGENT =

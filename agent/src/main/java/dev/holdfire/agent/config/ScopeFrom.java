@@ -13,6 +13,7 @@ public record ScopeFrom(Source source, String key) {
     NONE,
     PRINCIPAL,
     MDC,
+    HEADER,
     TOOL_CONTEXT
   }
 
@@ -25,6 +26,7 @@ public record ScopeFrom(Source source, String key) {
   public String describeValue() {
     return switch (source) {
       case MDC -> "MDC value for " + key;
+      case HEADER -> "request header " + key;
       case TOOL_CONTEXT -> "tool-context value for " + key;
       case PRINCIPAL, UNSET, NONE -> "principal";
     };
@@ -39,10 +41,11 @@ public record ScopeFrom(Source source, String key) {
       case "none" -> new ScopeFrom(Source.NONE, key);
       case "principal" -> PRINCIPAL;
       case "mdc:" -> new ScopeFrom(Source.MDC, key);
+      case "header:" -> new ScopeFrom(Source.HEADER, Setting.headerName(key));
       case "tool-context:" -> new ScopeFrom(Source.TOOL_CONTEXT, key);
       default ->
           throw new IllegalArgumentException(
-              "use principal, mdc:<key>, tool-context:<key> or none");
+              "use principal, mdc:<key>, header:<name>, tool-context:<key> or none");
     };
   }
 }

@@ -51,6 +51,8 @@ record Setting<T>(String key, String defaultText, Function<String, T> parser) {
       new Setting<>("evidence", "observed", oneOf(Settings.EvidenceMode.values()));
   static final Setting<Boolean> MESSAGE_REQUESTS =
       new Setting<>("message-requests", "true", oneOf(true, false));
+  static final Setting<List<String>> REQUEST_HEADERS =
+      new Setting<>("request-headers", "Idempotency-Key", Setting::headerNames);
   static final Setting<List<String>> META_KEYS = new Setting<>("meta-keys", "", Setting::items);
   static final Setting<Boolean> DEBUG = new Setting<>("debug", "false", oneOf(true, false));
   static final Setting<String> CONFIG = new Setting<>("config", "", text -> text);
@@ -78,6 +80,7 @@ record Setting<T>(String key, String defaultText, Function<String, T> parser) {
           REPEAT_LIMIT,
           EVIDENCE,
           MESSAGE_REQUESTS,
+          REQUEST_HEADERS,
           META_KEYS,
           DEBUG,
           CONFIG);
@@ -107,6 +110,17 @@ record Setting<T>(String key, String defaultText, Function<String, T> parser) {
   /** The items of a list, without the quotes that some people put around each. */
   static List<String> items(String text) {
     return Arrays.stream(text.split("[,\\s\"']+")).filter(item -> !item.isEmpty()).toList();
+  }
+
+  static String headerName(String text) {
+    if (!text.matches("[\\w!#$%&*+.^|~-]+")) {
+      throw new IllegalArgumentException("use the name of an HTTP header, such as X-Request-Key");
+    }
+    return text;
+  }
+
+  private static List<String> headerNames(String text) {
+    return items(text).stream().map(Setting::headerName).toList();
   }
 
   private static long defaultMemory() {

@@ -24,6 +24,7 @@ import dev.holdfire.agent.engine.model.WriteRecord;
 import dev.holdfire.agent.engine.retry.RetryJudge;
 import dev.holdfire.agent.engine.retry.RetryLoop;
 import dev.holdfire.agent.engine.send.Clients;
+import dev.holdfire.agent.engine.served.Serving;
 import dev.holdfire.agent.engine.transaction.TransactionStack;
 import dev.holdfire.agent.engine.transaction.Transactions;
 import dev.holdfire.agent.engine.turn.Agents;
@@ -57,6 +58,7 @@ public final class Engine {
   private final Clients clients;
   private final RetryJudge retries;
   private final Agents agents;
+  private final Serving serving;
 
   public Engine(Settings settings, Clock clock, Ledger store, Budget budget, Telemetry telemetry) {
     this.settings = settings;
@@ -77,6 +79,7 @@ public final class Engine {
     this.guard = new Guard(calls);
     this.clients = new Clients(settings, telemetry);
     this.retries = new RetryJudge(settings, clock, telemetry, explanations);
+    this.serving = new Serving(settings, explanations, REQUEST_KEPT);
     this.agents = new Agents(settings, clock, guard, journal);
   }
 
@@ -94,6 +97,10 @@ public final class Engine {
 
   public Clients clients() {
     return clients;
+  }
+
+  public Serving serving() {
+    return serving;
   }
 
   public Agents agents() {

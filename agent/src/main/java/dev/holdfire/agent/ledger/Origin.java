@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param boundArguments what the caller's key is bound to; null without a key
  * @param slots its places in the requests that it belongs to
  * @param arguments as JSON, where they are to be stored
- * @param user the fingerprint of the signed-in user who made the call, or {@link #NO_USER}
+ * @param user the fingerprint of the signed-in user who made the call, or that of the {@linkplain
+ *     #ofCredentials credentials} of its request, or {@link #NO_USER}
  * @param sharedCall the key that the call has without its user, if another user's entry was there
  *     and this one was set aside under a key of its own
  */
@@ -35,6 +36,16 @@ public record Origin(
       Windows windows,
       List<Slot> slots) {
     this(id, tool, boundArguments, firstSpan, windows, slots, null, NO_USER, null);
+  }
+
+  /** The fingerprint of a caller whom nobody has named. It is even, and that of a user is odd. */
+  public static long ofCredentials(Digest credentials) {
+    return (credentials.first() | 3) - 1;
+  }
+
+  /** Whether a fingerprint is that of a signed-in user. */
+  public static boolean isSignedIn(long fingerprint) {
+    return (fingerprint & 1) == 1;
   }
 
   public Origin withArguments(@Nullable String json) {

@@ -79,6 +79,7 @@ final class AttemptLog {
       case REFUSE_KEY_REUSE -> " (its key is bound to other arguments)";
       case REFUSE_AT_CAP -> " (at the cap)";
       case REFUSE_FORGOTTEN -> " (its request's earlier writes were forgotten)";
+      case REFUSE_BAD_KEY -> " (the key of its request is not valid)";
       case REFUSE_ABANDONED -> " (its retry attempt was abandoned)";
       case REFUSE_UNRECORDED -> " (the ledger cannot record it)";
     };

@@ -26,6 +26,7 @@ final class Spans {
     span.set(Attribute.DECISION, decision(attempt));
     span.set(Attribute.REPEAT_OF, attempt.repeatOf());
     span.set(Attribute.WOULD, would(attempt));
+    span.set(Attribute.CALLER_INVOCATION_ID, attempt.callerId());
     Attempt.Asker asker = attempt.askedBy();
     if (asker != null) {
       span.set(Attribute.CALL_ID, asker.callId());

@@ -46,6 +46,7 @@ final class Bench implements Telemetry {
   final Engine engine;
   ProbeResult probeAnswer = ProbeResult.unknown();
   RuntimeException lastError;
+  Attempt lastStarted;
 
   Bench(String settings) {
     this(settings, ledger -> ledger);
@@ -92,6 +93,7 @@ final class Bench implements Telemetry {
 
   @Override
   public Span start(Attempt attempt, Object[] arguments, Span parent, ClassLoader code) {
+    lastStarted = attempt;
     return (ended, duplicatedBy, outcome, result, error) -> {
       attempts.add(ended);
       duplicateSources.add(duplicatedBy);

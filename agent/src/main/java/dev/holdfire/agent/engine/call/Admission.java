@@ -3,6 +3,7 @@ package dev.holdfire.agent.engine.call;
 import dev.holdfire.agent.config.ScopeFrom;
 import dev.holdfire.agent.config.Settings;
 import dev.holdfire.agent.engine.frame.FailureCount;
+import dev.holdfire.agent.engine.frame.Requester;
 import dev.holdfire.agent.engine.journal.EarlierCalls;
 import dev.holdfire.agent.engine.journal.Journal;
 import dev.holdfire.agent.engine.journal.Receipts;
@@ -80,18 +81,37 @@ public final class Admission {
     if (part != null) {
       call.join(part);
     }
-    if (call.parent() == null) {
-      return null;
+    Admitted refusedForKey = byServedRequest(call);
+    if (refusedForKey != null || call.parent() == null) {
+      return refusedForKey;
     }
     if (call.tool().isWrite() && !call.beginWatchers().addAll(call.enteredAt())) {
-      Attempt refused = Attempt.first(call.tool(), call.id(), Decision.REFUSE_ABANDONED);
-      Entry earlier = call.isRecorded() ? find(call).entry() : null;
-      return Admitted.of(refused, call.enteredAt()).meeting(null, earlier, List.of());
+      return refuseAsNew(call, Decision.REFUSE_ABANDONED);
     }
     Halts.Halt halt = haltOf(call);
     Asking asking = call.asking();
     boolean endsTurn = asking != null && asking.isOnceTooOften(call.loopKey(halt), call.tool());
     return halt != null || endsTurn ? refuseForTurn(call, halt, endsTurn) : null;
+  }
+
+  /** Names the served request around a write, and refuses the write if that has a bad key. */
+  private @Nullable Admitted byServedRequest(Call call) {
+    Requester requester = call.tool().isDeclaredWrite() ? Requester.of(call) : null;
+    if (requester == null) {
+      return null;
+    }
+    requester.settleName(call.caller());
+    String fault = requester.keyFault();
+    return fault == null
+        ? null
+        : refuseAsNew(call, Decision.REFUSE_BAD_KEY).after(new IllegalArgumentException(fault));
+  }
+
+  /** The identical call's entry is read only so that the refusal can tell of its doubt. */
+  private Admitted refuseAsNew(Call call, Decision decision) {
+    Entry earlier = call.isRecorded() ? find(call).entry() : null;
+    return Admitted.of(Attempt.first(call.tool(), call.id(), decision), call.enteredAt())
+        .meeting(null, earlier, List.of());
   }
 
   private Halts.@Nullable Halt haltOf(Call call) {

@@ -1,11 +1,13 @@
 package dev.holdfire.agent.engine.call;
 
 import dev.holdfire.Outcome;
+import dev.holdfire.agent.config.ScopeFrom;
 import dev.holdfire.agent.engine.evidence.Items;
 import dev.holdfire.agent.engine.evidence.Observations;
 import dev.holdfire.agent.engine.evidence.Steps;
 import dev.holdfire.agent.engine.frame.FailureCounts;
 import dev.holdfire.agent.engine.frame.Frame;
+import dev.holdfire.agent.engine.frame.Requester;
 import dev.holdfire.agent.engine.frame.Tick;
 import dev.holdfire.agent.engine.journal.Claim;
 import dev.holdfire.agent.engine.journal.Journal;
@@ -28,6 +30,7 @@ import dev.holdfire.agent.engine.tool.CallInputs;
 import dev.holdfire.agent.engine.tool.ToolMethod;
 import dev.holdfire.agent.identity.Digest;
 import dev.holdfire.agent.ledger.Clock;
+import dev.holdfire.agent.ledger.Origin;
 import dev.holdfire.agent.ledger.Reason;
 import dev.holdfire.agent.ledger.SpanRef;
 import java.time.Duration;
@@ -164,6 +167,21 @@ public final class Call extends Surrounding implements Entered {
     return !hasKey() && caller().tellsUsersApart(tool.scopeFrom());
   }
 
+  /** The fingerprint by which stored results are given to it: its user's, else its request's. */
+  long asker() {
+    long user = identity().user();
+    Requester requester = user == Origin.NO_USER ? Requester.of(this) : null;
+    boolean isShared =
+        tool.scopeFrom().source() == ScopeFrom.Source.NONE || (hasKey() && !scope().isEmpty());
+    return requester == null || isShared ? user : requester.credentials(caller());
+  }
+
+  /** The invocation in another service for which its request was sent, as that service says. */
+  @Nullable String callerId() {
+    Requester requester = Requester.of(this);
+    return requester == null ? null : requester.invocationId();
+  }
+
   /** The tick around it, if nothing else could tell one tick's call from the next one's. */
   @Nullable Tick distinguishingTick() {
     return tick() == null || !isRecorded() || hasKey() || tool.hasParameters() ? null : tick();
@@ -230,7 +248,8 @@ public final class Call extends Surrounding implements Entered {
       return;
     }
     isShown = true;
-    Attempt asked = asking == null ? shown : shown.withAsker(asking.asker());
+    Attempt asked =
+        (asking == null ? shown : shown.withAsker(asking.asker())).withCallerId(callerId());
     Telemetry.Span started = span.get();
     if (started == null) {
       Call outer = outerCall();

@@ -73,7 +73,7 @@ public final class Calls {
     if (admitted.endsTurn() && asking != null) {
       asking.endTurnWith(refusal);
     }
-    settlement.settle(call, null, refusal);
+    settlement.settleRefusal(call, admitted, refusal);
     return refusal;
   }
 
@@ -111,7 +111,7 @@ public final class Calls {
     return new Refusals.Facts(
         admitted.attempt(),
         earlier,
-        earlier != null && Users.owns(call.identity().user(), earlier),
+        earlier != null && Users.maySee(call.asker(), earlier),
         admitted.halt(),
         admitted.endsTurn(),
         isAtCap ? call.counts().find(call.identity().usersOwn(), clock.now()) : null,

@@ -110,7 +110,7 @@ final class Judging {
     if (earlier == null || ending == null) {
       return call.describe(call.outcome(), earlier == null ? error : null);
     }
-    boolean isOwn = Users.owns(call.identity().user(), earlier);
+    boolean isOwn = Users.maySee(call.asker(), earlier);
     return new WriteRecord(
         call.tool().name(),
         call.id(),

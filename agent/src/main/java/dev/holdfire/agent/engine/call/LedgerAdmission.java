@@ -247,7 +247,7 @@ final class LedgerAdmission {
   }
 
   private boolean isOwn(Entry entry) {
-    return Users.owns(call.identity().user(), entry);
+    return Users.maySee(call.asker(), entry);
   }
 
   /**

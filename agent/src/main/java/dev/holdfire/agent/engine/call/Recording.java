@@ -152,7 +152,7 @@ public final class Recording {
             Decisions.windows(settings, call.tool(), call.hasKey(), call.runs()),
             places.isEmpty() ? List.of() : places.stream().map(Place::slot).toList(),
             storesArguments ? preview(call) : null,
-            Users.makerOf(call.identity().user(), earlier),
+            Users.makerOf(call.asker(), earlier),
             met.sharedCall());
     // A twin that was refused may ask again after any later attempt of the invocation.
     boolean hasTwin =

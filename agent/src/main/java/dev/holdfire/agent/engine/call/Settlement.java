@@ -6,6 +6,7 @@ import dev.holdfire.agent.engine.frame.FailureCountRoom;
 import dev.holdfire.agent.engine.frame.FailureCounts;
 import dev.holdfire.agent.engine.frame.Tick;
 import dev.holdfire.agent.engine.journal.Claim;
+import dev.holdfire.agent.engine.model.Decision;
 import dev.holdfire.agent.engine.model.Errors;
 import dev.holdfire.agent.engine.model.Explanations;
 import dev.holdfire.agent.engine.model.Tool;
@@ -90,6 +91,16 @@ public final class Settlement {
     if (isFirst && (transaction == null || !transaction.hasWaited())) {
       call.endSpan(result, error);
     }
+  }
+
+  /** Also notes the decision, which a server needs for its status. */
+  void settleRefusal(Call call, Admitted admitted, Throwable refusal) {
+    settle(call, null, refusal);
+    Decision decision =
+        admitted.endsTurn() ? Decision.REFUSE_AT_CAP : admitted.attempt().decision();
+    Throwable fault = decision == Decision.REFUSE_BAD_KEY ? admitted.fault() : null;
+    explanations.refused(
+        refusal, new Explanations.Refused(decision, fault == null ? null : fault.getMessage()));
   }
 
   /** The final outcome of a write that waited for its transactions. */

@@ -14,7 +14,8 @@ public abstract sealed class Block extends Frame permits ScopeFrame, RequestFram
     return this::close;
   }
 
-  private void close() {
+  /** Ends it, from any thread. */
+  public final void close() {
     markClosed();
     endRun();
     // Looking at the thread's frame drops this block from it, if it is the innermost.

@@ -47,7 +47,9 @@ public final class Caller {
     this.readings = readings;
     boolean anyFromThread = false;
     for (ScopeFrom from : readings.keySet()) {
-      anyFromThread |= from.source() != ScopeFrom.Source.TOOL_CONTEXT;
+      anyFromThread |=
+          from.source() != ScopeFrom.Source.TOOL_CONTEXT
+              && from.source() != ScopeFrom.Source.HEADER;
     }
     this.isFromThread = anyFromThread;
   }

@@ -22,6 +22,7 @@ public final class RequestRun {
   private @Nullable Map<Digest, Integer> succeeded;
 
   private volatile boolean ended;
+  private volatile boolean hasEndedWell;
 
   private RequestRun(Object request, long keep, boolean isDelivery) {
     this.request = request;
@@ -37,9 +38,36 @@ public final class RequestRun {
     return new RequestRun(message, keep, true);
   }
 
-  /** What names the request, and is equal for all its runs. */
+  /** For a request that a server has received with a key. */
+  public static RequestRun ofServed(Requester requester, long keep) {
+    return new RequestRun(requester, keep, true);
+  }
+
+  /** What names the request, and is equal for all its runs. Only a write may ask for it. */
   public Object request() {
-    return request;
+    return request instanceof Requester requester ? requester.name() : request;
+  }
+
+  /** Whether both are runs of one request, as far as that is known before any write. */
+  public boolean isOfSameRequest(RequestRun other) {
+    return request.equals(other.request);
+  }
+
+  public boolean isServed() {
+    return request instanceof Requester;
+  }
+
+  @Nullable Requester requester() {
+    return request instanceof Requester requester ? requester : null;
+  }
+
+  /** The answer to a served request has ended, and told of a success or a failure. */
+  public void endedWell(boolean isSuccess) {
+    hasEndedWell = isSuccess;
+  }
+
+  public boolean hasEndedWell() {
+    return hasEndedWell;
   }
 
   /** For how many nanoseconds its receipts count. */
@@ -47,7 +75,7 @@ public final class RequestRun {
     return keep;
   }
 
-  /** Whether a broker names the request, so that other requests are surely other work. */
+  /** Whether a broker or a key names the request, so that other requests are surely other work. */
   public boolean isDelivery() {
     return isDelivery;
   }
@@ -80,7 +108,7 @@ public final class RequestRun {
     List<RequestRun> runs = new ArrayList<>(List.of(this));
     int endedRuns = 0;
     for (RequestRun run : outer) {
-      if (!run.request.equals(request) && (!run.ended || ++endedRuns <= MAX_ENDED)) {
+      if (!isOfSameRequest(run) && (!run.ended || ++endedRuns <= MAX_ENDED)) {
         runs.add(run);
       }
     }

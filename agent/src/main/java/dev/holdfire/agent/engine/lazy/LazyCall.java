@@ -120,8 +120,7 @@ final class LazyCall {
             : ScopeFrame.handingDown(subscriber, caller);
     for (int i = assembled.runs().size() - 1; i >= 0; i--) {
       RequestRun run = assembled.runs().get(i);
-      if (frame == null
-          || frame.runs().stream().noneMatch(own -> own.request().equals(run.request()))) {
+      if (frame == null || frame.runs().stream().noneMatch(run::isOfSameRequest)) {
         frame = RequestFrame.handingDown(frame, run);
       }
     }

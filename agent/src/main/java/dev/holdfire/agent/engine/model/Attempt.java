@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param firstSpan of the invocation's first attempt
  * @param repeatOf an earlier identical success
+ * @param callerId the invocation that another service says it sent the request for
  */
 public record Attempt(
     Tool tool,
@@ -18,7 +19,8 @@ public record Attempt(
     Decision decision,
     @Nullable SpanRef firstSpan,
     @Nullable UUID repeatOf,
-    @Nullable Asker askedBy) {
+    @Nullable Asker askedBy,
+    @Nullable String callerId) {
 
   /** The model or MCP client that asked for it, as far as its framework tells. */
   public record Asker(@Nullable String callId, @Nullable String conversationId) {}
@@ -30,7 +32,7 @@ public record Attempt(
       Decision decision,
       @Nullable SpanRef firstSpan,
       @Nullable UUID repeatOf) {
-    this(tool, id, number, decision, firstSpan, repeatOf, null);
+    this(tool, id, number, decision, firstSpan, repeatOf, null, null);
   }
 
   public static Attempt first(Tool tool, UUID id, Decision decision) {
@@ -49,11 +51,17 @@ public record Attempt(
   }
 
   public Attempt withAsker(Asker asker) {
-    return new Attempt(tool, id, number, decision, firstSpan, repeatOf, asker);
+    return new Attempt(tool, id, number, decision, firstSpan, repeatOf, asker, callerId);
+  }
+
+  public Attempt withCallerId(@Nullable String given) {
+    return given == null
+        ? this
+        : new Attempt(tool, id, number, decision, firstSpan, repeatOf, askedBy, given);
   }
 
   public Attempt withDecision(Decision other) {
-    return new Attempt(tool, id, number, other, firstSpan, repeatOf, askedBy);
+    return new Attempt(tool, id, number, other, firstSpan, repeatOf, askedBy, callerId);
   }
 
   public Attempt next(Tool by, Decision next) {

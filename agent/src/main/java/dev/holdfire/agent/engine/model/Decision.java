@@ -12,6 +12,7 @@ public enum Decision {
   REFUSE_KEY_REUSE,
   REFUSE_AT_CAP,
   REFUSE_ABANDONED,
+  REFUSE_BAD_KEY,
   REFUSE_UNRECORDED;
 
   public boolean isRun() {

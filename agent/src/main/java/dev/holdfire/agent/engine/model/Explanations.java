@@ -13,6 +13,22 @@ import org.jspecify.annotations.Nullable;
 public final class Explanations {
   private final WeakIdentityMap<Throwable, List<WriteRecord>> byError = new WeakIdentityMap<>();
   private final WeakIdentityMap<WriteRecord, WriteRecord> revised = new WeakIdentityMap<>();
+  private final WeakIdentityMap<Throwable, Refused> refusals = new WeakIdentityMap<>();
+
+  /**
+   * Why an exception of Holdfire's was thrown.
+   *
+   * @param keyFault what is wrong with the key of the request, if that is why
+   */
+  public record Refused(Decision decision, @Nullable String keyFault) {}
+
+  public void refused(Throwable refusal, Refused why) {
+    refusals.put(refusal, why);
+  }
+
+  public @Nullable Refused whyRefused(Throwable refusal) {
+    return refusals.get(refusal);
+  }
 
   /** A transaction has changed an outcome that errors may have been given already. */
   public void revise(WriteRecord earlier, WriteRecord now) {

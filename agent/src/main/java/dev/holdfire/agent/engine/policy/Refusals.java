@@ -73,6 +73,7 @@ public final class Refusals {
       case REFUSE_FORGOTTEN -> words.forgotten();
       case REFUSE_KEY_REUSE -> words.keyReuse();
       case REFUSE_AT_CAP -> words.atCap(facts.count);
+      case REFUSE_BAD_KEY -> words.badKey(facts.fault);
       case REFUSE_ABANDONED -> words.abandoned();
       case REFUSE_UNRECORDED -> words.unrecorded(facts.fault);
       case RUN_NEW, RUN_AGAIN, REPLAY -> throw new IllegalArgumentException("Not a refusal");
@@ -218,6 +219,14 @@ public final class Refusals {
             + (count == null
                 ? ""
                 : " It can be tried again after " + time(count.resetsAt()) + "."));
+  }
+
+  private Refusal badKey(@Nullable Throwable fault) {
+    String why = fault == null ? "" : " " + fault.getMessage();
+    return refusal(
+        HoldfireException.class,
+        null,
+        "was not run." + why + " This call changed nothing." + doubt());
   }
 
   private Refusal abandoned() {

@@ -84,6 +84,7 @@ public final class Retries {
       Decision decision, boolean isForbiddenByTurn, @Nullable Throwable error) {
     return isForbiddenByTurn
         || decision == Decision.REFUSE_KEY_REUSE
+        || decision == Decision.REFUSE_BAD_KEY
         || decision == Decision.REFUSE_ABANDONED
         || decision == Decision.REFUSE_APPLIED
         || decision == Decision.REFUSE_FORGOTTEN

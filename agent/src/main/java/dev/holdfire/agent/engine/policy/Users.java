@@ -11,19 +11,27 @@ public final class Users {
 
   /** Whether a call is a repeat of the identical one in this entry. A key is shared by all. */
   public static boolean meets(CallIdentity call, Entry entry) {
-    return call.hasKey() || call.user() == Origin.NO_USER || owns(call.user(), entry);
+    return call.hasKey() || call.user() == Origin.NO_USER || maySee(call.user(), entry);
   }
 
-  /** Whether the user may see the entry's result, error, arguments and items, or probe for it. */
-  public static boolean owns(long user, Entry entry) {
+  /**
+   * Whether the asker may see the entry's result, error, arguments and items, or probe for it.
+   * Credentials keep these only from a request with other credentials.
+   */
+  public static boolean maySee(long asker, Entry entry) {
     long maker = entry.origin().user();
-    return maker == Origin.NO_USER || maker == user;
+    if (maker == Origin.NO_USER || maker == asker) {
+      return true;
+    }
+    return !Origin.isSignedIn(maker) && (asker == Origin.NO_USER || Origin.isSignedIn(asker));
   }
 
   /** Whose entry an attempt makes. One with no user does not take a doubt away from its owner. */
-  public static long makerOf(long user, @Nullable Entry earlier) {
-    return user == Origin.NO_USER && earlier != null && earlier.outcome().isInDoubt()
-        ? earlier.origin().user()
-        : user;
+  public static long makerOf(long asker, @Nullable Entry earlier) {
+    if (earlier == null || !earlier.outcome().isInDoubt() || Origin.isSignedIn(asker)) {
+      return asker;
+    }
+    long owner = earlier.origin().user();
+    return asker == Origin.NO_USER || Origin.isSignedIn(owner) ? owner : asker;
   }
 }

@@ -10,6 +10,7 @@ public enum Attribute {
   CONVERSATION_ID("gen_ai.conversation.id", false),
   ARGUMENTS("gen_ai.tool.call.arguments", false),
   INVOCATION_ID("holdfire.invocation.id", false),
+  CALLER_INVOCATION_ID("holdfire.caller.invocation.id", false),
   ATTEMPT("holdfire.attempt", false),
   KIND("holdfire.tool.kind", false),
   DECISION("holdfire.decision", false),
