@@ -2,6 +2,7 @@ package dev.holdfire.agent.engine.model;
 
 import javax.net.ssl.SSLHandshakeException;
 import javax.net.ssl.SSLPeerUnverifiedException;
+import org.jspecify.annotations.Nullable;
 
 /** How one sending of a client's request ended. */
 public enum SendOutcome {
@@ -14,7 +15,7 @@ public enum SendOutcome {
   TURNED_AWAY,
   /** It failed before any byte was sent. */
   NEVER_SENT,
-  /** A 408 or 5xx, or the like in another protocol. */
+  /** A 408 or 5xx, the like in another protocol, or a far side that does not know either. */
   SERVER_ERROR,
   /** A timeout, a cancellation or a broken connection, after bytes may have been sent. */
   LOST;
@@ -38,6 +39,19 @@ public enum SendOutcome {
 
   private static boolean isOfHandshake(Throwable error) {
     return error instanceof SSLHandshakeException || error instanceof SSLPeerUnverifiedException;
+  }
+
+  /**
+   * The outcome of an answer that may be a refusal by Holdfire on the far side, which has met the
+   * same write before. So it never proves that nothing changed.
+   *
+   * @param refusal the value of {@link Wire#REFUSAL}, or null if the answer has none
+   */
+  public SendOutcome given(@Nullable String refusal) {
+    if (Wire.RUNNING.equals(refusal) || Wire.IN_DOUBT.equals(refusal)) {
+      return SERVER_ERROR;
+    }
+    return refusal != null && invitesResend() ? UNPROVEN : this;
   }
 
   public boolean isInDoubt() {

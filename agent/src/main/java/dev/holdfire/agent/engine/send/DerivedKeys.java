@@ -7,42 +7,67 @@ import dev.holdfire.agent.identity.Digest;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /**
- * Makes the {@code Idempotency-Key} headers of one idempotent call. The requests to each method and
- * URL are numbered, and a retry inside the body gives each attempt the numbers of the one before.
+ * Makes the keys that one idempotent call sends. The requests to each target are numbered, and a
+ * retry inside the body gives each attempt the numbers of the one before.
  */
 final class DerivedKeys {
-  /** Targets beyond the limit share one count, which keeps their keys distinct. */
-  private static final String OTHER_TARGETS = "";
-
+  private static final Pattern SCHEME_AND_HOST = Pattern.compile("^[^/?#]*//[^/?#]*/?");
   private static final WeakIdentityMap<Call, DerivedKeys> OF_CALL = new WeakIdentityMap<>();
 
-  private final Map<String, Integer> counts = new HashMap<>();
+  private final Numbering byUrl = new Numbering("");
+  private final Numbering byPath = new Numbering("any host ");
+
+  /**
+   * The two keys of an HTTP request.
+   *
+   * @param forAnyHost stays the same when a retry goes to another replica
+   */
+  record Keys(String withHost, String forAnyHost) {}
 
   private DerivedKeys() {}
 
-  /** Scope and tool count too, or the far side would drop another's write with the same key. */
-  static String derive(Call call, HttpTarget request, List<SendHistory> retries) {
-    int ordinal =
-        OF_CALL
-            .computeIfAbsent(call, DerivedKeys::new)
-            .next(request.method() + " " + request.url(), retries);
-    return Digest.of(
-            call.scope(), call.tool().id(), call.key(), request.method(), request.url(), ordinal)
-        .toString();
+  static Keys derive(Call call, HttpTarget request, List<SendHistory> retries) {
+    DerivedKeys keys = OF_CALL.computeIfAbsent(call, DerivedKeys::new);
+    String path = SCHEME_AND_HOST.matcher(request.url()).replaceFirst("/");
+    synchronized (keys) {
+      return new Keys(
+          keys.byUrl.nextKey(call, request.method(), request.url(), retries),
+          keys.byPath.nextKey(call, request.method(), path, retries));
+    }
   }
 
-  private synchronized int next(String exact, List<SendHistory> retries) {
-    boolean hasRoom = counts.size() < BoundedMap.LIMIT || counts.containsKey(exact);
-    return nextIn(retries, hasRoom ? exact : OTHER_TARGETS);
-  }
+  private static final class Numbering {
+    /** Targets beyond the limit share one count, which keeps their keys distinct. */
+    private static final String OTHER_TARGETS = "";
 
-  private int nextIn(List<SendHistory> retries, String target) {
-    return retries.isEmpty()
-        ? counts.merge(target, 1, Integer::sum)
-        : retries
-            .get(0)
-            .nextOrdinal(target, () -> nextIn(retries.subList(1, retries.size()), target));
+    private final Map<String, Integer> counts = new HashMap<>();
+
+    /** Keeps its targets apart from those of the other numbering, in a retry's history. */
+    private final String prefix;
+
+    Numbering(String prefix) {
+      this.prefix = prefix;
+    }
+
+    /** Scope and tool count too, or the far side would drop another's write with the same key. */
+    String nextKey(Call call, String method, String place, List<SendHistory> retries) {
+      String exact = method + " " + place;
+      boolean hasRoom = counts.size() < BoundedMap.LIMIT || counts.containsKey(exact);
+      int ordinal = nextIn(retries, hasRoom ? exact : OTHER_TARGETS);
+      return Digest.of(call.scope(), call.tool().id(), call.key(), method, place, ordinal)
+          .toString();
+    }
+
+    private int nextIn(List<SendHistory> retries, String target) {
+      return retries.isEmpty()
+          ? counts.merge(target, 1, Integer::sum)
+          : retries
+              .get(0)
+              .nextOrdinal(
+                  prefix + target, () -> nextIn(retries.subList(1, retries.size()), target));
+    }
   }
 }

@@ -2,8 +2,10 @@ package dev.holdfire.agent.engine.send;
 
 import dev.holdfire.agent.engine.frame.Frame;
 import dev.holdfire.agent.engine.model.SendOutcome;
+import dev.holdfire.agent.engine.model.Wire;
 import dev.holdfire.agent.engine.policy.Resends;
 import java.io.IOException;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * {@link #cancelled}.
  */
 public final class HttpSend {
-  public static final String KEY_HEADER = "Idempotency-Key";
+  public static final String KEY_HEADER = Wire.IDEMPOTENCY_KEY;
+  public static final String REFUSAL_HEADER = Wire.REFUSAL;
 
   private final Send send;
   private volatile @Nullable SendOutcome last;
@@ -108,8 +111,8 @@ public final class HttpSend {
     }
   }
 
-  /** Its bytes go out next. Returns the {@code Idempotency-Key} header to add, if any. */
-  public @Nullable String sending(String method, @Nullable String key) {
+  /** Its bytes go out next. Returns the headers to set. */
+  public Map<String, String> sending(String method, @Nullable String key) {
     readsResult = wrote && Resends.isReading(method);
     if (!readsResult) {
       if (isRedirected()) {
@@ -130,11 +133,11 @@ public final class HttpSend {
     lastStatus = 0;
     permitted = false;
     inFlight = true;
-    return key == null && !readsResult ? send.derivedKey() : null;
+    return readsResult ? Map.of() : send.headers(key);
   }
 
   /** {@link #mayGoOut} and {@link #sending}, for a client that takes a refusal as an error. */
-  public @Nullable String sendingUnlessStopped(String method, @Nullable String key)
+  public Map<String, String> sendingUnlessStopped(String method, @Nullable String key)
       throws IOException {
     if (!mayGoOut(method, key)) {
       throw refusal();
@@ -142,8 +145,9 @@ public final class HttpSend {
     return sending(method, key);
   }
 
-  public void answered(int status) {
-    SendOutcome how = send.outcomeOf(status);
+  /** The refusal is the answer's {@link #REFUSAL_HEADER}, if it has one. */
+  public void answered(int status, @Nullable String refusal) {
+    SendOutcome how = send.outcomeOf(status).given(refusal);
     lastStatus = status;
 
     end(readsResult && !how.isInDoubt() ? SendOutcome.ANSWERED : how, null);

@@ -13,6 +13,7 @@ import dev.holdfire.agent.engine.model.Tool;
 import dev.holdfire.agent.engine.policy.Resends;
 import java.lang.ref.WeakReference;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 public final class Send extends Frame implements CallSends.SentWrite {
   private final SendContext context;
   private final String source;
-  private final @Nullable String derivedKey;
+  private final @Nullable OutboundIds ids;
   private volatile SendNature nature;
   private volatile @Nullable HttpTarget http;
   private volatile @Nullable SendOutcome outcome;
@@ -55,8 +56,7 @@ public final class Send extends Frame implements CallSends.SentWrite {
     this.source = source;
     this.http = http;
     this.nature = underTop(declared);
-    this.derivedKey =
-        http != null && keyless && nature != SendNature.HARMLESS ? deriveKey(http) : null;
+    this.ids = http != null && nature != SendNature.HARMLESS ? idsFor(http, keyless) : null;
     announce();
   }
 
@@ -114,7 +114,12 @@ public final class Send extends Frame implements CallSends.SentWrite {
 
   /** The {@code Idempotency-Key} header to add, if any. It is 64 hexadecimal digits. */
   public @Nullable String derivedKey() {
-    return derivedKey;
+    return ids == null ? null : ids.derivedKey();
+  }
+
+  /** The headers to set on a request that has this {@code Idempotency-Key}, or none. */
+  public Map<String, String> headers(@Nullable String presentKey) {
+    return ids == null ? Map.of() : ids.headers(presentKey);
   }
 
   /** Whether a second copy of the request would do no harm at the far side. */
@@ -255,6 +260,7 @@ public final class Send extends Frame implements CallSends.SentWrite {
     if (known == null || known.token() != null) {
       return known;
     }
+    String derivedKey = derivedKey();
     return derivedKey == null ? null : new HttpTarget(known.method(), known.url(), derivedKey);
   }
 
@@ -407,14 +413,16 @@ public final class Send extends Frame implements CallSends.SentWrite {
   }
 
   /** The layers below share the top one's key, so that its re-sends have the same. */
-  private @Nullable String deriveKey(HttpTarget request) {
+  private @Nullable OutboundIds idsFor(HttpTarget request, boolean keyless) {
     Send top = context.top;
     if (top != null) {
       HttpTarget above = top.http;
-      return above != null && above.method().equals(request.method()) ? top.derivedKey : null;
+      return above != null && above.method().equals(request.method()) ? top.ids : null;
     }
     return tool().kind() == Tool.Kind.IDEMPOTENT && tool().enforced()
-        ? DerivedKeys.derive(context.call, request, context.retries)
+        ? new OutboundIds(
+            context.call.id(),
+            keyless ? DerivedKeys.derive(context.call, request, context.retries) : null)
         : null;
   }
 

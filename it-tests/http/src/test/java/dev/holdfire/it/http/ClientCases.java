@@ -4,10 +4,13 @@ import static dev.holdfire.it.harness.Fork.guarded;
 import static dev.holdfire.it.harness.Fork.unique;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.holdfire.Invocation;
 import dev.holdfire.it.harness.Collector;
 import dev.holdfire.it.harness.Fork;
 import dev.holdfire.it.harness.ForkedTest;
+import dev.holdfire.it.harness.Received;
 import dev.holdfire.it.harness.Reply;
+import dev.holdfire.it.harness.Script;
 import dev.holdfire.it.harness.Waits;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -274,12 +277,65 @@ abstract class ClientCases extends HttpCase {
 
   @ForkedTest(settings = SETTINGS)
   void noKeyIsAddedWhereItDoesNotBelong() throws Exception {
-    Tools.idempotent(unique(), () -> send(post().header("idempotency-key", "own")));
+    String id =
+        Tools.idempotent(
+            unique(),
+            () -> {
+              send(post().header("idempotency-key", "own"));
+              return Invocation.current().id().toString();
+            });
     Tools.idempotent(unique(), () -> send(request("GET")));
     Tools.write(() -> send(post()));
     send(post());
 
     assertThat(keys()).containsExactly("own", null, null, null);
+    assertThat(headers(Request.ANY_HOST_KEY)).containsOnlyNulls();
+    assertThat(headers(Request.INVOCATION)).containsExactly(id, null, null, null);
+  }
+
+  @ForkedTest(settings = SETTINGS)
+  void anotherHostGetsTheSameHoldfireKeyAndInvocationId() throws Exception {
+    Script other = closing(newServer());
+    Request elsewhere = Request.of("POST", other.url("/orders"));
+    String key = unique();
+    Callable<?> failing =
+        () -> {
+          throw new IllegalStateException("Failed after " + send(post()) + send(post()));
+        };
+    outcomeOf(() -> Tools.idempotent(key, failing));
+
+    Tools.idempotent(key, () -> send(elsewhere) + send(post()));
+
+    Received moved = other.requests().get(0);
+    List<String> sent = headers(Request.ANY_HOST_KEY);
+    assertThat(sent).hasSize(3).allMatch(derived -> derived.matches("[0-9a-f]{64}"));
+    assertThat(moved.header(Request.ANY_HOST_KEY)).isEqualTo(sent.get(0));
+    assertThat(sent.get(2)).isEqualTo(sent.get(1)).isNotEqualTo(sent.get(0));
+    assertThat(keys()).doesNotContain(moved.header(Request.KEY));
+    assertThat(headers(Request.INVOCATION))
+        .doesNotContainNull()
+        .containsOnly(moved.header(Request.INVOCATION));
+  }
+
+  @ForkedTest(settings = SETTINGS)
+  void aRefusalByHoldfireOnTheFarSideIsATrace() throws Exception {
+    server().always(Reply.status(422).header(Request.REFUSAL, "key_reuse"));
+    assertThat(isHeldAfterFailing(() -> send(post()))).isTrue();
+    assertThat(isHeldAfterSwallowing(() -> send(post()))).isFalse();
+
+    server().always(Reply.status(409).header(Request.REFUSAL, "in_doubt"));
+    assertThat(isHeldAfterSwallowing(() -> send(post()))).isTrue();
+  }
+
+  @ForkedTest(settings = SETTINGS)
+  void anIdempotentWriteThatIsToldStillRunningAsksAgain() throws Exception {
+    String key = unique();
+    server().next(Reply.status(409).header(Request.REFUSAL, "running"));
+
+    assertThat(Tools.idempotent(key, () -> send(post()))).isEqualTo(409);
+    assertThat(Tools.idempotent(key, () -> send(post()))).isEqualTo(200);
+
+    assertThat(keys()).hasSize(2).containsOnly(keys().get(0));
   }
 
   @ForkedTest(settings = OBSERVING)
@@ -290,6 +346,7 @@ abstract class ClientCases extends HttpCase {
     Tools.idempotent(unique(), () -> send(post()));
 
     assertThat(keys()).containsExactly((String) null);
+    assertThat(headers(Request.INVOCATION)).containsOnlyNulls();
   }
 
   /** Runs the call on a pooled connection, against a server whose next reply alone is bad. */

@@ -57,7 +57,11 @@ abstract class HttpCase implements AutoCloseable {
 
   /** The Idempotency-Key of each request that the server has read; null where there was none. */
   final List<String> keys() {
-    return server().requests().stream().map(request -> request.header(Request.KEY)).toList();
+    return headers(Request.KEY);
+  }
+
+  final List<String> headers(String name) {
+    return server().requests().stream().map(request -> request.header(name)).toList();
   }
 
   final List<String> methods() {

@@ -8,6 +8,9 @@ import java.util.Map;
 record Request(
     String method, String url, Map<String, String> headers, String body, Duration timeout) {
   static final String KEY = "Idempotency-Key";
+  static final String ANY_HOST_KEY = "Holdfire-Key";
+  static final String INVOCATION = "Holdfire-Invocation-Id";
+  static final String REFUSAL = "Holdfire-Refusal";
 
   /** Only turns a hang into a failure. */
   static final Duration PATIENT = Duration.ofSeconds(30);

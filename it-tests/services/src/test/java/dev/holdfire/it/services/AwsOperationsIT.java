@@ -158,6 +158,7 @@ class AwsOperationsIT implements AutoCloseable {
           .matches(derived -> derived.matches("[0-9a-f]{64}"));
       for (Received request : requests) {
         assertThat(request.header("Authorization")).contains("idempotency-key");
+        assertThat(request.headers().keySet()).noneMatch(name -> name.startsWith("holdfire"));
         assertThat(SigV4.verifies(request, AwsPeer.SECRET)).as("%s", request).isTrue();
         assertThat(SigV4.verifies(request, "another")).isFalse();
       }

@@ -321,6 +321,12 @@ class GrpcIT implements AutoCloseable {
     assertThat(server.requests.stream().map(headers -> headers.get(KEY)).distinct())
         .singleElement()
         .matches(derived -> derived.matches("[0-9a-f]{64}"));
+    for (String name : List.of("holdfire-key", "holdfire-invocation-id")) {
+      Metadata.Key<String> header = Metadata.Key.of(name, Metadata.ASCII_STRING_MARSHALLER);
+      assertThat(server.requests.stream().map(headers -> headers.get(header)).distinct())
+          .singleElement()
+          .isNotNull();
+    }
     assertThat(server.takeCount()).isEqualTo(8);
   }
 

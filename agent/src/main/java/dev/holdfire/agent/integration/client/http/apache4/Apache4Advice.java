@@ -11,6 +11,7 @@ import net.bytebuddy.asm.Advice;
 import org.apache.http.Header;
 import org.apache.http.HttpEntity;
 import org.apache.http.HttpHost;
+import org.apache.http.HttpMessage;
 import org.apache.http.HttpRequest;
 import org.apache.http.HttpResponse;
 import org.apache.http.entity.HttpEntityWrapper;
@@ -41,10 +42,7 @@ final class Apache4Advice {
   }
 
   private static void goesOut(HttpSend send, HttpRequest request) throws IOException {
-    String key = send.sendingUnlessStopped(method(request), key(request));
-    if (key != null) {
-      request.setHeader(HttpSend.KEY_HEADER, key);
-    }
+    send.sendingUnlessStopped(method(request), key(request)).forEach(request::setHeader);
   }
 
   private static boolean opensTunnel(HttpRequest request) {
@@ -56,7 +54,16 @@ final class Apache4Advice {
   }
 
   private static @Nullable String key(HttpRequest request) {
-    Header header = request.getFirstHeader(HttpSend.KEY_HEADER);
+    return header(request, HttpSend.KEY_HEADER);
+  }
+
+  private static void answered(HttpSend send, HttpResponse response) {
+    send.answered(
+        response.getStatusLine().getStatusCode(), header(response, HttpSend.REFUSAL_HEADER));
+  }
+
+  private static @Nullable String header(HttpMessage message, String name) {
+    Header header = message.getFirstHeader(name);
     return header == null ? null : header.getValue();
   }
 
@@ -100,7 +107,7 @@ final class Apache4Advice {
       if (error != null) {
         send.failed(error);
       } else if (response != null) {
-        send.answered(response.getStatusLine().getStatusCode());
+        answered(send, response);
         if (response.getEntity() != null) {
           response.setEntity(new WatchedEntity(response.getEntity(), send));
         }
@@ -160,7 +167,7 @@ final class Apache4Advice {
       HttpSend send = Sends.of(handler);
       // Before the request has gone out, the answer is a proxy's.
       if (send != null && !send.isUntouched()) {
-        send.answered(response.getStatusLine().getStatusCode());
+        answered(send, response);
       }
     }
   }

@@ -8,7 +8,9 @@ import dev.holdfire.agent.integration.client.http.Sends;
 import dev.holdfire.agent.integration.client.http.WatchedStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import net.bytebuddy.asm.Advice;
 import net.bytebuddy.asm.Advice.AssignReturned;
 import net.bytebuddy.asm.Advice.AssignReturned.ToArguments.ToArgument;
@@ -20,6 +22,7 @@ import org.apache.hc.core5.http.Header;
 import org.apache.hc.core5.http.HttpEntity;
 import org.apache.hc.core5.http.HttpException;
 import org.apache.hc.core5.http.HttpHost;
+import org.apache.hc.core5.http.HttpMessage;
 import org.apache.hc.core5.http.HttpRequest;
 import org.apache.hc.core5.http.HttpResponse;
 import org.apache.hc.core5.http.io.entity.HttpEntityWrapper;
@@ -70,13 +73,11 @@ final class Apache5Advice {
         .http("apache-httpclient", request.getMethod(), url, key(request));
   }
 
-  /** Returns whether it has added the derived key. */
-  private static boolean goesOut(HttpSend send, HttpRequest request) throws IOException {
-    String key = send.sendingUnlessStopped(request.getMethod(), key(request));
-    if (key != null) {
-      request.setHeader(HttpSend.KEY_HEADER, key);
-    }
-    return key != null;
+  /** Returns the names of the headers that it has set. */
+  private static Set<String> goesOut(HttpSend send, HttpRequest request) throws IOException {
+    Map<String, String> headers = send.sendingUnlessStopped(request.getMethod(), key(request));
+    headers.forEach(request::setHeader);
+    return headers.keySet();
   }
 
   private static @Nullable HttpSend boundUnlessTunnel(HttpRequest request) {
@@ -85,7 +86,11 @@ final class Apache5Advice {
   }
 
   private static @Nullable String key(HttpRequest request) {
-    Header header = request.getFirstHeader(HttpSend.KEY_HEADER);
+    return header(request, HttpSend.KEY_HEADER);
+  }
+
+  private static @Nullable String header(HttpMessage message, String name) {
+    Header header = message.getFirstHeader(name);
     return header == null ? null : header.getValue();
   }
 
@@ -110,29 +115,29 @@ final class Apache5Advice {
     private Wire() {}
 
     @Advice.OnMethodEnter(inline = false)
-    static boolean enter(@Advice.Argument(0) HttpRequest request) throws IOException {
+    static Set<String> enter(@Advice.Argument(0) HttpRequest request) throws IOException {
       HttpSend send = boundUnlessTunnel(request);
-      return send != null && goesOut(send, request);
+      return send == null ? Set.of() : goesOut(send, request);
     }
 
     @Advice.OnMethodExit(inline = false, onThrowable = Throwable.class)
     static void exit(
         @Advice.Argument(0) HttpRequest request,
-        @Advice.Enter boolean hasAddedKey,
+        @Advice.Enter @Nullable Set<String> added,
         @Advice.Return @Nullable ClassicHttpResponse response,
         @Advice.Thrown @Nullable Throwable error) {
       HttpSend send = boundUnlessTunnel(request);
       if (send == null) {
         return;
       }
-      if (hasAddedKey) {
+      if (added != null) {
         // The minimal client sends the application's own object, which another call may use again.
-        request.removeHeaders(HttpSend.KEY_HEADER);
+        added.forEach(request::removeHeaders);
       }
       if (error != null) {
         send.failed(error);
       } else if (response != null) {
-        send.answered(response.getCode());
+        send.answered(response.getCode(), header(response, HttpSend.REFUSAL_HEADER));
         if (response.getEntity() != null) {
           response.setEntity(new WatchedEntity(response.getEntity(), send));
         }
@@ -234,7 +239,7 @@ final class Apache5Advice {
     @Override
     public AsyncDataConsumer handleResponse(HttpResponse response, EntityDetails entity)
         throws HttpException, IOException {
-      send.answered(response.getCode());
+      send.answered(response.getCode(), header(response, HttpSend.REFUSAL_HEADER));
       return above.handleResponse(response, entity);
     }
 

@@ -55,8 +55,9 @@ final class Exchanges {
     if (send == null || !(hop instanceof HttpRequest request)) {
       return null;
     }
-    String key = send.sending(request.method(), key(request));
-    return key == null ? null : Members.call(request, "setSystemHeader", HttpSend.KEY_HEADER, key);
+    send.sending(request.method(), key(request))
+        .forEach((name, value) -> Members.call(request, "setSystemHeader", name, value));
+    return null;
   }
 
   /** Not every version tells a refused stream from any other reset. */
@@ -90,7 +91,8 @@ final class Exchanges {
 
   private static <T> BodyHandler<T> watching(BodyHandler<T> handler, HttpSend send) {
     return answer -> {
-      send.answered(answer.statusCode());
+      send.answered(
+          answer.statusCode(), answer.headers().firstValue(HttpSend.REFUSAL_HEADER).orElse(null));
       return new WatchedBody<>(Frames.call(send.surroundings(), () -> handler.apply(answer)), send);
     };
   }

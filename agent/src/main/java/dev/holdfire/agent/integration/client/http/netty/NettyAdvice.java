@@ -73,11 +73,8 @@ final class NettyAdvice {
       if (send == null) {
         return;
       }
-      String key =
-          send.sending(request.method().name(), request.requestHeaders().get(HttpSend.KEY_HEADER));
-      if (key != null) {
-        request.requestHeaders().set(HttpSend.KEY_HEADER, key);
-      }
+      send.sending(request.method().name(), request.requestHeaders().get(HttpSend.KEY_HEADER))
+          .forEach(request.requestHeaders()::set);
       if (((Connection) request).channel() instanceof Http2StreamChannel stream) {
         stream.pipeline().addFirst(new Refusal(send));
       }
@@ -108,7 +105,7 @@ final class NettyAdvice {
     static void enter(@Advice.This Object operations, @Advice.Argument(0) HttpResponse response) {
       HttpSend send = Sends.of(operations);
       if (send != null) {
-        send.answered(response.status().code());
+        send.answered(response.status().code(), response.headers().get(HttpSend.REFUSAL_HEADER));
       }
     }
   }

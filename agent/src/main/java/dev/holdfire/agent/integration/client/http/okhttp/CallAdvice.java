@@ -106,7 +106,7 @@ final class CallAdvice {
     }
     if (response != null && passedOn.isEmpty()) {
       // An interceptor has answered, and may have used another client to do so.
-      original.answered(response.code());
+      original.answered(response.code(), response.header(HttpSend.REFUSAL_HEADER));
     } else {
       original.unsent();
     }

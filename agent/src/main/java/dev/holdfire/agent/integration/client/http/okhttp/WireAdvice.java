@@ -3,6 +3,7 @@ package dev.holdfire.agent.integration.client.http.okhttp;
 import dev.holdfire.agent.engine.send.HttpSend;
 import dev.holdfire.agent.integration.client.http.Sends;
 import java.io.IOException;
+import java.util.Map;
 import net.bytebuddy.asm.Advice;
 import net.bytebuddy.asm.Advice.AssignReturned;
 import net.bytebuddy.asm.Advice.AssignReturned.ToArguments.ToArgument;
@@ -44,9 +45,15 @@ final class WireAdvice {
       if (send == null) {
         return null;
       }
-      String key = send.sendingUnlessStopped(request.method(), request.header(HttpSend.KEY_HEADER));
+      Map<String, String> headers =
+          send.sendingUnlessStopped(request.method(), request.header(HttpSend.KEY_HEADER));
       Sends.tag(exchange, send);
-      return key == null ? null : request.newBuilder().header(HttpSend.KEY_HEADER, key).build();
+      if (headers.isEmpty()) {
+        return null;
+      }
+      Request.Builder marked = request.newBuilder();
+      headers.forEach(marked::header);
+      return marked.build();
     }
   }
 
@@ -67,7 +74,7 @@ final class WireAdvice {
       } else if (error != null) {
         send.failed(error);
       } else if (response != null) {
-        send.answered(response.code());
+        send.answered(response.code(), response.header(HttpSend.REFUSAL_HEADER));
       }
     }
   }

@@ -35,17 +35,21 @@ final class Connections {
   static @Nullable Object writes(Object owner, @Nullable Object headers) {
     HttpURLConnection connection = (HttpURLConnection) owner;
     HttpSend send = sendOf(connection);
-    String key = send == null ? null : send.sending(connection.getRequestMethod(), key(connection));
-    // The public setter refuses once it is connected.
-    return key == null || headers == null
-        ? null
-        : Members.call(headers, "set", HttpSend.KEY_HEADER, key);
+    if (send != null) {
+      // The public setter refuses once it is connected.
+      send.sending(connection.getRequestMethod(), key(connection))
+          .forEach(
+              (name, value) -> Members.call(Objects.requireNonNull(headers), "set", name, value));
+    }
+    return null;
   }
 
   static @Nullable Object answered(Object connection, @Nullable Object status) {
     HttpSend send = Sends.of(connection);
     if (send != null && status instanceof Integer code) {
-      send.answered(code);
+      // The public getter would begin the exchange again.
+      Object headers = Objects.requireNonNull(Classes.readField(connection, "responses"));
+      send.answered(code, (String) Members.call(headers, "findValue", HttpSend.REFUSAL_HEADER));
     }
     return null;
   }
@@ -54,7 +58,7 @@ final class Connections {
   static @Nullable Object fails(Object error, @Nullable Object connection) {
     HttpSend send = connection == null ? Sends.current() : Sends.of(connection);
     if (send != null && error instanceof HttpRetryException unfollowed) {
-      send.answered(unfollowed.responseCode());
+      send.answered(unfollowed.responseCode(), null);
     } else if (send != null) {
       send.failed((Throwable) error);
     }

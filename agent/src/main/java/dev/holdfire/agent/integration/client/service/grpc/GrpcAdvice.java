@@ -5,6 +5,7 @@ import static io.grpc.Metadata.ASCII_STRING_MARSHALLER;
 import dev.holdfire.agent.engine.frame.Frame;
 import dev.holdfire.agent.engine.frame.Frames;
 import dev.holdfire.agent.engine.model.SendOutcome;
+import dev.holdfire.agent.engine.model.Wire;
 import dev.holdfire.agent.engine.send.Send;
 import dev.holdfire.agent.heap.WeakIdentityMap;
 import io.grpc.Attributes;
@@ -20,6 +21,7 @@ import io.grpc.MethodDescriptor;
 import io.grpc.MethodDescriptor.MethodType;
 import io.grpc.Status;
 import io.grpc.internal.ClientStreamListener.RpcProgress;
+import java.util.Map;
 import java.util.Objects;
 import net.bytebuddy.asm.Advice;
 import net.bytebuddy.asm.Advice.AssignReturned.ToArguments;
@@ -30,8 +32,8 @@ import org.jspecify.annotations.Nullable;
 /** Follows a call from its channel to its streams, and reads how they end. */
 final class GrpcAdvice {
   private static final CallOptions.Key<Tag> TAG = CallOptions.Key.create("holdfire");
-  private static final Metadata.Key<String> IDEMPOTENCY_KEY =
-      Metadata.Key.of("idempotency-key", ASCII_STRING_MARSHALLER);
+  private static final Metadata.Key<String> IDEMPOTENCY_KEY = keyOf(Wire.IDEMPOTENCY_KEY);
+  private static final Metadata.Key<String> REFUSAL = keyOf(Wire.REFUSAL);
   private static final Metadata.Key<String> HTTP_STATUS =
       InternalMetadata.keyOf(":status", ASCII_STRING_MARSHALLER);
 
@@ -47,6 +49,10 @@ final class GrpcAdvice {
   /** A server's pushback asks for a retry whatever the status. */
   static @Nullable Integer pushback(@Nullable Integer millis, Object listener) {
     return millis == null || millis < 0 || mayResend(listener) ? millis : null;
+  }
+
+  private static Metadata.Key<String> keyOf(String name) {
+    return Metadata.Key.of(name, ASCII_STRING_MARSHALLER);
   }
 
   private static boolean mayResend(Object listener) {
@@ -116,7 +122,7 @@ final class GrpcAdvice {
 
     /** A refusal in mid-stream is only of the latest message, and earlier ones may be applied. */
     SendOutcome outcomeOf(Status status, Metadata trailers) {
-      SendOutcome how = endingByStatus(status, trailers);
+      SendOutcome how = endingByStatus(status, trailers).given(trailers.get(REFUSAL));
       if (!hasStreamed || how == SendOutcome.ANSWERED || how.isInDoubt()) {
         return how;
       } else if (how == SendOutcome.NEVER_SENT) {
@@ -178,9 +184,9 @@ final class GrpcAdvice {
       asCreator(
           () -> {
             String ownKey = headers.get(IDEMPOTENCY_KEY);
-            String key =
+            Map<String, String> added =
                 tag.rpc.start(authority, method.getFullMethodName(), method.isSafe(), ownKey);
-            super.start(reportingTo(listener), key == null ? headers : withKey(key, headers));
+            super.start(reportingTo(listener), added.isEmpty() ? headers : with(added, headers));
           });
     }
 
@@ -242,10 +248,15 @@ final class GrpcAdvice {
     }
 
     /** A copy, in case the application sends its headers again. */
-    private static Metadata withKey(String key, Metadata headers) {
+    private static Metadata with(Map<String, String> added, Metadata headers) {
       Metadata keyed = new Metadata();
       keyed.merge(headers);
-      keyed.put(IDEMPOTENCY_KEY, key);
+      added.forEach(
+          (name, value) -> {
+            Metadata.Key<String> key = keyOf(name);
+            keyed.discardAll(key);
+            keyed.put(key, value);
+          });
       return keyed;
     }
   }

@@ -5,6 +5,7 @@ import dev.holdfire.agent.engine.model.SendOutcome;
 import dev.holdfire.agent.engine.send.Send;
 import dev.holdfire.agent.integration.Installed;
 import dev.holdfire.agent.integration.client.service.OperationNames;
+import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -22,8 +23,8 @@ public final class Rpc {
   private @Nullable Runnable heldHedge;
   private boolean isOver;
 
-  /** Returns the idempotency key to add, if any. */
-  public @Nullable String start(
+  /** Returns the headers to set. */
+  public Map<String, String> start(
       String authority, String fullName, boolean isDeclaredSafe, @Nullable String ownKey) {
     boolean isRead =
         isDeclaredSafe
@@ -40,7 +41,7 @@ public final class Rpc {
                 isRead ? SendNature.HARMLESS : SendNature.WRITE,
                 null);
     send = started;
-    return started == null ? null : started.derivedKey();
+    return started == null ? Map.of() : started.headers(ownKey);
   }
 
   public boolean hasKey() {
