@@ -61,16 +61,20 @@ record Assignment(String writtenKey, String writtenValue, String place) {
         .or(() -> toolSetting().map(ToolSetting::option));
   }
 
-  /** The name is all between {@code tool.} and the last dot, so it may have dots itself. */
+  /** The name is all between {@code tool.} and the option, so it may have dots itself. */
   Optional<ToolSetting> toolSetting() {
     String key = bareKey();
-    int lastDot = key.lastIndexOf('.');
-    if (!key().startsWith(ToolSetting.PREFIX) || lastDot <= ToolSetting.PREFIX.length()) {
-      return Optional.empty();
+    int start = ToolSetting.PREFIX.length();
+    if (key().startsWith(ToolSetting.PREFIX)) {
+      for (int dot = key.indexOf('.', start + 1); dot >= 0; dot = key.indexOf('.', dot + 1)) {
+        Optional<Setting<?>> option = named(key.substring(dot + 1), ToolSetting.OPTIONS);
+        if (option.isPresent()) {
+          String tool = Spelling.composed(key.substring(start, dot));
+          return Optional.of(new ToolSetting(tool, option.get(), this));
+        }
+      }
     }
-    String tool = key.substring(ToolSetting.PREFIX.length(), lastDot);
-    return named(key.substring(lastDot + 1), ToolSetting.OPTIONS)
-        .map(option -> new ToolSetting(Spelling.composed(tool), option, this));
+    return Optional.empty();
   }
 
   private static Optional<Setting<?>> named(String key, List<Setting<?>> settings) {

@@ -33,6 +33,7 @@ record Setting<T>(String key, String defaultText, Function<String, T> parser) {
       new Setting<>("capture-content", "false", oneOf(true, false));
   static final Setting<Duration> PROBE_SETTLE =
       new Setting<>("probe.settle", "10s", Durations::parse);
+  static final Setting<Duration> PROBE_EVERY = new Setting<>("probe.every", "off", Setting::period);
   static final Setting<LedgerLocation> LEDGER =
       new Setting<>("ledger", "memory", LedgerLocation::parse);
   static final Setting<Duration> LEASE = new Setting<>("lease", "30s", Setting::lease);
@@ -70,6 +71,7 @@ record Setting<T>(String key, String defaultText, Function<String, T> parser) {
           AFTER_WRITE,
           CAPTURE_CONTENT,
           PROBE_SETTLE,
+          PROBE_EVERY,
           LEDGER,
           LEASE,
           MEMORY,
@@ -147,6 +149,15 @@ record Setting<T>(String key, String defaultText, Function<String, T> parser) {
       throw new IllegalArgumentException("use 1s or more, such as 30s");
     }
     return lease;
+  }
+
+  /** Zero is never. */
+  private static Duration period(String text) {
+    try {
+      return text.isEmpty() || text.equalsIgnoreCase("off") ? Duration.ZERO : Durations.parse(text);
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(e.getMessage() + ", or use off", e);
+    }
   }
 
   private static Duration window(String text) {

@@ -19,6 +19,7 @@ public record Settings(
     AfterWrite afterWrite,
     boolean captureContent,
     Duration probeSettle,
+    Duration probeEvery,
     LedgerLocation ledger,
     Duration lease,
     long memory,
@@ -90,6 +91,7 @@ public record Settings(
         given.get(Setting.AFTER_WRITE),
         given.get(Setting.CAPTURE_CONTENT),
         given.get(Setting.PROBE_SETTLE),
+        given.get(Setting.PROBE_EVERY),
         given.get(Setting.LEDGER),
         given.get(Setting.LEASE),
         given.get(Setting.MEMORY),
@@ -137,6 +139,10 @@ public record Settings(
 
   /** The window for a call that is settled: {@code forever} is for unkeyed calls in doubt alone. */
   public Duration settledWindow() {
+    return settled(window);
+  }
+
+  public static Duration settled(Duration window) {
     return window.equals(Durations.FOREVER) ? DEFAULT_WINDOW : window;
   }
 }

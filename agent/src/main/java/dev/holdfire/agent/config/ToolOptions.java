@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The {@code holdfire.tool.<name>.*} settings of one tool. Null is "not set".
  *
- * @param key a parameter's name or index, as is each of {@code incidental}
+ * @param key paths in {@link PathSyntax}, as are {@code incidental} and {@code show}
  */
 public record ToolOptions(
     Settings.@Nullable Mode mode,
@@ -27,11 +27,16 @@ public record ToolOptions(
     @Nullable Integer repeatLimit,
     Settings.@Nullable EvidenceMode evidence,
     @Nullable List<String> metaKeys,
-    @Nullable String key,
+    @Nullable Duration window,
+    @Nullable Duration keyWindow,
+    @Nullable Duration probeSettle,
+    @Nullable Duration probeEvery,
+    @Nullable List<String> key,
+    List<String> show,
     List<String> incidental) {
 
   public static final ToolOptions NONE =
       new ToolOptions(
           null, null, null, null, null, Set.of(), null, null, null, null, null, null, null, null,
-          null, null, List.of());
+          null, null, null, null, null, null, List.of(), List.of());
 }

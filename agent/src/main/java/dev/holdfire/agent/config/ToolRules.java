@@ -108,7 +108,12 @@ public final class ToolRules {
         value(found, Setting.REPEAT_LIMIT),
         value(found, Setting.EVIDENCE),
         value(found, Setting.META_KEYS),
+        value(found, Setting.WINDOW),
+        value(found, Setting.KEY_WINDOW),
+        value(found, Setting.PROBE_SETTLE),
+        value(found, Setting.PROBE_EVERY),
         value(found, ToolSetting.KEY),
+        requireNonNullElse(value(found, ToolSetting.SHOW), List.of()),
         requireNonNullElse(value(found, ToolSetting.INCIDENTAL), List.of()));
   }
 

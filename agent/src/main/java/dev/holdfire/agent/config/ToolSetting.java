@@ -13,6 +13,7 @@ import java.util.regex.PatternSyntaxException;
  */
 record ToolSetting(String tool, Setting<?> option, Assignment assignment) {
   static final String PREFIX = "tool.";
+  private static final int MAX_SHOWN = 20;
 
   static final Setting<String> NAME = new Setting<>("name", "", ToolSetting::name);
   static final Setting<Boolean> IDEMPOTENT = flag("idempotent");
@@ -23,11 +24,12 @@ record ToolSetting(String tool, Setting<?> option, Assignment assignment) {
       new Setting<>("not-applied-when", "", ToolSetting::pattern);
   static final Setting<Boolean> TRANSACTIONAL = flag("transactional");
   static final Setting<String> PROBE = new Setting<>("probe", "", ToolSetting::methodName);
-  static final Setting<String> KEY = new Setting<>("key", "", ToolSetting::parameter);
+  static final Setting<List<String>> KEY = new Setting<>("key", "", ToolSetting::paths);
   static final Setting<List<String>> INCIDENTAL =
-      new Setting<>(
-          "incidental", "", text -> Setting.items(text).stream().map(p -> parameter(p)).toList());
+      new Setting<>("incidental", "", ToolSetting::paths);
+  static final Setting<List<String>> SHOW = new Setting<>("show", "", ToolSetting::shownPaths);
 
+  /** Where one ends in another, as key-window does in a variable's name, the longer is first. */
   static final List<Setting<?>> OPTIONS =
       List.of(
           Setting.MODE,
@@ -35,10 +37,14 @@ record ToolSetting(String tool, Setting<?> option, Assignment assignment) {
           IDEMPOTENT,
           MATCH_ARGUMENTS,
           DEDUPE,
+          Setting.KEY_WINDOW,
+          Setting.WINDOW,
           Setting.NOT_APPLIED_ON,
           NOT_APPLIED_WHEN,
           TRANSACTIONAL,
           PROBE,
+          Setting.PROBE_SETTLE,
+          Setting.PROBE_EVERY,
           Setting.MAX_ATTEMPTS,
           Setting.BUDGET,
           Setting.SCOPE_FROM,
@@ -46,6 +52,7 @@ record ToolSetting(String tool, Setting<?> option, Assignment assignment) {
           Setting.EVIDENCE,
           Setting.META_KEYS,
           KEY,
+          SHOW,
           INCIDENTAL);
 
   private static final String JAVA_NAME =
@@ -93,10 +100,17 @@ record ToolSetting(String tool, Setting<?> option, Assignment assignment) {
     return text;
   }
 
-  private static String parameter(String text) {
-    if (!text.isEmpty() && !text.matches("\\d{1,3}|" + JAVA_NAME)) {
-      throw new IllegalArgumentException("give a parameter's name, or its index from 0");
+  private static List<String> paths(String text) {
+    List<String> paths = Setting.items(text);
+    paths.forEach(PathSyntax::steps);
+    return paths;
+  }
+
+  private static List<String> shownPaths(String text) {
+    List<String> paths = paths(text);
+    if (paths.size() > MAX_SHOWN) {
+      throw new IllegalArgumentException("name at most " + MAX_SHOWN + " arguments");
     }
-    return text;
+    return paths;
   }
 }

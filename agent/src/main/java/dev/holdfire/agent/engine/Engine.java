@@ -71,7 +71,7 @@ public final class Engine {
     this.settlement =
         new Settlement(settings, clock, recording, pending, explanations, recent, failureCounts);
     this.transactions = new Transactions(journal, recording, settlement, explanations);
-    Probing probing = new Probing(settings, clock, verdicts, recent);
+    Probing probing = new Probing(clock, verdicts, recent);
     Admission admission =
         new Admission(
             settings, clock, telemetry, journal, recording, probing, pending, transactions);

@@ -30,6 +30,27 @@ public final class Preview {
     return preview.json.toString();
   }
 
+  /** For people: a plain value without quotes, and any other as JSON. It never throws. */
+  public static String asText(@Nullable Object value, int maxLength) {
+    String text;
+    try {
+      Shaped shaped = Shapes.resolve(value);
+      text =
+          !shaped.isNull()
+                  && shaped.shape() instanceof Leaf leaf
+                  && leaf.content().apply(shaped.value()) instanceof String plain
+              ? plain
+              : of(value);
+    } catch (RuntimeException changedMeanwhile) {
+      text = "<not shown>";
+    }
+    if (text.length() <= maxLength) {
+      return text;
+    }
+    int end = maxLength - 3;
+    return text.substring(0, Character.isLowSurrogate(text.charAt(end)) ? end - 1 : end) + "...";
+  }
+
   private void write(@Nullable Object value, int depth) {
     Shaped shaped = Shapes.resolve(value);
     if (shaped.isNull()) {

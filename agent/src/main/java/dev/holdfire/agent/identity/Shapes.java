@@ -78,6 +78,9 @@ final class Shapes {
   }
 
   static Shaped resolve(@Nullable Object value) {
+    if (value instanceof Pruned pruned) {
+      return pruned.shaped();
+    }
     while (value != null) {
       Shape shape = of(value.getClass());
       if (shape instanceof Choice choice) {

@@ -90,7 +90,7 @@ class ToolRulesTest {
         Settings.read("tool.a.B-c.budget=1s", system, environment).toolOptions("a.B-c");
 
     assertThat(options.budget()).isEqualTo(Duration.ofSeconds(1));
-    assertThat(options.key()).isEqualTo("orderId");
+    assertThat(options.key()).containsExactly("orderId");
     assertThat(options.incidental()).containsExactly("at", "3");
   }
 

@@ -105,8 +105,42 @@ class WindowTest {
   }
 
   @Test
+  void aToolsOwnWindowLeavesTheOthersAlone() {
+    bench = new Bench("tool.com.acme.pay.window=1h");
+    Tool pay = withSettingsOf("com.acme.pay").build();
+    bench.call(pay, FAILS);
+    bench.call(write, FAILS);
+    bench.clock.advance(Duration.ofMinutes(59));
+
+    assertThat(bench.call(write, SUCCEEDS)).isEqualTo(RUN_NEW);
+    assertThat(bench.call(pay, SUCCEEDS)).isEqualTo(REFUSE_IN_DOUBT);
+    bench.clock.advance(Duration.ofMinutes(2));
+    assertThat(bench.call(pay, SUCCEEDS)).isEqualTo(RUN_NEW);
+  }
+
+  @Test
+  void aToolsOwnKeyWindowAndSettleDelayCount() {
+    bench = new Bench("tool.pay.key-window=1m,tool.ship.probe.settle=0s");
+    Tool pay = withSettingsOf("pay").keyParameter(0).build();
+    Tool ship = withSettingsOf("ship").withProbe().build();
+    bench.probeAnswer = ProbeResult.notApplied();
+    bench.call(pay, FAILS, "k");
+    bench.call(ship, FAILS);
+
+    assertThat(bench.call(ship, SUCCEEDS)).isEqualTo(RUN_AGAIN);
+    assertThat(bench.call(pay, SUCCEEDS, "k")).isEqualTo(REFUSE_IN_DOUBT);
+    bench.clock.advance(Duration.ofSeconds(61));
+    assertThat(bench.call(pay, SUCCEEDS, "k")).isEqualTo(RUN_NEW);
+  }
+
+  private Tool.Builder withSettingsOf(String name) {
+    return bench.tool(MUTATING).name(name).with(bench.engine.settings().toolOptions(name));
+  }
+
+  @Test
   void foreverHoldsDoubtUntilItIsResolved() {
     bench = new Bench("window=forever");
+    write = bench.tool(MUTATING).build();
     call(FAILS);
     bench.clock.advance(Duration.ofDays(10_000));
 

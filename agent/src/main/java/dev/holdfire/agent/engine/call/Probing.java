@@ -2,7 +2,6 @@ package dev.holdfire.agent.engine.call;
 
 import dev.holdfire.Outcome;
 import dev.holdfire.ProbeResult;
-import dev.holdfire.agent.config.Settings;
 import dev.holdfire.agent.engine.frame.Frames;
 import dev.holdfire.agent.engine.journal.Verdicts;
 import dev.holdfire.agent.engine.model.Attempt;
@@ -26,13 +25,11 @@ public final class Probing {
   /** The repeat whose probe this thread is running. */
   private static final ThreadLocal<@Nullable Call> REPEAT = new ThreadLocal<>();
 
-  private final Settings settings;
   private final Clock clock;
   private final Verdicts verdicts;
   private final RecentObjects recent;
 
-  public Probing(Settings settings, Clock clock, Verdicts verdicts, RecentObjects recent) {
-    this.settings = settings;
+  public Probing(Clock clock, Verdicts verdicts, RecentObjects recent) {
     this.clock = clock;
     this.verdicts = verdicts;
     this.recent = recent;
@@ -54,7 +51,7 @@ public final class Probing {
   Held.@Nullable Box settle(Call repeat, Digest key, Entry inDoubt, Attempt last) {
     Ending ending = Objects.requireNonNull(inDoubt.ending());
     // The time is taken before the probe looks, because a slow request may land while it does.
-    boolean hasSettled = clock.now() - ending.at() >= settings.probeSettle().toNanos();
+    boolean hasSettled = clock.now() - ending.at() >= repeat.tool().probeSettle().toNanos();
     ProbeResult found = ask(repeat);
     if (found.outcome() == Outcome.APPLIED) {
       return verdicts.resolveAsApplied(key, inDoubt, found.value(), BY_PROBE)

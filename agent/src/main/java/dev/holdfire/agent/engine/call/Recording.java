@@ -24,14 +24,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts a call into the ledger's terms: its claim, and its ending. */
 public final class Recording {
-  private final Settings settings;
   private final Clock clock;
   private final Journal journal;
   private final EarlierCalls earlierCalls;
   private final boolean storesArguments;
 
   public Recording(Settings settings, Clock clock, Journal journal) {
-    this.settings = settings;
     this.clock = clock;
     this.journal = journal;
     this.earlierCalls = new EarlierCalls(journal, clock);
@@ -149,7 +147,7 @@ public final class Recording {
             call.tool().name(),
             call.identity().boundArguments(),
             call.firstSpan(),
-            Decisions.windows(settings, call.tool(), call.hasKey(), call.runs()),
+            Decisions.windows(call.tool(), call.hasKey(), call.runs()),
             places.isEmpty() ? List.of() : places.stream().map(Place::slot).toList(),
             storesArguments ? preview(call) : null,
             Users.makerOf(call.asker(), earlier),

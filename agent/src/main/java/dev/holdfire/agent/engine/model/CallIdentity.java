@@ -37,7 +37,7 @@ public record CallIdentity(
       @Nullable String key,
       @Nullable Object receiver,
       @Nullable Object[] arguments) {
-    @Nullable Object[] counted = tool.counted(arguments);
+    @Nullable Object[] counted = tool.counted(arguments, key != null);
     if (key != null) {
       return new CallIdentity(
           prefix(scope, tool, BY_KEY).followedBy(key), BARE.followedBy(counted), user);
@@ -71,10 +71,6 @@ public record CallIdentity(
   }
 
   /** Null and blank are no key. The application's {@code toString} is never called. */
-  public static @Nullable String callersKey(Tool tool, @Nullable Object[] arguments) {
-    return asText(tool.keyParameter() == Tool.NO_KEY ? null : arguments[tool.keyParameter()]);
-  }
-
   public static @Nullable String asText(@Nullable Object value) {
     Object key = value;
     if (key instanceof Optional<?> optional) {

@@ -5,9 +5,10 @@ import dev.holdfire.agent.config.Settings;
 import dev.holdfire.agent.config.ToolOptions;
 import dev.holdfire.agent.identity.FrameworkContexts;
 import java.time.Duration;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -19,9 +20,8 @@ import org.jspecify.annotations.Nullable;
  * @param id what calls must share to be repeats: the declared name, else the signature
  * @param signature implementing class, method and parameter types
  * @param enforced false in observe mode
- * @param keyParameter the index of the caller's key, or {@link #NO_KEY}
  * @param metaKeys the only keys of MCP's {@code _meta} that count, unless it is empty
- * @param incidental indexes of the parameters that are no part of a call's identity
+ * @param probeEvery how often its probe is asked in the background, or zero for never
  */
 public record Tool(
     String name,
@@ -29,21 +29,22 @@ public record Tool(
     String signature,
     Kind kind,
     boolean enforced,
-    int keyParameter,
-    Set<Integer> incidental,
+    NamedArguments named,
     boolean matchArguments,
     long dedupe,
+    Duration window,
+    Duration keyWindow,
     Set<String> notAppliedOn,
     boolean transactional,
     boolean hasProbe,
+    Duration probeSettle,
+    Duration probeEvery,
     int maxAttempts,
     long budget,
     ScopeFrom scopeFrom,
     int repeatLimit,
     Settings.EvidenceMode evidence,
     List<String> metaKeys) {
-
-  public static final int NO_KEY = -1;
 
   public enum Kind {
     MUTATING,
@@ -62,21 +63,20 @@ public record Tool(
     return kind != Kind.READ_ONLY;
   }
 
+  /** The caller's key, if the arguments hold one. It runs none of the application's code. */
+  public @Nullable String callersKey(@Nullable Object[] arguments) {
+    return named.callersKey(name, arguments);
+  }
+
+  /** The values that {@code show} names, by their paths as written, each as a short text. */
+  public Map<String, String> shown(@Nullable Object[] arguments) {
+    return named.shown(name, arguments);
+  }
+
   /** The arguments that identify a call. */
-  @Nullable Object[] counted(@Nullable Object[] given) {
-    @Nullable Object[] arguments =
-        metaKeys.isEmpty() ? given : FrameworkContexts.withMetaKeys(given, metaKeys);
-    if (keyParameter == NO_KEY && incidental.isEmpty()) {
-      return arguments;
-    }
-    @Nullable Object[] counted = new Object[arguments.length];
-    int count = 0;
-    for (int i = 0; i < arguments.length; i++) {
-      if (i != keyParameter && !incidental.contains(i)) {
-        counted[count++] = arguments[i];
-      }
-    }
-    return Arrays.copyOf(counted, count);
+  @Nullable Object[] counted(@Nullable Object[] given, boolean hasKey) {
+    return named.counted(
+        name, metaKeys.isEmpty() ? given : FrameworkContexts.withMetaKeys(given, metaKeys), hasKey);
   }
 
   /** Whether an annotation, a rule or a hint says that it writes. */
@@ -96,13 +96,18 @@ public record Tool(
   /** Starts from the defaults in the settings. */
   public static final class Builder {
     private final String signature;
-    private final Set<Integer> incidental = new HashSet<>();
+    private final List<ArgumentPath> incidental = new ArrayList<>();
     private final Set<String> notAppliedOn;
     private Kind kind;
     private Settings.Mode mode;
     private String name;
     private String id;
-    private int keyParameter = NO_KEY;
+    private List<ArgumentPath> key = List.of();
+    private List<ArgumentPath> show = List.of();
+    private Duration window;
+    private Duration keyWindow;
+    private Duration probeSettle;
+    private Duration probeEvery;
     private boolean matchArguments = true;
     private Duration dedupe = Duration.ZERO;
     private boolean transactional;
@@ -121,6 +126,10 @@ public record Tool(
       this.name = methodName;
       this.id = "method " + signature;
       this.notAppliedOn = new HashSet<>(settings.notAppliedOn());
+      this.window = settings.window();
+      this.keyWindow = settings.keyWindow();
+      this.probeSettle = settings.probeSettle();
+      this.probeEvery = settings.probeEvery();
       this.maxAttempts = settings.maxAttempts();
       this.budget = settings.budget();
       this.scopeFrom = settings.scopeFrom();
@@ -134,8 +143,13 @@ public record Tool(
       this(settings, kind, name, tool.signature);
       this.mode = tool.enforced ? Settings.Mode.ENFORCE : Settings.Mode.OBSERVE;
       this.id = tool.id;
-      this.keyParameter = tool.keyParameter;
-      this.incidental.addAll(tool.incidental);
+      this.key = tool.named.key();
+      this.incidental.addAll(tool.named.incidental());
+      this.show = tool.named.show();
+      this.window = tool.window;
+      this.keyWindow = tool.keyWindow;
+      this.probeSettle = tool.probeSettle;
+      this.probeEvery = tool.probeEvery;
       this.matchArguments = tool.matchArguments;
       this.dedupe = Duration.ofNanos(tool.dedupe);
       this.notAppliedOn.addAll(tool.notAppliedOn);
@@ -160,7 +174,7 @@ public record Tool(
       return this;
     }
 
-    /** Applies all but the key, the incidental parameters and the probe, which need the method. */
+    /** Applies all but the paths into arguments and the probe, which need the method. */
     public Builder with(ToolOptions options) {
       if (options.name() != null) {
         name(options.name());
@@ -172,6 +186,10 @@ public record Tool(
       mode = Objects.requireNonNullElse(options.mode(), mode);
       matchArguments = Objects.requireNonNullElse(options.matchArguments(), matchArguments);
       dedupe = Objects.requireNonNullElse(options.dedupe(), dedupe);
+      window = Objects.requireNonNullElse(options.window(), window);
+      keyWindow = Objects.requireNonNullElse(options.keyWindow(), keyWindow);
+      probeSettle = Objects.requireNonNullElse(options.probeSettle(), probeSettle);
+      probeEvery = Objects.requireNonNullElse(options.probeEvery(), probeEvery);
       notAppliedOn.addAll(options.notAppliedOn());
       transactional = Objects.requireNonNullElse(options.transactional(), transactional);
       maxAttempts = Objects.requireNonNullElse(options.maxAttempts(), maxAttempts);
@@ -190,12 +208,25 @@ public record Tool(
     }
 
     public Builder keyParameter(int index) {
-      keyParameter = index;
+      return key(List.of(ArgumentPath.whole(index)));
+    }
+
+    public Builder key(List<ArgumentPath> parts) {
+      key = parts;
+      return this;
+    }
+
+    public Builder show(List<ArgumentPath> paths) {
+      show = paths;
       return this;
     }
 
     public Builder incidental(int index) {
-      incidental.add(index);
+      return incidental(ArgumentPath.whole(index));
+    }
+
+    public Builder incidental(ArgumentPath path) {
+      incidental.add(path);
       return this;
     }
 
@@ -241,13 +272,16 @@ public record Tool(
           signature,
           kind,
           mode == Settings.Mode.ENFORCE,
-          keyParameter,
-          Set.copyOf(incidental),
+          new NamedArguments(key, List.copyOf(incidental), show),
           matchArguments,
           dedupe.toNanos(),
+          window,
+          keyWindow,
           Set.copyOf(notAppliedOn),
           transactional,
           hasProbe,
+          probeSettle,
+          probeEvery,
           maxAttempts,
           budget.toNanos(),
           scopeFrom,

@@ -98,19 +98,18 @@ public final class Decisions {
    * For how long a call's entry counts. An unkeyed success in a request needs no longer window,
    * because its receipts remember it.
    */
-  public static Origin.Windows windows(
-      Settings settings, Tool tool, boolean hasKey, List<RequestRun> runs) {
+  public static Origin.Windows windows(Tool tool, boolean hasKey, List<RequestRun> runs) {
     long longest = tool.dedupe();
     for (int i = 0; i < runs.size(); i++) {
       longest = Math.max(longest, runs.get(i).keep());
     }
     if (hasKey) {
-      long window = Math.max(settings.keyWindow().toNanos(), longest);
+      long window = Math.max(tool.keyWindow().toNanos(), longest);
       return new Origin.Windows(window, window, window);
     }
     return new Origin.Windows(
-        Math.max(settings.window().toNanos(), longest),
-        Math.max(settings.settledWindow().toNanos(), tool.dedupe()),
+        Math.max(tool.window().toNanos(), longest),
+        Math.max(Settings.settled(tool.window()).toNanos(), tool.dedupe()),
         tool.dedupe());
   }
 }

@@ -1,6 +1,5 @@
 package dev.holdfire.agent.engine.tool;
 
-import dev.holdfire.agent.engine.model.CallIdentity;
 import dev.holdfire.agent.engine.model.Tool;
 import dev.holdfire.agent.heap.Held;
 import dev.holdfire.agent.heap.RecentObjects;
@@ -39,7 +38,7 @@ public final class CallInputs {
 
   /** Takes the key from the arguments. That may need a digest, and so may fail. */
   public void readKey(Tool tool) {
-    callersKey = CallIdentity.callersKey(tool, arguments);
+    callersKey = tool.callersKey(arguments);
   }
 
   public @Nullable String callersKey() {

@@ -33,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class NamedTool implements ToolMethod {
   static final int KEY_PARAMETER = 0;
+  static final int JSON_PARAMETER = 1;
   private static final Pattern SEPARATORS = Pattern.compile("[^\\p{L}\\p{N}]+");
 
   /** Handlers that have proved to be only the way to another tool, and its name. */
@@ -185,15 +186,11 @@ public final class NamedTool implements ToolMethod {
 
   /** The key, the arguments and the context, in the order that its {@link Tool} describes. */
   public @Nullable Object[] arguments(@Nullable Object json, @Nullable Object context) {
-    Object value = Json.valueOf(json);
-    Object key = null;
-    if (value instanceof Map<?, ?> members) {
-      key = members.remove(options.key());
-      options.incidental().forEach(members::remove);
-    }
-    return new @Nullable Object[] {
-      key, value, FrameworkContexts.whatCounts(context, tool.metaKeys())
+    @Nullable Object[] arguments = {
+      null, Json.valueOf(json), FrameworkContexts.whatCounts(context, tool.metaKeys())
     };
+    arguments[KEY_PARAMETER] = tool.callersKey(arguments);
+    return arguments;
   }
 
   /** Says, before {@link #exit}, that the result is an error, such as MCP's {@code isError}. */

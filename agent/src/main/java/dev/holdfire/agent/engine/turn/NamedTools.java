@@ -3,8 +3,10 @@ package dev.holdfire.agent.engine.turn;
 import dev.holdfire.agent.config.Rule;
 import dev.holdfire.agent.config.Settings;
 import dev.holdfire.agent.config.ToolOptions;
+import dev.holdfire.agent.engine.model.ArgumentPath;
 import dev.holdfire.agent.engine.model.Tool;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Merges rules, options and hints for a name that is known only when a framework calls it. */
 final class NamedTools {
@@ -27,7 +29,16 @@ final class NamedTools {
     if (isUnclassified && settings.unclassified() == Settings.Unclassified.OBSERVE) {
       tool.mode(Settings.Mode.OBSERVE);
     }
-    return tool.keyParameter(NamedTool.KEY_PARAMETER).with(options).build();
+    // The key counts where it stands in the JSON. Its copy in front is for people.
+    tool.incidental(NamedTool.KEY_PARAMETER);
+    inJson(options.incidental()).forEach(tool::incidental);
+    return tool.key(inJson(options.key())).show(inJson(options.show())).with(options).build();
+  }
+
+  private static List<ArgumentPath> inJson(@Nullable List<String> paths) {
+    return paths == null || paths.isEmpty()
+        ? List.of()
+        : paths.stream().map(path -> ArgumentPath.inJson(path, NamedTool.JSON_PARAMETER)).toList();
   }
 
   static ToolOptions options(Settings settings, List<String> names) {

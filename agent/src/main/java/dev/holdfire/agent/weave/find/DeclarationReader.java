@@ -5,16 +5,18 @@ import static java.util.Objects.requireNonNullElse;
 import dev.holdfire.IdempotencyKey;
 import dev.holdfire.Incidental;
 import dev.holdfire.agent.config.Durations;
+import dev.holdfire.agent.config.PathSyntax;
 import dev.holdfire.agent.config.Settings;
 import dev.holdfire.agent.config.ToolOptions;
+import dev.holdfire.agent.engine.model.ArgumentPath;
 import dev.holdfire.agent.engine.model.Tool;
 import dev.holdfire.agent.log.Log;
 import dev.holdfire.agent.weave.find.Hierarchy.Member;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import net.bytebuddy.description.annotation.AnnotationDescription;
 import net.bytebuddy.description.type.TypeDescription;
@@ -63,6 +65,7 @@ final class DeclarationReader {
     }
     readKey(tool);
     readIncidental(tool);
+    tool.show(paths("show", options.show()));
     String probe = null;
     if (classification.kind() == Tool.Kind.READ_ONLY) {
       readCap(tool);
@@ -80,9 +83,14 @@ final class DeclarationReader {
   }
 
   private void readKey(Tool.Builder tool) {
-    String key = options.key();
-    if (key != null && (key.isEmpty() || useParameter("key", key, tool::keyParameter))) {
-      return;
+    List<String> written = options.key();
+    if (written != null) {
+      List<ArgumentPath> parts = paths("key", written);
+      // Only some of its parts would make one key of different calls.
+      if (parts.size() == written.size()) {
+        tool.key(parts);
+        return;
+      }
     }
     List<Integer> keys = parametersWith(Set.of(IdempotencyKey.class.getName()));
     if (keys.size() == 1) {
@@ -94,19 +102,24 @@ final class DeclarationReader {
 
   private void readIncidental(Tool.Builder tool) {
     parametersWith(INCIDENTAL).forEach(tool::incidental);
-    options.incidental().forEach(written -> useParameter("incidental", written, tool::incidental));
+    paths("incidental", options.incidental()).forEach(tool::incidental);
   }
 
-  private boolean useParameter(String option, String nameOrIndex, IntConsumer use) {
-    int index = parameterNames.indexOf(nameOrIndex, hierarchy.family(member));
-    if (index == ParameterNames.NOT_FOUND) {
-      complain(
-          "the setting " + option + "=" + nameOrIndex + " names no parameter",
-          "give an index from 0, or a name in a class compiled with -parameters or -g");
-      return false;
+  /** Those that begin with a parameter. */
+  private List<ArgumentPath> paths(String option, List<String> written) {
+    List<ArgumentPath> paths = new ArrayList<>();
+    for (String path : written) {
+      List<String> steps = PathSyntax.steps(path);
+      int index = parameterNames.indexOf(steps.get(0), hierarchy.family(member));
+      if (index == ParameterNames.NOT_FOUND) {
+        complain(
+            "the setting " + option + "=" + path + " names no parameter",
+            "give an index from 0, or a name in a class compiled with -parameters or -g");
+      } else {
+        paths.add(new ArgumentPath(path, index, steps.subList(1, steps.size())));
+      }
     }
-    use.accept(index);
-    return true;
+    return List.copyOf(paths);
   }
 
   private List<Integer> parametersWith(Set<String> annotations) {

@@ -22,7 +22,7 @@ final class ParameterNames {
 
   /** An override may rename a parameter, so the name in any of the family will do. */
   int indexOf(String nameOrIndex, List<Member> family) {
-    if (nameOrIndex.matches("\\d+")) {
+    if (nameOrIndex.matches("\\d{1,3}")) {
       int index = Integer.parseInt(nameOrIndex);
       return index < family.get(0).parameters().size() ? index : NOT_FOUND;
     }
