@@ -86,6 +86,15 @@ public interface Ledger {
   /** Invocations that have ended in doubt and are still held. Running ones do not count. */
   long countInDoubt();
 
+  /**
+   * The tools that have calls in doubt, by name. It never waits for a store: a shared ledger gives
+   * what it counted in the background, up to five seconds ago or before an outage.
+   */
+  Map<String, Doubts> doubtsByTool();
+
+  /** False while writes are refused because the store is away, or full. It never waits. */
+  boolean isAvailable();
+
   /** How many holds this process has seen expire in doubt since it started. */
   long countExpiredInDoubt();
 

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 /** What every ledger must keep of a call's user, and show to an operator. */
 public abstract class LedgerConformance {
@@ -143,6 +144,25 @@ public abstract class LedgerConformance {
     assertThat(ledger().records().resolutions(lost))
         .extracting("tool", "outcome", "by", "reason")
         .containsExactly(tuple("pay", APPLIED, "on-call", "it is there"));
+  }
+
+  @Test
+  @Timeout(60)
+  void doubtsAreCountedByToolWithTheAgeOfTheOldest() throws InterruptedException {
+    Entry old = claim(own, origin(0, List.of()));
+    ledger().end(own, old, Ending.of(UNKNOWN, clock.now() - HOUR / 2, Held.NOTHING), null);
+    claim(Digest.of("running"), origin(0, List.of()));
+    claim(shared, origin(0, List.of()));
+    end(shared, UNKNOWN);
+
+    while (ledger().doubtsByTool().values().stream().mapToLong(Doubts::count).sum() < 2) {
+      Thread.sleep(20);
+    }
+
+    assertThat(ledger().doubtsByTool()).containsOnlyKeys("pay");
+    assertThat(ledger().doubtsByTool().get("pay").count()).isEqualTo(2);
+    assertThat(ledger().doubtsByTool().get("pay").oldest().toMinutes()).isBetween(30L, 31L);
+    assertThat(ledger().isAvailable()).isTrue();
   }
 
   private List<UUID> listed(Set<State> states, String tool, int limit) {

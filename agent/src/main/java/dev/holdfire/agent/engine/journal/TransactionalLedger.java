@@ -3,6 +3,7 @@ package dev.holdfire.agent.engine.journal;
 import dev.holdfire.Outcome;
 import dev.holdfire.agent.heap.Held;
 import dev.holdfire.agent.identity.Digest;
+import dev.holdfire.agent.ledger.Doubts;
 import dev.holdfire.agent.ledger.Ending;
 import dev.holdfire.agent.ledger.Entry;
 import dev.holdfire.agent.ledger.Ledger;
@@ -97,6 +98,16 @@ final class TransactionalLedger implements Ledger {
   @Override
   public long countInDoubt() {
     return store.countInDoubt();
+  }
+
+  @Override
+  public Map<String, Doubts> doubtsByTool() {
+    return store.doubtsByTool();
+  }
+
+  @Override
+  public boolean isAvailable() {
+    return store.isAvailable();
   }
 
   @Override

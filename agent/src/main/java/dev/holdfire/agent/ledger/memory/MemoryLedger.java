@@ -3,13 +3,16 @@ package dev.holdfire.agent.ledger.memory;
 import dev.holdfire.agent.heap.Budget;
 import dev.holdfire.agent.identity.Digest;
 import dev.holdfire.agent.ledger.Clock;
+import dev.holdfire.agent.ledger.Doubts;
 import dev.holdfire.agent.ledger.Ending;
 import dev.holdfire.agent.ledger.Entry;
 import dev.holdfire.agent.ledger.Ledger;
 import dev.holdfire.agent.ledger.Origin.Slot;
 import dev.holdfire.agent.ledger.Records;
 import dev.holdfire.agent.ledger.Verdict;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -110,6 +113,20 @@ public final class MemoryLedger implements Ledger {
   @Override
   public long countInDoubt() {
     return Stream.of(stripes).mapToLong(Stripe::countInDoubt).sum();
+  }
+
+  @Override
+  public Map<String, Doubts> doubtsByTool() {
+    Map<String, Doubts> byTool = new HashMap<>();
+    for (Stripe stripe : stripes) {
+      stripe.addDoubtsTo(byTool);
+    }
+    return byTool;
+  }
+
+  @Override
+  public boolean isAvailable() {
+    return Stream.of(stripes).allMatch(Stripe::hasRoomForEveryTool);
   }
 
   @Override

@@ -3,11 +3,13 @@ package dev.holdfire.agent.ledger.memory;
 import dev.holdfire.agent.heap.Budget;
 import dev.holdfire.agent.identity.Digest;
 import dev.holdfire.agent.ledger.Clock;
+import dev.holdfire.agent.ledger.Doubts;
 import dev.holdfire.agent.ledger.Ending;
 import dev.holdfire.agent.ledger.Entry;
 import dev.holdfire.agent.ledger.LedgerException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -125,6 +127,14 @@ final class Stripe {
 
   synchronized long countInDoubt() {
     return rows.countInDoubt(clock.now());
+  }
+
+  synchronized void addDoubtsTo(Map<String, Doubts> byTool) {
+    rows.addDoubtsTo(byTool, clock.now());
+  }
+
+  synchronized boolean hasRoomForEveryTool() {
+    return rows.hasRoomForEveryTool(capacity);
   }
 
   synchronized void dropExpired() {

@@ -1,7 +1,10 @@
 package dev.holdfire.agent.ledger.memory;
 
 import dev.holdfire.agent.identity.Digest;
+import dev.holdfire.agent.ledger.Doubts;
+import dev.holdfire.agent.ledger.Ending;
 import dev.holdfire.agent.ledger.Entry;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -71,6 +74,19 @@ final class WholeEntries {
 
   long countInDoubt(long now) {
     return inDoubt.values().stream().filter(row -> now < row.entry().expiresAt()).count();
+  }
+
+  void addDoubtsTo(Map<String, Doubts> byTool, long now) {
+    for (Row row : inDoubt.values()) {
+      Ending ending = row.entry().ending();
+      if (ending != null && now < row.entry().expiresAt()) {
+        byTool.merge(row.tool(), new Doubts(1, Duration.ofNanos(now - ending.at())), Doubts::and);
+      }
+    }
+  }
+
+  boolean hasRoomForEveryTool(long capacity) {
+    return unsettledBytesByTool.keySet().stream().allMatch(tool -> hasRoom(tool, capacity));
   }
 
   List<Row> expired(long now) {

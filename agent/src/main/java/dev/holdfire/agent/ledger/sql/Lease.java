@@ -156,6 +156,11 @@ final class Lease {
     }
   }
 
+  /** Whether the latest renewal failed. */
+  boolean hasFailed() {
+    return hasFailed;
+  }
+
   boolean isHeld() {
     Renewal renewal = last;
     return renewal != null

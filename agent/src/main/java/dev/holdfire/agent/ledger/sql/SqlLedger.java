@@ -5,6 +5,7 @@ import dev.holdfire.agent.config.LedgerLocation;
 import dev.holdfire.agent.heap.Held;
 import dev.holdfire.agent.identity.Digest;
 import dev.holdfire.agent.ledger.Clock;
+import dev.holdfire.agent.ledger.Doubts;
 import dev.holdfire.agent.ledger.Ending;
 import dev.holdfire.agent.ledger.Entry;
 import dev.holdfire.agent.ledger.Host;
@@ -45,7 +46,7 @@ public final class SqlLedger implements Ledger {
       "INSERT INTO holdfire_resolutions"
           + " (id, tool, attempts, outcome, resolved_at, resolved_by, host, reason)"
           + " VALUES (?, ?, ?, ?, {now}, ?, ?, ?)";
-  private static final String UNSETTLED =
+  static final String UNSETTLED =
       " FROM holdfire_calls WHERE "
           + Schema.UNSETTLED
           + " AND (expires_at IS NULL OR expires_at > {now})";
@@ -66,6 +67,7 @@ public final class SqlLedger implements Ledger {
   private final Lease lease;
   private final Rows rows;
   private final Sweeper sweeper;
+  private final Census census;
   private final LocalQuotes quotes;
 
   /** Null for the command line, which owns no call and so needs no lease. */
@@ -92,8 +94,9 @@ public final class SqlLedger implements Ledger {
     }
     this.rows = new Rows(clock, lease.owner);
     this.sweeper = new Sweeper(database, lease, crashed);
+    this.census = new Census(database, clock);
     this.quotes = new LocalQuotes(memory, clock);
-    this.upkeep = isOperator ? null : new Upkeep(database, lease, sweeper);
+    this.upkeep = isOperator ? null : new Upkeep(database, lease, sweeper, census);
   }
 
   /** Connects at the first call or the first {@link #prune}, and never during start-up. */
@@ -225,6 +228,16 @@ public final class SqlLedger implements Ledger {
   public long countInDoubt() {
     String count = "SELECT count(*)" + UNSETTLED + " AND owner IS NULL";
     return database.read(session -> session.number(count));
+  }
+
+  @Override
+  public Map<String, Doubts> doubtsByTool() {
+    return census.byTool();
+  }
+
+  @Override
+  public boolean isAvailable() {
+    return !lease.hasFailed();
   }
 
   @Override

@@ -15,15 +15,17 @@ final class Upkeep {
   private final Database database;
   private final Lease lease;
   private final Sweeper sweeper;
+  private final Census census;
   private final Duration betweenSweeps;
   private final AtomicBoolean isStarted = new AtomicBoolean();
   private final List<Thread> threads = new CopyOnWriteArrayList<>();
   private volatile boolean isStopped;
 
-  Upkeep(Database database, Lease lease, Sweeper sweeper) {
+  Upkeep(Database database, Lease lease, Sweeper sweeper, Census census) {
     this.database = database;
     this.lease = lease;
     this.sweeper = sweeper;
+    this.census = census;
     this.betweenSweeps = lease.betweenRenewals();
   }
 
@@ -64,6 +66,7 @@ final class Upkeep {
       if (lease.isHeld()) {
         database.tend();
         sweeper.endCrashed();
+        census.take();
         return sweeper.dropExpired(betweenSweeps, true) ? betweenSweeps : Duration.ZERO;
       }
     } catch (LedgerException fault) {

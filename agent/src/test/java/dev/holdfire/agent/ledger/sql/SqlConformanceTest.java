@@ -33,7 +33,7 @@ class SqlConformanceTest extends LedgerConformance {
   void create(@TempDir Path folder) {
     LedgerLocation location = LedgerLocation.parse("sqlite:" + folder.resolve("ledger.db"));
     database = Database.at(location, true);
-    ledger = SqlLedger.forAgent(location, Duration.ofSeconds(30), 1_000_000, clock);
+    ledger = SqlLedger.forAgent(location, Duration.ofSeconds(6), 1_000_000, clock);
   }
 
   @AfterEach
