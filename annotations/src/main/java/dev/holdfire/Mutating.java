@@ -50,7 +50,8 @@ public @interface Mutating {
 
   /**
    * For how long after a success an identical call gets that result instead of running: {@code
-   * 500ms}, {@code 30s}, {@code 10m}, {@code 24h}, {@code 7d} or ISO-8601. Empty means never.
+   * 500ms}, {@code 30s}, {@code 10m}, {@code 24h}, {@code 7d} or ISO-8601. With {@code turn} it
+   * gets that result within the same turn of an agent. Empty means never.
    */
   String dedupe() default "";
 

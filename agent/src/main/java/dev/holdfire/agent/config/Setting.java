@@ -43,6 +43,9 @@ record Setting<T>(String key, String defaultText, Function<String, T> parser) {
       new Setting<>("unclassified", "cautious", oneOf(Settings.Unclassified.values()));
   static final Setting<Settings.OnDoubt> ON_DOUBT =
       new Setting<>("on-doubt", "tool", oneOf(Settings.OnDoubt.values()));
+  static final Setting<Settings.OnMismatch> ON_MISMATCH =
+      new Setting<>("on-mismatch", "auto", oneOf(Settings.OnMismatch.values()));
+  static final Setting<Duration> WAIT = new Setting<>("wait", "0s", Durations::parse);
   static final Setting<UrlPatterns> READ_ONLY_URLS =
       new Setting<>("read-only-urls", "", UrlPatterns::parse);
   static final Setting<ScopeFrom> SCOPE_FROM = new Setting<>("scope-from", "", ScopeFrom::parse);
@@ -77,6 +80,8 @@ record Setting<T>(String key, String defaultText, Function<String, T> parser) {
           MEMORY,
           UNCLASSIFIED,
           ON_DOUBT,
+          ON_MISMATCH,
+          WAIT,
           READ_ONLY_URLS,
           SCOPE_FROM,
           REPEAT_LIMIT,

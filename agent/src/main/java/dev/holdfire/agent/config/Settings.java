@@ -25,6 +25,8 @@ public record Settings(
     long memory,
     Unclassified unclassified,
     OnDoubt onDoubt,
+    OnMismatch onMismatch,
+    Duration waitLimit,
     UrlPatterns readOnlyUrls,
     ScopeFrom scopeFrom,
     int repeatLimit,
@@ -56,6 +58,14 @@ public record Settings(
     CALL,
     TOOL,
     TURN
+  }
+
+  /** What becomes of a write that may be an earlier run's call in other words. */
+  public enum OnMismatch {
+    /** It depends on who asks, and on how the earlier run ended. */
+    AUTO,
+    REFUSE,
+    RUN
   }
 
   /** When a write that throws, and has left no trace, counts as not applied. */
@@ -97,6 +107,8 @@ public record Settings(
         given.get(Setting.MEMORY),
         given.get(Setting.UNCLASSIFIED),
         given.get(Setting.ON_DOUBT),
+        given.get(Setting.ON_MISMATCH),
+        given.get(Setting.WAIT),
         given.get(Setting.READ_ONLY_URLS),
         given.get(Setting.SCOPE_FROM),
         given.get(Setting.REPEAT_LIMIT),

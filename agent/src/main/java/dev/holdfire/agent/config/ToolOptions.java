@@ -16,7 +16,9 @@ public record ToolOptions(
     @Nullable String name,
     @Nullable Boolean idempotent,
     @Nullable Boolean matchArguments,
-    @Nullable Duration dedupe,
+    @Nullable Dedupe dedupe,
+    Settings.@Nullable OnMismatch onMismatch,
+    @Nullable Duration waitLimit,
     Set<String> notAppliedOn,
     @Nullable Pattern notAppliedWhen,
     @Nullable Boolean transactional,
@@ -37,6 +39,6 @@ public record ToolOptions(
 
   public static final ToolOptions NONE =
       new ToolOptions(
-          null, null, null, null, null, Set.of(), null, null, null, null, null, null, null, null,
-          null, null, null, null, null, null, List.of(), List.of());
+          null, null, null, null, null, null, null, Set.of(), null, null, null, null, null, null,
+          null, null, null, null, null, null, null, null, List.of(), List.of());
 }

@@ -97,6 +97,8 @@ public final class ToolRules {
         value(found, ToolSetting.IDEMPOTENT),
         value(found, ToolSetting.MATCH_ARGUMENTS),
         value(found, ToolSetting.DEDUPE),
+        value(found, Setting.ON_MISMATCH),
+        value(found, Setting.WAIT),
         requireNonNullElse(value(found, Setting.NOT_APPLIED_ON), Set.of()),
         requireNonNullElse(value(found, ToolSetting.NOT_APPLIED_WHEN), Optional.<Pattern>empty())
             .orElse(null),

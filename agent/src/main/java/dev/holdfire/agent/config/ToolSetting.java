@@ -1,6 +1,5 @@
 package dev.holdfire.agent.config;
 
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -18,8 +17,8 @@ record ToolSetting(String tool, Setting<?> option, Assignment assignment) {
   static final Setting<String> NAME = new Setting<>("name", "", ToolSetting::name);
   static final Setting<Boolean> IDEMPOTENT = flag("idempotent");
   static final Setting<Boolean> MATCH_ARGUMENTS = flag("match-arguments");
-  static final Setting<Duration> DEDUPE =
-      new Setting<>("dedupe", "", text -> text.isEmpty() ? Duration.ZERO : Durations.parse(text));
+  static final Setting<Dedupe> DEDUPE =
+      new Setting<>("dedupe", "", text -> Dedupe.parse(text, Durations::parse));
   static final Setting<Optional<Pattern>> NOT_APPLIED_WHEN =
       new Setting<>("not-applied-when", "", ToolSetting::pattern);
   static final Setting<Boolean> TRANSACTIONAL = flag("transactional");
@@ -39,6 +38,8 @@ record ToolSetting(String tool, Setting<?> option, Assignment assignment) {
           DEDUPE,
           Setting.KEY_WINDOW,
           Setting.WINDOW,
+          Setting.ON_MISMATCH,
+          Setting.WAIT,
           Setting.NOT_APPLIED_ON,
           NOT_APPLIED_WHEN,
           TRANSACTIONAL,

@@ -20,6 +20,7 @@ final class AttemptLog {
     boolean failed = error != null || outcome != Outcome.APPLIED;
     if (!failed
         && attempt.decision() == Decision.RUN_NEW
+        && attempt.differsFrom() == null
         && !(debug && attempt.repeatOf() != null)) {
       return;
     }
@@ -27,7 +28,7 @@ final class AttemptLog {
     String topic = attempt.tool().id() + event + attempt.decision();
     Supplier<String> line =
         () ->
-            "%s attempt %d %s%s:%s%s%s%s%s%s"
+            "%s attempt %d %s%s:%s%s%s%s%s%s%s"
                 .formatted(
                     attempt.tool().name(),
                     attempt.number(),
@@ -39,9 +40,10 @@ final class AttemptLog {
                         "error",
                         error == null || !attempt.runs() ? null : error.getClass().getName()),
                     field("repeat_of", attempt.repeatOf()),
+                    field("differs_from", attempt.differsFrom()),
                     field("would", Spans.would(attempt)),
                     field("reason", Spans.reason(attempt, conclusion)));
-    if (failed || Spans.would(attempt) != null) {
+    if (failed || Spans.would(attempt) != null || attempt.differsFrom() != null) {
       Log.warn(topic, line);
     } else {
       Log.info(topic, line);
@@ -77,6 +79,7 @@ final class AttemptLog {
       case REFUSE_IN_DOUBT -> " (an earlier call is in doubt)";
       case REFUSE_APPLIED -> " (already applied)";
       case REFUSE_KEY_REUSE -> " (its key is bound to other arguments)";
+      case REFUSE_MISMATCH -> " (an earlier run of its request made another call)";
       case REFUSE_AT_CAP -> " (at the cap)";
       case REFUSE_FORGOTTEN -> " (its request's earlier writes were forgotten)";
       case REFUSE_BAD_KEY -> " (the key of its request is not valid)";

@@ -25,6 +25,7 @@ final class Spans {
     span.set(Attribute.KIND, word(attempt.tool().kind()));
     span.set(Attribute.DECISION, decision(attempt));
     span.set(Attribute.REPEAT_OF, attempt.repeatOf());
+    span.set(Attribute.DIFFERS_FROM, attempt.differsFrom());
     span.set(Attribute.WOULD, would(attempt));
     span.set(Attribute.CALLER_INVOCATION_ID, attempt.callerId());
     Attempt.Asker asker = attempt.askedBy();

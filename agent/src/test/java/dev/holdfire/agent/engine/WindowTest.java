@@ -14,6 +14,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.holdfire.Outcome;
 import dev.holdfire.ProbeResult;
 import dev.holdfire.agent.CapturedLog;
+import dev.holdfire.agent.config.Dedupe;
 import dev.holdfire.agent.engine.model.Attempt;
 import dev.holdfire.agent.engine.model.BoundedMap;
 import dev.holdfire.agent.engine.model.Decision;
@@ -66,7 +67,7 @@ class WindowTest {
 
   @Test
   void dedupeReplaysForItsOwnDurationAndLengthensDoubt() {
-    write = bench.tool(MUTATING).dedupe(Duration.ofHours(1)).build();
+    write = bench.tool(MUTATING).dedupe(new Dedupe(Duration.ofHours(1), false)).build();
     call(SUCCEEDS);
     assertHolds(REPLAY, Duration.ofHours(1), () -> call(FAILS));
     assertHolds(REFUSE_IN_DOUBT, Duration.ofHours(1), () -> call(SUCCEEDS));
@@ -74,7 +75,7 @@ class WindowTest {
 
   @Test
   void aShortDedupeDoesNotShortenDoubt() {
-    write = bench.tool(MUTATING).dedupe(Duration.ofSeconds(5)).build();
+    write = bench.tool(MUTATING).dedupe(new Dedupe(Duration.ofSeconds(5), false)).build();
     call(SUCCEEDS);
     assertHolds(REPLAY, Duration.ofSeconds(5), () -> call(FAILS));
     assertHolds(REFUSE_IN_DOUBT, Duration.ofMinutes(10), () -> call(SUCCEEDS));

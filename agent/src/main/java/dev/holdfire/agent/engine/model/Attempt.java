@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param firstSpan of the invocation's first attempt
  * @param repeatOf an earlier identical success
+ * @param differsFrom a call of an earlier run of its request, which it may be in other words
  * @param callerId the invocation that another service says it sent the request for
  */
 public record Attempt(
@@ -20,7 +21,8 @@ public record Attempt(
     @Nullable SpanRef firstSpan,
     @Nullable UUID repeatOf,
     @Nullable Asker askedBy,
-    @Nullable String callerId) {
+    @Nullable String callerId,
+    @Nullable UUID differsFrom) {
 
   /** The model or MCP client that asked for it, as far as its framework tells. */
   public record Asker(@Nullable String callId, @Nullable String conversationId) {}
@@ -32,7 +34,7 @@ public record Attempt(
       Decision decision,
       @Nullable SpanRef firstSpan,
       @Nullable UUID repeatOf) {
-    this(tool, id, number, decision, firstSpan, repeatOf, null, null);
+    this(tool, id, number, decision, firstSpan, repeatOf, null, null, null);
   }
 
   public static Attempt first(Tool tool, UUID id, Decision decision) {
@@ -51,17 +53,23 @@ public record Attempt(
   }
 
   public Attempt withAsker(Asker asker) {
-    return new Attempt(tool, id, number, decision, firstSpan, repeatOf, asker, callerId);
+    return new Attempt(
+        tool, id, number, decision, firstSpan, repeatOf, asker, callerId, differsFrom);
   }
 
   public Attempt withCallerId(@Nullable String given) {
     return given == null
         ? this
-        : new Attempt(tool, id, number, decision, firstSpan, repeatOf, askedBy, given);
+        : new Attempt(tool, id, number, decision, firstSpan, repeatOf, askedBy, given, differsFrom);
   }
 
   public Attempt withDecision(Decision other) {
-    return new Attempt(tool, id, number, other, firstSpan, repeatOf, askedBy, callerId);
+    return new Attempt(
+        tool, id, number, other, firstSpan, repeatOf, askedBy, callerId, differsFrom);
+  }
+
+  public Attempt differingFrom(UUID earlier) {
+    return new Attempt(tool, id, number, decision, firstSpan, repeatOf, askedBy, callerId, earlier);
   }
 
   public Attempt next(Tool by, Decision next) {

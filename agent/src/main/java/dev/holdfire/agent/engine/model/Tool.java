@@ -1,5 +1,6 @@
 package dev.holdfire.agent.engine.model;
 
+import dev.holdfire.agent.config.Dedupe;
 import dev.holdfire.agent.config.ScopeFrom;
 import dev.holdfire.agent.config.Settings;
 import dev.holdfire.agent.config.ToolOptions;
@@ -32,6 +33,9 @@ public record Tool(
     NamedArguments named,
     boolean matchArguments,
     long dedupe,
+    boolean dedupesInTurn,
+    Settings.OnMismatch onMismatch,
+    long waitLimit,
     Duration window,
     Duration keyWindow,
     Set<String> notAppliedOn,
@@ -109,7 +113,9 @@ public record Tool(
     private Duration probeSettle;
     private Duration probeEvery;
     private boolean matchArguments = true;
-    private Duration dedupe = Duration.ZERO;
+    private Dedupe dedupe = Dedupe.NEVER;
+    private Settings.OnMismatch onMismatch;
+    private Duration waitLimit;
     private boolean transactional;
     private boolean hasProbe;
     private int maxAttempts;
@@ -132,6 +138,8 @@ public record Tool(
       this.probeEvery = settings.probeEvery();
       this.maxAttempts = settings.maxAttempts();
       this.budget = settings.budget();
+      this.onMismatch = settings.onMismatch();
+      this.waitLimit = settings.waitLimit();
       this.scopeFrom = settings.scopeFrom();
       this.repeatLimit = settings.repeatLimit();
       this.evidence = settings.evidence();
@@ -151,7 +159,9 @@ public record Tool(
       this.probeSettle = tool.probeSettle;
       this.probeEvery = tool.probeEvery;
       this.matchArguments = tool.matchArguments;
-      this.dedupe = Duration.ofNanos(tool.dedupe);
+      this.dedupe = new Dedupe(Duration.ofNanos(tool.dedupe), tool.dedupesInTurn);
+      this.onMismatch = tool.onMismatch;
+      this.waitLimit = Duration.ofNanos(tool.waitLimit);
       this.notAppliedOn.addAll(tool.notAppliedOn);
       this.transactional = tool.transactional;
       this.hasProbe = tool.hasProbe;
@@ -190,6 +200,8 @@ public record Tool(
       keyWindow = Objects.requireNonNullElse(options.keyWindow(), keyWindow);
       probeSettle = Objects.requireNonNullElse(options.probeSettle(), probeSettle);
       probeEvery = Objects.requireNonNullElse(options.probeEvery(), probeEvery);
+      onMismatch = Objects.requireNonNullElse(options.onMismatch(), onMismatch);
+      waitLimit = Objects.requireNonNullElse(options.waitLimit(), waitLimit);
       notAppliedOn.addAll(options.notAppliedOn());
       transactional = Objects.requireNonNullElse(options.transactional(), transactional);
       maxAttempts = Objects.requireNonNullElse(options.maxAttempts(), maxAttempts);
@@ -235,8 +247,8 @@ public record Tool(
       return this;
     }
 
-    public Builder dedupe(Duration duration) {
-      dedupe = duration;
+    public Builder dedupe(Dedupe when) {
+      dedupe = when;
       return this;
     }
 
@@ -274,7 +286,10 @@ public record Tool(
           mode == Settings.Mode.ENFORCE,
           new NamedArguments(key, List.copyOf(incidental), show),
           matchArguments,
-          dedupe.toNanos(),
+          dedupe.time().toNanos(),
+          dedupe.isWithinTurn(),
+          onMismatch,
+          waitLimit.toNanos(),
           window,
           keyWindow,
           Set.copyOf(notAppliedOn),

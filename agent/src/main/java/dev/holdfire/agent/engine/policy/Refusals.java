@@ -72,6 +72,7 @@ public final class Refusals {
       case REFUSE_APPLIED -> words.applied(Objects.requireNonNull(facts.earlier));
       case REFUSE_FORGOTTEN -> words.forgotten();
       case REFUSE_KEY_REUSE -> words.keyReuse();
+      case REFUSE_MISMATCH -> words.mismatch();
       case REFUSE_AT_CAP -> words.atCap(facts.count);
       case REFUSE_BAD_KEY -> words.badKey(facts.fault);
       case REFUSE_ABANDONED -> words.abandoned();
@@ -198,6 +199,13 @@ public final class Refusals {
             + (heldCall() != null
                 ? doubt() + " Do not repeat it, with any key or arguments." + CHECK
                 : " Send the first arguments to repeat that call, or a fresh key to make a new one."));
+  }
+
+  private Refusal mismatch() {
+    return refusal(
+        KeyReuseException.class,
+        null,
+        "was not run: an earlier run of this request called it with other arguments." + doubt());
   }
 
   private Refusal atCap(@Nullable FailureCount count) {

@@ -73,6 +73,14 @@ final class Problems {
               write
                   + " was not run: its key was already used with other arguments, and that earlier write may have happened.",
               id);
+      case REFUSE_MISMATCH ->
+          new Problem(
+              422,
+              "key_reuse",
+              "Key already used",
+              write
+                  + " was not run: an earlier request with this key made it with other arguments, and that may have happened.",
+              id);
       case REFUSE_BAD_KEY ->
           new Problem(
               400,

@@ -15,8 +15,9 @@ public enum Attribute {
   KIND("holdfire.tool.kind", false),
   DECISION("holdfire.decision", false),
   RETRY_SOURCE("holdfire.retry.source", false),
-  // A revised decision may lack these two, and no attribute can be taken off a span again.
+  // A revised decision may lack these three, and no attribute can be taken off a span again.
   REPEAT_OF("holdfire.repeat_of", true),
+  DIFFERS_FROM("holdfire.differs_from", true),
   WOULD("holdfire.would", true),
   OUTCOME("holdfire.outcome", true),
   OUTCOME_REASON("holdfire.outcome.reason", true),

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.holdfire.IdempotencyKey;
 import dev.holdfire.Incidental;
+import dev.holdfire.agent.config.Dedupe;
 import dev.holdfire.agent.config.Durations;
 import dev.holdfire.agent.config.PathSyntax;
 import dev.holdfire.agent.config.Settings;
@@ -12,7 +13,6 @@ import dev.holdfire.agent.engine.model.ArgumentPath;
 import dev.holdfire.agent.engine.model.Tool;
 import dev.holdfire.agent.log.Log;
 import dev.holdfire.agent.weave.find.Hierarchy.Member;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -138,7 +138,7 @@ final class DeclarationReader {
 
   private void readWrite(Tool.Builder tool) {
     tool.matchArguments(value("matchArguments", Boolean.class, true));
-    readDuration("dedupe", tool::dedupe);
+    readDuration("dedupe", text -> tool.dedupe(Dedupe.parse(text, Durations::parsePositive)));
     for (TypeDescription type :
         value("notAppliedOn", TypeDescription[].class, new TypeDescription[0])) {
       tool.notAppliedOn(type.getName());
@@ -177,14 +177,14 @@ final class DeclarationReader {
       complain(
           "maxAttempts=" + maxAttempts + " is negative", "use 1 or more, or 0 for the default");
     }
-    readDuration("budget", tool::budget);
+    readDuration("budget", text -> tool.budget(Durations.parsePositive(text)));
   }
 
-  private void readDuration(String option, Consumer<Duration> use) {
+  private void readDuration(String option, Consumer<String> use) {
     String text = value(option, String.class, "");
     try {
       if (!text.isBlank()) {
-        use.accept(Durations.parsePositive(text));
+        use.accept(text);
       }
     } catch (IllegalArgumentException fix) {
       complain(option + "=\"" + text + "\" is a bad duration", String.valueOf(fix.getMessage()));
