@@ -1,6 +1,7 @@
 package dev.holdfire.agent.ledger;
 
 import dev.holdfire.Outcome;
+import dev.holdfire.agent.heap.Held;
 import dev.holdfire.agent.identity.Digest;
 import dev.holdfire.agent.ledger.Origin.Slot;
 import java.util.LinkedHashMap;
@@ -79,8 +80,12 @@ public record Entry(
     }
     Map<Digest, Entry> receipts = new LinkedHashMap<>();
     for (Slot slot : origin.slots()) {
-      Slot place = byItsRun ? slot : new Slot(slot.key(), Slot.NO_RUN, slot.keep(), slot.request());
-      Ending copy = Ending.of(Outcome.APPLIED, ending.at(), ending.result().copy());
+      Slot place =
+          byItsRun
+              ? slot
+              : new Slot(slot.key(), Slot.NO_RUN, slot.keep(), slot.request(), slot.keeps());
+      Held result = slot.keeps() == Slot.Keeps.RESULT ? ending.result().copy() : Held.NOTHING;
+      Ending copy = Ending.of(Outcome.APPLIED, ending.at(), result);
       receipts.put(slot.key(), asReceipt(place, copy));
     }
     return receipts;
@@ -88,7 +93,8 @@ public record Entry(
 
   /** This success as one request remembers it. */
   public Entry asReceipt(Slot slot, @Nullable Ending success) {
-    Origin.Windows windows = new Origin.Windows(slot.keep(), slot.keep(), slot.keep());
+    long replay = slot.keeps() == Slot.Keeps.HINT ? 0 : slot.keep();
+    Origin.Windows windows = new Origin.Windows(slot.keep(), slot.keep(), replay);
     Origin kept =
         new Origin(id(), origin.tool(), null, origin.firstSpan(), windows, List.of(slot))
             .madeBy(origin.user(), null);

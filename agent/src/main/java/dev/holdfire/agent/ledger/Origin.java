@@ -83,8 +83,22 @@ public record Origin(
    * @param request a fingerprint of the request and the tool, by which a ledger that has to forget
    *     the receipt remembers that it did. A ledger that forgets nothing need not keep it
    */
-  public record Slot(Digest key, long run, long keep, long request) {
+  public record Slot(Digest key, long run, long keep, long request, Keeps keeps) {
     public static final long NO_RUN = 0;
+
+    /** What its receipt is for. A store need not keep this, since more does no harm. */
+    public enum Keeps {
+      /** A replay. */
+      RESULT,
+      /** A refusal, which needs no result. */
+      FACT,
+      /** A line in the log, so that a full ledger may forget it first. */
+      HINT
+    }
+
+    public Slot(Digest key, long run, long keep, long request) {
+      this(key, run, keep, request, Keeps.RESULT);
+    }
 
     public Slot(Digest key, long run, long keep) {
       this(key, run, keep, 0);

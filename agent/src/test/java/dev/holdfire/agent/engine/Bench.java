@@ -4,12 +4,15 @@ import dev.holdfire.HoldfireException;
 import dev.holdfire.ProbeResult;
 import dev.holdfire.agent.config.Settings;
 import dev.holdfire.agent.engine.call.Call;
+import dev.holdfire.agent.engine.frame.Frames;
 import dev.holdfire.agent.engine.model.Attempt;
 import dev.holdfire.agent.engine.model.Decision;
 import dev.holdfire.agent.engine.model.Stop;
 import dev.holdfire.agent.engine.model.Telemetry;
 import dev.holdfire.agent.engine.model.Tool;
 import dev.holdfire.agent.engine.tool.ToolMethod;
+import dev.holdfire.agent.engine.turn.ToolDispatch;
+import dev.holdfire.agent.engine.turn.Turn;
 import dev.holdfire.agent.heap.Budget;
 import dev.holdfire.agent.ledger.Ledger;
 import dev.holdfire.agent.ledger.TestClock;
@@ -17,6 +20,7 @@ import dev.holdfire.agent.ledger.memory.MemoryLedger;
 import java.io.UncheckedIOException;
 import java.net.SocketTimeoutException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -39,13 +43,14 @@ final class Bench implements Telemetry {
 
   final TestClock clock = new TestClock();
   final Budget budget = new Budget(16_000_000);
-  final List<Attempt> attempts = new ArrayList<>();
-  final List<String> duplicateSources = new ArrayList<>();
+  final List<Attempt> attempts = Collections.synchronizedList(new ArrayList<>());
+  final List<String> duplicateSources = Collections.synchronizedList(new ArrayList<>());
   final List<Stop> stops = new ArrayList<>();
   final Ledger ledger = new MemoryLedger(budget, clock);
   final Engine engine;
   ProbeResult probeAnswer = ProbeResult.unknown();
   RuntimeException lastError;
+  RuntimeException endOfTurn;
   Attempt lastStarted;
 
   Bench(String settings) {
@@ -85,6 +90,15 @@ final class Bench implements Telemetry {
       lastError = refusal;
     }
     return last().decision();
+  }
+
+  /** The same for a call that a model asks for. */
+  Decision ask(Turn.Response response, Tool tool, Supplier<Object> body, Object argument) {
+    ToolDispatch dispatch = response.dispatch(0, null, tool.name(), Map.of());
+    Decision decision = Frames.call(dispatch, () -> call(tool, body, argument));
+    dispatch.end();
+    endOfTurn = dispatch.endsTurnWith();
+    return decision;
   }
 
   Attempt last() {

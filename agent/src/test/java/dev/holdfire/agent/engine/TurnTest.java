@@ -3,13 +3,10 @@ package dev.holdfire.agent.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.holdfire.agent.config.Settings;
-import dev.holdfire.agent.engine.frame.Frames;
 import dev.holdfire.agent.engine.model.Decision;
 import dev.holdfire.agent.engine.model.Tool;
-import dev.holdfire.agent.engine.turn.ToolDispatch;
 import dev.holdfire.agent.engine.turn.Turn;
 import java.util.List;
-import java.util.Map;
 import java.util.UUID;
 import java.util.function.IntConsumer;
 import java.util.function.Supplier;
@@ -20,12 +17,11 @@ class TurnTest {
   private final Bench bench = new Bench("");
   private final Turn turn = bench.engine.agents().turn("conversation");
   private final Tool read = bench.tool(Tool.Kind.READ_ONLY).build();
-  private RuntimeException ending;
 
   @Test
   void aCircleOfThreeCallsEndsTheTurn() {
     assertThat(callsUntilTheEnd(n -> ask(read, () -> "same", n % 3))).isEqualTo(3 * 21);
-    assertThat(ending).hasMessageContaining("21 times");
+    assertThat(bench.endOfTurn).hasMessageContaining("21 times");
   }
 
   @Test
@@ -89,7 +85,7 @@ class TurnTest {
   private int callsUntilTheEnd(IntConsumer call) {
     for (int n = 0; n < 200; n++) {
       call.accept(n);
-      if (ending != null) {
+      if (bench.endOfTurn != null) {
         return n + 1;
       }
     }
@@ -97,10 +93,6 @@ class TurnTest {
   }
 
   private Decision ask(Tool tool, Supplier<Object> body, Object argument) {
-    ToolDispatch dispatch = turn.response(null).dispatch(0, null, tool.name(), Map.of());
-    Decision decision = Frames.call(dispatch, () -> bench.call(tool, body, argument));
-    dispatch.end();
-    ending = dispatch.endsTurnWith();
-    return decision;
+    return bench.ask(turn.response(null), tool, body, argument);
   }
 }

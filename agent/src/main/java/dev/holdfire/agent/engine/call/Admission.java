@@ -5,8 +5,10 @@ import dev.holdfire.agent.config.Settings;
 import dev.holdfire.agent.engine.frame.FailureCount;
 import dev.holdfire.agent.engine.frame.Requester;
 import dev.holdfire.agent.engine.journal.EarlierCalls;
+import dev.holdfire.agent.engine.journal.EarlierRuns;
 import dev.holdfire.agent.engine.journal.Journal;
 import dev.holdfire.agent.engine.journal.Receipts;
+import dev.holdfire.agent.engine.journal.UnheardSuccesses;
 import dev.holdfire.agent.engine.model.Attempt;
 import dev.holdfire.agent.engine.model.Decision;
 import dev.holdfire.agent.engine.model.LostWrite;
@@ -52,7 +54,15 @@ public final class Admission {
     this.earlierCalls = new EarlierCalls(journal, clock);
     this.ledger =
         new LedgerAdmission.Parts(
-            clock, telemetry, journal, earlierCalls, new Receipts(journal), recording, probing);
+            clock,
+            telemetry,
+            journal,
+            earlierCalls,
+            new Receipts(journal),
+            new EarlierRuns(journal, clock),
+            new UnheardSuccesses(journal, clock),
+            recording,
+            probing);
   }
 
   /** Never throws. After a fault a read goes on, and a write is refused as it cannot be held. */
@@ -70,6 +80,10 @@ public final class Admission {
     }
     call.showAs(admitted.attempt(), telemetry);
     call.admit(admitted, duplicateSource(call, admitted));
+    Asking asking = call.asking();
+    if (asking != null && admitted.attempt().runs()) {
+      asking.answerRuns(call);
+    }
     return admitted;
   }
 

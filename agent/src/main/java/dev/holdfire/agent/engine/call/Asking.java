@@ -7,6 +7,7 @@ import dev.holdfire.agent.engine.model.Attempt;
 import dev.holdfire.agent.engine.model.Tool;
 import dev.holdfire.agent.engine.tool.ToolMethod;
 import dev.holdfire.agent.identity.Digest;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** A frame in which a model or an MCP client asks for one tool, and which a call may answer. */
@@ -43,6 +44,15 @@ public abstract class Asking extends Surrounding {
 
   /** Within which an unclassified tool is held. */
   protected abstract Object conversation();
+
+  /** What names the model's response that asks. Null if it is an MCP client that asks. */
+  protected abstract @Nullable Object modelsResponse();
+
+  /** This call answers it, and is about to run. */
+  protected abstract void answerRuns(Call call);
+
+  /** For how many nanoseconds a repeat waits for this running invocation, whatever the settings. */
+  protected abstract long patienceWith(UUID running);
 
   /** Whether the model asks once too often for a call that keeps failing. */
   protected abstract boolean isOnceTooOften(Digest countedAs, Tool tool);

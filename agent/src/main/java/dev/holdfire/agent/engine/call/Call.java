@@ -11,6 +11,7 @@ import dev.holdfire.agent.engine.frame.Requester;
 import dev.holdfire.agent.engine.frame.Tick;
 import dev.holdfire.agent.engine.journal.Claim;
 import dev.holdfire.agent.engine.journal.Journal;
+import dev.holdfire.agent.engine.journal.RecordedSuccess;
 import dev.holdfire.agent.engine.model.Attempt;
 import dev.holdfire.agent.engine.model.CallIdentity;
 import dev.holdfire.agent.engine.model.CallSpan;
@@ -34,6 +35,7 @@ import dev.holdfire.agent.ledger.Origin;
 import dev.holdfire.agent.ledger.Reason;
 import dev.holdfire.agent.ledger.SpanRef;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
@@ -63,6 +65,8 @@ public final class Call extends Surrounding implements Entered {
   private @Nullable CallIdentity earlierIdentity;
   private boolean twinRefused;
   private @Nullable LazyBodyRun bodyRun;
+  private @Nullable RunComparison comparison;
+  private @Nullable Runnable whenCommitted;
 
   /** Settlement reads this directly, where it may have no stack left for a method. */
   @Nullable HeldClaim heldClaim;
@@ -168,7 +172,7 @@ public final class Call extends Surrounding implements Entered {
   }
 
   /** The fingerprint by which stored results are given to it: its user's, else its request's. */
-  long asker() {
+  public long asker() {
     long user = identity().user();
     Requester requester = user == Origin.NO_USER ? Requester.of(this) : null;
     boolean isShared =
@@ -206,8 +210,22 @@ public final class Call extends Surrounding implements Entered {
     return identification;
   }
 
-  @Nullable Call outerCall() {
+  public @Nullable Call outerCall() {
     return nearestTo(parent());
+  }
+
+  /** What tells this tool in this scope from all others. */
+  List<String> scopedTool() {
+    return List.of(scope(), tool.id());
+  }
+
+  /** The nearest write around it that the ledger knows. */
+  @Nullable UUID enclosingWrite() {
+    Call outer = outerCall();
+    while (outer != null && !outer.isRecorded()) {
+      outer = outer.outerCall();
+    }
+    return outer == null ? null : outer.id();
   }
 
   FailureCounts counts() {
@@ -321,6 +339,55 @@ public final class Call extends Surrounding implements Entered {
 
   void join(TransactionPart part) {
     transaction = part;
+  }
+
+  /**
+   * Runs the action for a success that has just ended: now, or once its transaction has let it
+   * stand.
+   */
+  public void ifItStaysApplied(Runnable action) {
+    TransactionPart part = transaction;
+    if (part == null || !part.hasWaited()) {
+      action.run();
+      return;
+    }
+    Runnable before = whenCommitted;
+    whenCommitted =
+        before == null
+            ? action
+            : () -> {
+              before.run();
+              action.run();
+            };
+  }
+
+  void transactionsEnded() {
+    Runnable actions = whenCommitted;
+    whenCommitted = null;
+    if (actions != null && outcome() == Outcome.APPLIED) {
+      actions.run();
+    }
+  }
+
+  /** Null unless it is a write in a request. */
+  @Nullable RunComparison comparison() {
+    return comparison;
+  }
+
+  void compareBy(RunComparison made) {
+    comparison = made;
+  }
+
+  /** What the ledger knows of its success. Null if the ledger was not asked. */
+  public @Nullable RecordedSuccess asRecorded() {
+    Digest key = admitted().ledgerKey();
+    return key == null
+        ? null
+        : new RecordedSuccess(
+            id(),
+            key,
+            admitted().places(),
+            comparison == null ? List.of() : comparison.positions());
   }
 
   void hold(Claim claim) {

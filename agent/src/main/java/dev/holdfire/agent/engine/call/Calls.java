@@ -113,6 +113,7 @@ public final class Calls {
         earlier,
         earlier != null && Users.maySee(call.asker(), earlier),
         admitted.halt(),
+        admitted.mismatch(),
         admitted.endsTurn(),
         isAtCap ? call.counts().find(call.identity().usersOwn(), clock.now()) : null,
         admitted.fault());

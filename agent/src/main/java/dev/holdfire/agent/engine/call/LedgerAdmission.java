@@ -1,26 +1,37 @@
 package dev.holdfire.agent.engine.call;
 
+import dev.holdfire.Outcome;
 import dev.holdfire.agent.engine.frame.FailureCount;
+import dev.holdfire.agent.engine.frame.RequestRun;
 import dev.holdfire.agent.engine.frame.Tick;
 import dev.holdfire.agent.engine.journal.EarlierCalls;
+import dev.holdfire.agent.engine.journal.EarlierRuns;
 import dev.holdfire.agent.engine.journal.Journal;
 import dev.holdfire.agent.engine.journal.Place;
 import dev.holdfire.agent.engine.journal.Receipts;
+import dev.holdfire.agent.engine.journal.RequestWrites;
+import dev.holdfire.agent.engine.journal.UnheardSuccesses;
 import dev.holdfire.agent.engine.model.Attempt;
 import dev.holdfire.agent.engine.model.Decision;
 import dev.holdfire.agent.engine.model.Telemetry;
 import dev.holdfire.agent.engine.model.Tool;
 import dev.holdfire.agent.engine.policy.Cap;
 import dev.holdfire.agent.engine.policy.Decisions;
+import dev.holdfire.agent.engine.policy.Mismatches;
 import dev.holdfire.agent.engine.policy.Users;
 import dev.holdfire.agent.engine.tool.ToolMethod;
 import dev.holdfire.agent.heap.Held;
 import dev.holdfire.agent.identity.Digest;
+import dev.holdfire.agent.identity.Preview;
 import dev.holdfire.agent.ledger.Clock;
+import dev.holdfire.agent.ledger.Ending;
 import dev.holdfire.agent.ledger.Entry;
 import dev.holdfire.agent.ledger.Origin;
+import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +39,8 @@ import org.jspecify.annotations.Nullable;
  * and makes the answer stand by compare-and-set.
  */
 final class LedgerAdmission {
+  private static final long LONGEST_TURN = Duration.ofHours(24).toNanos();
+
   private final Parts parts;
   private final Call call;
   private final Tool tool;
@@ -40,6 +53,11 @@ final class LedgerAdmission {
   private @Nullable UUID probed;
   private Held.@Nullable Box probedResult;
   private boolean isJustProbed;
+  private List<UnheardSuccesses.Found> unheard = List.of();
+  private @Nullable Waiting waiting;
+
+  /** The running call that this one has waited for as its repeat. */
+  private @Nullable Entry awaited;
 
   /** What all admissions share. */
   record Parts(
@@ -48,6 +66,8 @@ final class LedgerAdmission {
       Journal journal,
       EarlierCalls earlierCalls,
       Receipts receipts,
+      EarlierRuns earlierRuns,
+      UnheardSuccesses unheard,
       Recording recording,
       Probing probing) {}
 
@@ -57,13 +77,29 @@ final class LedgerAdmission {
     this.tool = call.tool();
     this.continuation = new Continuation(call, parts.clock);
     this.isTrial = call.bodyRun() != null;
+    if (tool.isDeclaredWrite() && !call.runs().isEmpty()) {
+      call.compareBy(new RunComparison(call, parts.earlierRuns));
+    }
   }
 
   /** Null if the ledger changed meanwhile, so that it must be asked again. */
   @Nullable Admitted tryToDecide() {
+    Admitted admitted = decideOnce();
+    RunComparison comparison = call.comparison();
+    if (admitted != null && comparison != null && admitted.sameInvocation() != null) {
+      comparison.meet(admitted.attempt().id());
+    }
+    return admitted;
+  }
+
+  private @Nullable Admitted decideOnce() {
     // The entry is read before the receipts, because a success leaves those as it ends its entry.
     EarlierCalls.Found met = look();
     List<Place> places = places(met);
+    Entry notHeard = unheardSuccess();
+    if (notHeard != null) {
+      return deliver(met.key(), places, notHeard);
+    }
     for (int i = 0; i < places.size(); i++) {
       Entry receipt = places.get(i).receipt();
       if (receipt != null) {
@@ -75,7 +111,7 @@ final class LedgerAdmission {
       return claim(met, places, continuation.ofNewCall(null));
     }
     FailureCount failures = continuation.failuresOf(earlier);
-    Decision decision = decide(earlier, earlier.id().equals(probed), failures);
+    Decision decision = decide(earlier, earlier.id().equals(probed) || awaited != null, failures);
     Attempt last = Attempt.lastOf(tool, earlier);
     if (decision.isRun() || decision == Decision.REFUSE_AT_CAP) {
       return claim(
@@ -94,6 +130,9 @@ final class LedgerAdmission {
     }
     if (decision == Decision.REFUSE_IN_DOUBT && mayProbe(earlier)) {
       probe(met.key(), earlier, last);
+      return null;
+    }
+    if (decision == Decision.REFUSE_RUNNING && waitFor(earlier, places)) {
       return null;
     }
     return replayOrRefuse(met.key(), earlier, places, decision);
@@ -139,19 +178,28 @@ final class LedgerAdmission {
   }
 
   private List<Place> places(EarlierCalls.Found met) {
-    if (call.runs().isEmpty() || call.hasKey() || !tool.isDeclaredWrite()) {
+    if (call.hasKey() || !tool.isDeclaredWrite()) {
       return List.of();
     }
-    Call outer = call.outerCall();
-    while (outer != null && !outer.isRecorded()) {
-      outer = outer.outerCall();
+    List<RequestRun> runs = tool.dedupesInTurn() ? withTurn(call.runs()) : call.runs();
+    return runs.isEmpty()
+        ? List.of()
+        : parts.receipts.find(
+            call.identity(),
+            call.scopedTool(),
+            runs,
+            call.enclosingWrite(),
+            met.sharedCall() != null);
+  }
+
+  /** Each call is a run of its own of the outermost turn, and so meets that turn's first. */
+  private List<RequestRun> withTurn(List<RequestRun> runs) {
+    List<Object> turns = call.askOuter(Surrounding::turnName);
+    if (turns.isEmpty()) {
+      return runs;
     }
-    return parts.receipts.find(
-        call.identity(),
-        List.of(call.scope(), tool.id()),
-        call.runs(),
-        outer == null ? null : outer.id(),
-        met.sharedCall() != null);
+    RequestRun turn = RequestRun.ofSameCalls(turns.get(turns.size() - 1), LONGEST_TURN);
+    return Stream.concat(Stream.of(turn), runs.stream()).toList();
   }
 
   private @Nullable Admitted claim(EarlierCalls.Found met, List<Place> places, Admitted decided) {
@@ -166,19 +214,118 @@ final class LedgerAdmission {
       Attempt refused = Attempt.first(tool, continuation.fresh().id(), Decision.REFUSE_FORGOTTEN);
       return Admitted.of(refused, call.enteredAt()).meeting(met.key(), earlier, places);
     }
+    RunComparison comparison = call.comparison();
+    RunComparison.Difference difference =
+        comparison == null || admitted.sameInvocation() != null ? null : comparison.find();
+    if (difference != null && difference.isRefused() && tool.enforced()) {
+      return refuseAsMismatch(difference.earlier());
+    }
+    if (difference != null) {
+      Attempt differing = admitted.attempt().differingFrom(difference.earlier().id());
+      admitted =
+          admitted.as(
+              difference.isRefused() ? differing.withDecision(Decision.REFUSE_MISMATCH) : differing,
+              null);
+    }
     // The entry links to the span, so the span starts first.
     call.showAs(admitted.attempt(), parts.telemetry);
-    if (!parts.recording.claim(call, met, places)) {
+    if (!parts.recording.claim(call, met, slots(places))) {
       return null;
     }
     // No entry may also mean that an overlapping run has come and gone since the receipts were
     // read.
     if ((earlier == null && parts.receipts.appeared(places))
-        || (call.isPerUser() && parts.earlierCalls.hasRival(call.identity(), met))) {
+        || (call.isPerUser() && parts.earlierCalls.hasRival(call.identity(), met))
+        || (comparison != null && !comparison.markBeforeRunning(parts.clock.now()))) {
       parts.recording.release(call);
       return null;
     }
+    if (!isTrial && !unheard.isEmpty()) {
+      unheard.forEach(parts.unheard::drop);
+    }
     return admitted;
+  }
+
+  private List<Origin.Slot> slots(List<Place> places) {
+    RunComparison comparison = call.comparison();
+    if (comparison == null && places.isEmpty()) {
+      return List.of();
+    }
+    List<Origin.Slot> positions = comparison == null ? List.of() : comparison.takePositions();
+    return Stream.concat(places.stream().map(Place::slot), positions.stream()).toList();
+  }
+
+  /** It is a call of its own, which leaves the earlier one as it was. Null if that one has gone. */
+  private @Nullable Admitted refuseAsMismatch(RequestWrites.Made made) {
+    Entry earlier = parts.earlierRuns.entryOf(made);
+    if (earlier == null) {
+      return null;
+    }
+    // The result of a write inside the model's tool may be more than that tool would show.
+    boolean isByModel = Objects.requireNonNull(call.comparison()).isByModel();
+    Held.Box result =
+        isByModel && call.asking() != null && !made.isInDoubt() ? resultOf(earlier) : null;
+    Attempt refused =
+        Attempt.first(tool, continuation.fresh().id(), Decision.REFUSE_MISMATCH)
+            .differingFrom(made.id());
+    return Admitted.of(refused, call.enteredAt())
+        .meeting(null, earlier, List.of())
+        .as(
+            refused,
+            new Mismatches.Mismatch(isByModel, result == null ? null : Preview.of(result.value())));
+  }
+
+  /**
+   * A success of the identical call that its caller never heard of, if a frame around it has one.
+   */
+  private @Nullable Entry unheardSuccess() {
+    if (call.parent() == null) {
+      return null;
+    }
+    Digest own = call.identity().digest();
+    unheard =
+        call.askOuter(frame -> frame.unheardChannelOf(call)).stream()
+            .distinct()
+            .map(channel -> parts.unheard.find(channel, own))
+            .toList();
+    return unheard.stream()
+        .map(UnheardSuccesses.Found::success)
+        .filter(success -> success != null && isOwn(success))
+        .findFirst()
+        .orElse(null);
+  }
+
+  private @Nullable Admitted deliver(Digest key, List<Place> places, Entry success) {
+    // A ledger lets go of the result as the success is used up.
+    Entry kept =
+        success.endedWith(
+            Ending.of(
+                Outcome.APPLIED,
+                parts.clock.now(),
+                Objects.requireNonNull(success.ending()).result().copy()));
+    Admitted admitted = answer(kept, decide(success, true, null)).meeting(key, kept, places);
+    boolean isDelivered =
+        isTrial
+            || unheard.stream()
+                .map(UnheardSuccesses.Found::success)
+                .filter(same -> same != null && same.id().equals(success.id()))
+                .allMatch(parts.unheard::deliver);
+    if (isDelivered && !isTrial && admitted.replay() != null) {
+      parts.journal.leaveReceipts(kept, places);
+    }
+    Objects.requireNonNull(kept.ending()).release();
+    return isDelivered ? admitted : null;
+  }
+
+  /** Pauses once, if the call may wait for the one that is running. */
+  private boolean waitFor(Entry running, List<Place> places) {
+    long limit = Waiting.limitFor(call, running.id());
+    if (limit == 0) {
+      return false;
+    }
+    waiting = waiting != null ? waiting : new Waiting(call, parts.clock);
+    awaited = isTwinOf(running, places) ? running : null;
+    return waiting.pause(limit);
   }
 
   /** A probe sees what its caller may see, so it could not find another user's write. */
@@ -243,6 +390,14 @@ final class LedgerAdmission {
         probedResult != null && success.id().equals(probed)
             ? probedResult
             : parts.earlierCalls.resultOf(success, method.resultType(), call.inputs().receiver());
+    if (result == null && awaited != null && !awaited.origin().slots().isEmpty()) {
+      // A call in a request leaves its result with its receipts.
+      Entry receipt = parts.earlierCalls.at(awaited.origin().slots().get(0).key());
+      result =
+          receipt == null || !receipt.id().equals(success.id())
+              ? null
+              : parts.earlierCalls.resultOf(receipt, method.resultType(), call.inputs().receiver());
+    }
     return result != null && method.canReturn(result.value()) ? result : null;
   }
 

@@ -70,13 +70,13 @@ public final class Recording {
   }
 
   /** Records the intent to write. False if the entry is no longer the one that was found. */
-  boolean claim(Call call, EarlierCalls.Found met, List<Place> places) {
+  boolean claim(Call call, EarlierCalls.Found met, List<Origin.Slot> slots) {
     TransactionPart transaction = call.transaction();
     Claim claim =
         journal.prepare(
             met.key(),
             met.entry(),
-            runningEntry(call, met, places),
+            runningEntry(call, met, slots),
             transaction == null ? null : transaction.entries());
     // The call holds the claim before any I/O, so that its refusal ends the claim after a lack of
     // stack or heap half way.
@@ -113,6 +113,10 @@ public final class Recording {
     if (call.outcome() == Outcome.APPLIED && !places.isEmpty()) {
       places.forEach(Place::moveOn);
     }
+    RunComparison comparison = call.comparison();
+    if (comparison != null && call.outcome() != Outcome.APPLIED) {
+      comparison.markAfterFailure(clock.now());
+    }
   }
 
   /** Gives up the claim of a call that is to leave nothing in the ledger, if it holds one. */
@@ -139,7 +143,7 @@ public final class Recording {
     }
   }
 
-  private Entry runningEntry(Call call, EarlierCalls.Found met, List<Place> places) {
+  private Entry runningEntry(Call call, EarlierCalls.Found met, List<Origin.Slot> slots) {
     Entry earlier = met.entry();
     Origin origin =
         new Origin(
@@ -148,7 +152,7 @@ public final class Recording {
             call.identity().boundArguments(),
             call.firstSpan(),
             Decisions.windows(call.tool(), call.hasKey(), call.runs()),
-            places.isEmpty() ? List.of() : places.stream().map(Place::slot).toList(),
+            slots,
             storesArguments ? preview(call) : null,
             Users.makerOf(call.asker(), earlier),
             met.sharedCall());

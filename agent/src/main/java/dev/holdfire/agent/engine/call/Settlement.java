@@ -144,6 +144,7 @@ public final class Settlement {
     Surrounding.Ended ended =
         new Surrounding.Ended(write, null, error, !before.isCounted() && count(write, error));
     write.tellOuter(frame -> frame.callConcluded(ended, hasChanged));
+    write.transactionsEnded();
     write.endSpan(before.result(), error);
   }
 

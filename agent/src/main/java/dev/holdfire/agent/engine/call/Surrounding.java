@@ -87,6 +87,16 @@ public abstract class Surrounding extends Frame {
     return List.of();
   }
 
+  /** What names the agent's turn that it belongs to. */
+  protected @Nullable Object turnName() {
+    return null;
+  }
+
+  /** The channel in which it would keep this call's success, should nobody hear of that. */
+  protected @Nullable Digest unheardChannelOf(Call call) {
+    return null;
+  }
+
   /** Gives up the idempotent success that this call repeats, whose id the call must keep. */
   protected @Nullable Attempt takeEarlierSuccess(Digest call) {
     return null;

@@ -5,7 +5,11 @@ import dev.holdfire.agent.identity.Digest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a request. It numbers identical calls, so that the n-th can meet an earlier n-th. */
@@ -15,32 +19,47 @@ public final class RequestRun {
 
   private final Object request;
   private final long keep;
-  private final boolean isDelivery;
+  private final Kind kind;
   private final long serial = ThreadLocalRandom.current().nextLong() | 1;
 
   /** A count that is pushed out is found again from the receipts. */
   private @Nullable Map<Digest, Integer> succeeded;
 
-  private volatile boolean ended;
-  private volatile boolean hasEndedWell;
+  /** What other parts of the engine know of this run, with the last used at the end. */
+  private @Nullable Map<Digest, Object> notes;
 
-  private RequestRun(Object request, long keep, boolean isDelivery) {
+  private final @Nullable CompletableFuture<Boolean> answer;
+  private volatile boolean ended;
+
+  private enum Kind {
+    BLOCK,
+    DELIVERY,
+    SAME_CALLS
+  }
+
+  private RequestRun(Object request, long keep, Kind kind) {
     this.request = request;
     this.keep = keep;
-    this.isDelivery = isDelivery;
+    this.kind = kind;
+    this.answer = isServed() ? new CompletableFuture<>() : null;
   }
 
   public static RequestRun of(Object request, long keep) {
-    return new RequestRun(request, keep, false);
+    return new RequestRun(request, keep, Kind.BLOCK);
+  }
+
+  /** For work in which only identical calls mean anything, so that its runs cannot differ. */
+  public static RequestRun ofSameCalls(Object request, long keep) {
+    return new RequestRun(request, keep, Kind.SAME_CALLS);
   }
 
   public static RequestRun ofDelivery(Object message, long keep) {
-    return new RequestRun(message, keep, true);
+    return new RequestRun(message, keep, Kind.DELIVERY);
   }
 
   /** For a request that a server has received with a key. */
   public static RequestRun ofServed(Requester requester, long keep) {
-    return new RequestRun(requester, keep, true);
+    return new RequestRun(requester, keep, Kind.DELIVERY);
   }
 
   /** What names the request, and is equal for all its runs. Only a write may ask for it. */
@@ -63,11 +82,28 @@ public final class RequestRun {
 
   /** The answer to a served request has ended, and told of a success or a failure. */
   public void endedWell(boolean isSuccess) {
-    hasEndedWell = isSuccess;
+    Objects.requireNonNull(answer).complete(isSuccess);
   }
 
-  public boolean hasEndedWell() {
-    return hasEndedWell;
+  /** Tells whether a served request was answered with a success, as soon as that is known. */
+  public void whenAnswered(Consumer<Boolean> listener) {
+    var unused = Objects.requireNonNull(answer).thenAccept(listener);
+  }
+
+  /** Whether a write that matches no earlier call may be one of them in other words. */
+  public boolean mayDiffer() {
+    return kind != Kind.SAME_CALLS;
+  }
+
+  /** What is noted under this key, made at its first use. */
+  public synchronized <T> T note(Digest key, Class<T> type, Supplier<T> first) {
+    if (notes == null) {
+      notes = new BoundedMap<>();
+    }
+    Object known = notes.remove(key);
+    T note = known != null ? type.cast(known) : first.get();
+    notes.put(key, note);
+    return note;
   }
 
   /** For how many nanoseconds its receipts count. */
@@ -77,7 +113,7 @@ public final class RequestRun {
 
   /** Whether a broker or a key names the request, so that other requests are surely other work. */
   public boolean isDelivery() {
-    return isDelivery;
+    return kind == Kind.DELIVERY;
   }
 
   /** Tells this run from the others. It is never 0, which stands for no run. */

@@ -9,6 +9,7 @@ import dev.holdfire.agent.ledger.Ending;
 import dev.holdfire.agent.ledger.Entry;
 import dev.holdfire.agent.ledger.Ledger;
 import dev.holdfire.agent.ledger.LedgerException;
+import dev.holdfire.agent.ledger.Origin;
 import dev.holdfire.agent.ledger.Verdict;
 import dev.holdfire.agent.log.Log;
 import java.time.Duration;
@@ -132,6 +133,11 @@ public final class Journal {
     }
   }
 
+  /** Changes one of the {@link Notes}, which no transaction holds back. False if it has changed. */
+  boolean replaceNote(Digest key, @Nullable Entry seen, @Nullable Entry next) {
+    return store.replace(key, seen, next);
+  }
+
   /** Removes a success that has been undone, so that the same call runs again. */
   public void forget(RecordedSuccess success) {
     try {
@@ -139,6 +145,12 @@ public final class Journal {
       for (Place place : success.places()) {
         remove(place.slot().key(), success.id());
         place.vacate();
+      }
+      for (Origin.Slot position : success.positions()) {
+        Entry receipt = view.get(position.key());
+        if (receipt != null && receipt.id().equals(success.id())) {
+          view.replace(position.key(), receipt, RequestWrites.vacated(receipt, clock.now()));
+        }
       }
     } catch (LedgerException fault) {
       Log.fault(

@@ -10,6 +10,8 @@ public final class InvocationIds {
       Comparator.comparingLong(UUID::getMostSignificantBits)
           .thenComparingLong(UUID::getLeastSignificantBits);
 
+  public static final int VERSION = 7;
+
   private static final long NANOS_PER_MILLI = 1_000_000;
 
   private InvocationIds() {}
@@ -17,7 +19,7 @@ public final class InvocationIds {
   public static UUID next(long now) {
     long millis = now / NANOS_PER_MILLI;
     long nanos = now % NANOS_PER_MILLI;
-    long versionAndTime = (millis << 16) | 0x7000 | (nanos >>> 8);
+    long versionAndTime = (millis << 16) | (VERSION << 12) | (nanos >>> 8);
     long random = ThreadLocalRandom.current().nextLong() >>> 10;
     return new UUID(versionAndTime, Long.MIN_VALUE | ((nanos & 0xFF) << 54) | random);
   }

@@ -20,8 +20,8 @@ public final class Decisions {
    *
    * @param earlier the identical call's entry or receipt, if its window has not passed
    * @param boundArguments what the caller's key is bound to; null without a key
-   * @param isKnownRepeat whether the earlier call is of an earlier run of the same request, or was
-   *     in doubt until this attempt's probe found it
+   * @param isKnownRepeat whether the earlier call is of an earlier run of the same request, was in
+   *     doubt until this attempt's probe found it, or is one that this attempt has waited for
    * @param isAtCap whether the failures of the earlier call have reached the cap
    * @param isNewTick whether the tool has no key and no arguments, and this is the first call to it
    *     in a tick of a periodic task
@@ -91,7 +91,7 @@ public final class Decisions {
 
   /** Whether a success of this call could be replayed, so that its result is worth keeping. */
   public static boolean mayBeReplayed(Tool tool, boolean hasKey, boolean isInRequest) {
-    return hasKey || tool.dedupe() > 0 || isInRequest;
+    return hasKey || tool.dedupe() > 0 || tool.waitLimit() > 0 || isInRequest;
   }
 
   /**

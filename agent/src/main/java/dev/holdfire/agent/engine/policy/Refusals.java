@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * while the earlier call is in doubt it says so and invites no other attempt.
  */
 public final class Refusals {
-  private static final int MAX_ITEMS_LENGTH = 1_500;
+  private static final int MAX_QUOTE_LENGTH = 1_500;
   private static final String CHECK = " Check whether it took effect, or ask a person to check.";
 
   private final Facts facts;
@@ -49,6 +49,7 @@ public final class Refusals {
       @Nullable Entry earlier,
       boolean isOwn,
       Halts.@Nullable Halt halt,
+      Mismatches.@Nullable Mismatch mismatch,
       boolean endsTurn,
       @Nullable FailureCount count,
       @Nullable Throwable fault) {}
@@ -72,7 +73,9 @@ public final class Refusals {
       case REFUSE_APPLIED -> words.applied(Objects.requireNonNull(facts.earlier));
       case REFUSE_FORGOTTEN -> words.forgotten();
       case REFUSE_KEY_REUSE -> words.keyReuse();
-      case REFUSE_MISMATCH -> words.mismatch();
+      case REFUSE_MISMATCH ->
+          words.mismatch(
+              Objects.requireNonNull(facts.earlier), Objects.requireNonNull(facts.mismatch));
       case REFUSE_AT_CAP -> words.atCap(facts.count);
       case REFUSE_BAD_KEY -> words.badKey(facts.fault);
       case REFUSE_ABANDONED -> words.abandoned();
@@ -201,11 +204,25 @@ public final class Refusals {
                 : " Send the first arguments to repeat that call, or a fresh key to make a new one."));
   }
 
-  private Refusal mismatch() {
+  private Refusal mismatch(Entry earlier, Mismatches.Mismatch how) {
+    String before =
+        heldCall() != null
+            ? doubt() + " Do not repeat it in other words." + CHECK
+            : " That call (invocation "
+                + earlier.id()
+                + ") was applied"
+                + (how.result() == null
+                    ? "."
+                    : ", with the result " + Log.oneLine(how.result(), MAX_QUOTE_LENGTH) + ".")
+                + " If this is the same action, treat it as done.";
     return refusal(
         KeyReuseException.class,
         null,
-        "was not run: an earlier run of this request called it with other arguments." + doubt());
+        "was not run: an earlier run of this task called it with other arguments."
+            + before
+            + (how.isByModel()
+                ? " Only if you mean a different action, call it again with exactly the arguments that you just used."
+                : ""));
   }
 
   private Refusal atCap(@Nullable FailureCount count) {
@@ -318,7 +335,7 @@ public final class Refusals {
             .append(" (")
             .append(ids.size())
             .append("): ")
-            .append(Log.oneLine(String.join(", ", ids), MAX_ITEMS_LENGTH))
+            .append(Log.oneLine(String.join(", ", ids), MAX_QUOTE_LENGTH))
             .append('.');
       }
     }

@@ -11,7 +11,12 @@ public final class Users {
 
   /** Whether a call is a repeat of the identical one in this entry. A key is shared by all. */
   public static boolean meets(CallIdentity call, Entry entry) {
-    return call.hasKey() || call.user() == Origin.NO_USER || maySee(call.user(), entry);
+    return call.hasKey() || meets(call.user(), entry.origin().user());
+  }
+
+  /** The same for a call with no key, by the fingerprints of its user and of the earlier call's. */
+  public static boolean meets(long user, long maker) {
+    return user == Origin.NO_USER || user == maker || !Origin.isSignedIn(maker);
   }
 
   /**

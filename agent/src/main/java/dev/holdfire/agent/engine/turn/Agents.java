@@ -5,10 +5,15 @@ import dev.holdfire.agent.config.Settings;
 import dev.holdfire.agent.engine.frame.Frames;
 import dev.holdfire.agent.engine.guard.Guard;
 import dev.holdfire.agent.engine.journal.Journal;
+import dev.holdfire.agent.engine.journal.UnheardSuccesses;
+import dev.holdfire.agent.engine.model.BoundedMap;
 import dev.holdfire.agent.engine.model.CallIdentity;
 import dev.holdfire.agent.identity.Digest;
 import dev.holdfire.agent.ledger.Clock;
+import java.util.Collections;
 import java.util.List;
+import java.util.Set;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Where a framework's integration begins turns, and calls the tools that it knows by name. */
@@ -18,12 +23,18 @@ public final class Agents {
   final Guard guard;
   final Journal journal;
   final List<ScopeFrom> scopeSources;
+  final UnheardSuccesses unheard;
+
+  /** The latest invocations whose MCP requests were cancelled while they ran. */
+  final Set<UUID> cancelled =
+      Collections.synchronizedSet(Collections.newSetFromMap(new BoundedMap<>()));
 
   public Agents(Settings settings, Clock clock, Guard guard, Journal journal) {
     this.settings = settings;
     this.clock = clock;
     this.guard = guard;
     this.journal = journal;
+    this.unheard = new UnheardSuccesses(journal, clock);
     this.scopeSources = settings.scopeSources();
   }
 

@@ -9,6 +9,7 @@ import dev.holdfire.agent.engine.frame.Frame;
 import dev.holdfire.agent.engine.frame.Frames;
 import dev.holdfire.agent.engine.frame.RequestRun;
 import dev.holdfire.agent.engine.journal.RecordedSuccess;
+import dev.holdfire.agent.engine.journal.UnheardSuccesses;
 import dev.holdfire.agent.engine.model.Attempt;
 import dev.holdfire.agent.engine.model.BoundedMap;
 import dev.holdfire.agent.engine.model.LostWrite;
@@ -16,9 +17,11 @@ import dev.holdfire.agent.engine.model.Tool;
 import dev.holdfire.agent.engine.policy.Refusals;
 import dev.holdfire.agent.engine.tool.ToolMethod;
 import dev.holdfire.agent.identity.Digest;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +35,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ToolDispatch extends Asking {
   private static final int MAX_LOSSES_TOLD = 3;
+  private static final String UNHEARD = "unheard";
+
+  private static final long WAIT_FOR_CANCELLED = Duration.ofSeconds(30).toNanos();
 
   private final Turn turn;
   private final int response;
@@ -44,6 +50,10 @@ public final class ToolDispatch extends Asking {
   private LoopGuard.@Nullable Step step;
   private @Nullable ToolMethod method;
   private volatile @Nullable RuntimeException limit;
+  private @Nullable UUID answer;
+
+  /** A model's results reach the user with the turn's answer, and an MCP client's one by one. */
+  private final @Nullable UntoldSuccesses untold;
 
   private record ExpectedMethod(Class<?> receiver, String name) {}
 
@@ -58,6 +68,7 @@ public final class ToolDispatch extends Asking {
     this.turn = response.turn();
     this.response = response.number();
     this.toolName = toolName;
+    this.untold = isByModel() ? turn.untold : new UntoldSuccesses(turn.agents.unheard);
     this.asker = new Attempt.Asker(callId, turn.conversationId);
   }
 
@@ -133,6 +144,15 @@ public final class ToolDispatch extends Asking {
     return refusal != null || !losses.isEmpty();
   }
 
+  /**
+   * The MCP client has cancelled this request or gone, so that a success is kept for the repeat. It
+   * may come before or after the call's end. The dispatch must stay open until that end.
+   */
+  public void unheard() {
+    Objects.requireNonNull(untold).answerLost();
+    noteIfCancelled();
+  }
+
   /** A compensating action has undone its writes, so that asking again is a new call. */
   public void compensated() {
     List<RecordedSuccess> writes;
@@ -140,7 +160,16 @@ public final class ToolDispatch extends Asking {
       writes = List.copyOf(applied);
       applied.clear();
     }
-    writes.forEach(turn.agents.journal::forget);
+    for (RecordedSuccess write : writes) {
+      turn.agents.journal.forget(write);
+      for (ToolDispatch around = this;
+          around != null;
+          around = nearest(ToolDispatch.class, around.parent())) {
+        if (around.untold != null) {
+          around.untold.undone(write.id());
+        }
+      }
+    }
   }
 
   String toolName() {
@@ -173,6 +202,35 @@ public final class ToolDispatch extends Asking {
   @Override
   protected Object conversation() {
     return turn.conversation;
+  }
+
+  @Override
+  protected @Nullable Object modelsResponse() {
+    return isByModel() ? List.of(turn.name, response) : null;
+  }
+
+  @Override
+  protected @Nullable Object turnName() {
+    return isByModel() ? turn.name : null;
+  }
+
+  @Override
+  protected void answerRuns(Call call) {
+    synchronized (this) {
+      answer = call.id();
+    }
+    noteIfCancelled();
+  }
+
+  @Override
+  protected long patienceWith(UUID running) {
+    return turn.agents.cancelled.contains(running) ? WAIT_FOR_CANCELLED : 0;
+  }
+
+  /** A turn that goes on after it was cancelled must not use up or drop its own successes. */
+  @Override
+  protected @Nullable Digest unheardChannelOf(Call call) {
+    return untold == null || untold.isAnswerLost() ? null : channelOf(call);
   }
 
   @Override
@@ -215,7 +273,10 @@ public final class ToolDispatch extends Asking {
     }
     LoopGuard.Step own = call.asking() == this ? LoopGuard.Step.of(ended) : null;
     boolean isNearest = nearest(ToolDispatch.class, call.parent()) == this;
-    Digest ledgerKey = call.admitted().ledgerKey();
+    RecordedSuccess recorded = call.outcome() == Outcome.APPLIED ? call.asRecorded() : null;
+    if (recorded != null && ended.error() == null) {
+      awaitTelling(call, ended.result());
+    }
     synchronized (this) {
       if (own != null) {
         step = own;
@@ -231,12 +292,61 @@ public final class ToolDispatch extends Asking {
       } else if (own != null && !own.failed()) {
         refusal = null;
       }
-      if (call.outcome() == Outcome.APPLIED
-          && ledgerKey != null
-          && applied.size() < BoundedMap.LIMIT) {
-        applied.add(new RecordedSuccess(call.id(), ledgerKey, call.admitted().places()));
+      if (recorded != null && applied.size() < BoundedMap.LIMIT) {
+        applied.add(recorded);
       }
     }
+  }
+
+  private boolean isByModel() {
+    return response > 0;
+  }
+
+  private void noteIfCancelled() {
+    UUID running;
+    synchronized (this) {
+      running = answer;
+    }
+    if (running != null && !isByModel() && Objects.requireNonNull(untold).isAnswerLost()) {
+      turn.agents.cancelled.add(running);
+    }
+  }
+
+  /** A key replays its success anyway. */
+  private void awaitTelling(Call success, @Nullable Object result) {
+    Digest channel = success.hasKey() ? null : channelOf(success);
+    if (untold == null || channel == null) {
+      return;
+    }
+    UnheardSuccesses.Success kept =
+        new UnheardSuccesses.Success(
+            channel,
+            success.identity().digest(),
+            success.attemptForLinks(),
+            success.asker(),
+            result);
+    success.ifItStaysApplied(() -> untold.add(kept));
+  }
+
+  /**
+   * Null for a call whose result is not the one that is lost. A model's unclassified tool may be a
+   * read, whose result would be stale by the next turn.
+   */
+  private @Nullable Digest channelOf(Call call) {
+    if (!isByModel()) {
+      return call.asking() == this && call.isRecorded()
+          ? Digest.of(UNHEARD, call.scope(), call.tool().id(), call.asker())
+          : null;
+    }
+    for (Call outer = call.outerCall(); outer != null; outer = outer.outerCall()) {
+      if (outer.tool().isDeclaredWrite() && outer.isWithin(this)) {
+        return null;
+      }
+    }
+    return call.tool().isDeclaredWrite()
+        ? Digest.of(
+            UNHEARD, call.scope(), call.tool().id(), call.identity().user(), turn.conversation)
+        : null;
   }
 
   private static String joined(String text, String sentence) {

@@ -13,6 +13,7 @@ import dev.holdfire.agent.heap.WeakIdentityMap;
 import dev.holdfire.agent.identity.Digest;
 import java.util.Map;
 import java.util.Objects;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +36,11 @@ public final class Turn {
   final Object conversation;
 
   final @Nullable String conversationId;
+  final UUID name;
+
+  /** Null without a conversation, since no later turn could be known for its next. */
+  final @Nullable UntoldSuccesses untold;
+
   private final @Nullable Frame began;
   private int responses;
 
@@ -56,7 +62,7 @@ public final class Turn {
       RequestRun run =
           identity == null
               ? null
-              : RequestRun.of(
+              : RequestRun.ofSameCalls(
                   Digest.of(identity, index, callId),
                   turn.agents.settings.settledWindow().toNanos());
       Frame around = turn.surroundings();
@@ -76,6 +82,15 @@ public final class Turn {
     this.conversation =
         conversation == null ? Digest.identityOf(new Object()) : Digest.of(conversation);
     this.conversationId = conversationId;
+    this.name = InvocationIds.next(agents.clock.now());
+    this.untold = conversation == null ? null : new UntoldSuccesses(agents.unheard);
+  }
+
+  /** The turn has failed or was cancelled, so its user has not heard of the writes that it made. */
+  public void failed() {
+    if (untold != null) {
+      untold.answerLost();
+    }
   }
 
   /**

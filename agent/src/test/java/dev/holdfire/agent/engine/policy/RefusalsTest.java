@@ -43,6 +43,13 @@ class RefusalsTest {
   private static Refusal refusal(UUID id, Decision decision, Entry earlier) {
     return Refusals.of(
         new Refusals.Facts(
-            Attempt.first(WRITE, id, decision), earlier, true, null, false, null, null));
+            Attempt.first(WRITE, id, decision),
+            earlier,
+            true,
+            null,
+            new Mismatches.Mismatch(true, null),
+            false,
+            null,
+            null));
   }
 }

@@ -81,8 +81,9 @@ final class Serving<R> {
   }
 
   void cancelled() {
+    // A blocking handler goes on, and the dispatch stays open to hear how that ends.
+    dispatch.unheard();
     attempt.cancelled();
-    dispatch.end();
   }
 
   Mono<R> finish(Mono<R> outcome) {
