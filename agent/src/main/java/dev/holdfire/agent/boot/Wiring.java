@@ -1,19 +1,11 @@
 package dev.holdfire.agent.boot;
 
-import dev.holdfire.agent.config.LedgerLocation.Store;
 import dev.holdfire.agent.config.Settings;
 import dev.holdfire.agent.engine.Engine;
-import dev.holdfire.agent.heap.Budget;
-import dev.holdfire.agent.heap.Janitor;
 import dev.holdfire.agent.integration.Installed;
 import dev.holdfire.agent.integration.Integrations;
 import dev.holdfire.agent.integration.concurrent.Tasks;
-import dev.holdfire.agent.ledger.Clock;
-import dev.holdfire.agent.ledger.Ledger;
-import dev.holdfire.agent.ledger.stores.Ledgers;
 import dev.holdfire.agent.link.HoldfireLink;
-import dev.holdfire.agent.log.Log;
-import dev.holdfire.agent.telemetry.Reporting;
 import dev.holdfire.agent.telemetry.joined.Sightings;
 import dev.holdfire.agent.weave.Weaver;
 import java.lang.instrument.Instrumentation;
@@ -25,15 +17,7 @@ final class Wiring {
 
   static Weaver install(Settings settings, Instrumentation instrumentation)
       throws UnmodifiableClassException {
-    Clock clock = Clock.monotonic();
-    Budget budget = new Budget(memoryOf(settings));
-    Ledger ledger = Ledgers.at(settings.ledger(), settings.lease(), budget, clock);
-    Engine engine =
-        new Engine(settings, clock, ledger, budget, Reporting.install(settings, ledger));
-    Janitor.everySecond(engine::tidy);
-    if (settings.ledger().store() != Store.MEMORY) {
-      OrderlyExit.install(engine::leave);
-    }
+    Engine engine = Engines.start(settings);
     Installed.set(engine);
     Tasks.install();
     HoldfireLink.api = new Api(engine);
@@ -41,16 +25,5 @@ final class Wiring {
         Weaver.install(instrumentation, settings, engine.guard(), Integrations.all(settings));
     Sightings.findLoaded(instrumentation);
     return weaver;
-  }
-
-  /** One settings file may serve JVMs of different sizes, so too large a budget is no error. */
-  private static long memoryOf(Settings settings) {
-    long half = Runtime.getRuntime().maxMemory() / 2;
-    if (settings.memory() > half) {
-      Log.warnOnce(
-          "holdfire.memory is more than half of the heap, so Holdfire keeps at most %d MB. Raise -Xmx to give it more."
-              .formatted(half / 1_000_000));
-    }
-    return Math.min(settings.memory(), half);
   }
 }
