@@ -80,7 +80,7 @@ public final class Engine {
     this.clients = new Clients(settings, telemetry);
     this.retries = new RetryJudge(settings, clock, telemetry, explanations);
     this.serving = new Serving(settings, explanations, REQUEST_KEPT);
-    this.agents = new Agents(settings, clock, guard, journal);
+    this.agents = new Agents(settings, clock, guard, journal, clients);
   }
 
   public Settings settings() {

@@ -222,10 +222,15 @@ public final class Call extends Surrounding implements Entered {
   /** The nearest write around it that the ledger knows. */
   @Nullable UUID enclosingWrite() {
     Call outer = outerCall();
-    while (outer != null && !outer.isRecorded()) {
+    while (outer != null && (!outer.isRecorded() || outer.isNewInEachServedRun())) {
       outer = outer.outerCall();
     }
     return outer == null ? null : outer.id();
+  }
+
+  /** An unclassified handler has no receipts, so the writes inside it must not go by its id. */
+  private boolean isNewInEachServedRun() {
+    return !tool.isDeclaredWrite() && Requester.of(this) != null;
   }
 
   FailureCounts counts() {

@@ -48,10 +48,13 @@ public enum SendOutcome {
    * @param refusal the value of {@link Wire#REFUSAL}, or null if the answer has none
    */
   public SendOutcome given(@Nullable String refusal) {
-    if (Wire.RUNNING.equals(refusal) || Wire.IN_DOUBT.equals(refusal)) {
-      return SERVER_ERROR;
+    if (refusal == null) {
+      return this;
     }
-    return refusal != null && invitesResend() ? UNPROVEN : this;
+    return switch (refusal) {
+      case Wire.RUNNING, Wire.IN_DOUBT, Wire.AT_CAP, Wire.UNRECORDED -> SERVER_ERROR;
+      default -> invitesResend() ? UNPROVEN : this;
+    };
   }
 
   public boolean isInDoubt() {

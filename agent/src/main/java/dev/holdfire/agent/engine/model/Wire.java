@@ -14,6 +14,9 @@ public final class Wire {
 
   public static final String RUNNING = "running";
   public static final String IN_DOUBT = "in_doubt";
+  public static final String APPLIED = "applied";
+  public static final String AT_CAP = "at_cap";
+  public static final String UNRECORDED = "unrecorded";
 
   // These are keys in MCP's _meta.
   public static final String META_KEY = "dev.holdfire/key";

@@ -8,6 +8,7 @@ import dev.holdfire.agent.engine.journal.Journal;
 import dev.holdfire.agent.engine.journal.UnheardSuccesses;
 import dev.holdfire.agent.engine.model.BoundedMap;
 import dev.holdfire.agent.engine.model.CallIdentity;
+import dev.holdfire.agent.engine.send.Clients;
 import dev.holdfire.agent.identity.Digest;
 import dev.holdfire.agent.ledger.Clock;
 import java.util.Collections;
@@ -22,6 +23,7 @@ public final class Agents {
   final Clock clock;
   final Guard guard;
   final Journal journal;
+  final Clients clients;
   final List<ScopeFrom> scopeSources;
   final UnheardSuccesses unheard;
 
@@ -29,12 +31,13 @@ public final class Agents {
   final Set<UUID> cancelled =
       Collections.synchronizedSet(Collections.newSetFromMap(new BoundedMap<>()));
 
-  public Agents(Settings settings, Clock clock, Guard guard, Journal journal) {
+  public Agents(Settings settings, Clock clock, Guard guard, Journal journal, Clients clients) {
     this.settings = settings;
     this.clock = clock;
     this.guard = guard;
     this.journal = journal;
     this.unheard = new UnheardSuccesses(journal, clock);
+    this.clients = clients;
     this.scopeSources = settings.scopeSources();
   }
 

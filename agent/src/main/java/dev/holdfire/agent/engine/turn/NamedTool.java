@@ -9,6 +9,7 @@ import dev.holdfire.agent.engine.call.Call;
 import dev.holdfire.agent.engine.call.Entered;
 import dev.holdfire.agent.engine.frame.Frame;
 import dev.holdfire.agent.engine.frame.Frames;
+import dev.holdfire.agent.engine.model.SendOutcome;
 import dev.holdfire.agent.engine.model.Tool;
 import dev.holdfire.agent.engine.policy.McpAnswers;
 import dev.holdfire.agent.engine.tool.ApiExceptions;
@@ -44,6 +45,12 @@ public final class NamedTool implements ToolMethod {
   private final @Nullable ToolDispatch dispatch;
   private final ToolOptions options;
   private final Tool tool;
+
+  /** Whether the application's own code calls a write on an MCP server. */
+  private final boolean isDirectWrite;
+
+  private final boolean hasSettings;
+  private @Nullable McpSend request;
 
   /**
    * What an integration knows of the tool.
@@ -108,6 +115,12 @@ public final class NamedTool implements ToolMethod {
             : List.of(dispatch.toolName(), described.name);
     this.options = NamedTools.options(agents.settings, names);
     this.tool = NamedTools.of(agents.settings, names, described, options);
+    this.isDirectWrite =
+        described.session != null && dispatch == null && !isWrapped && tool.isWrite();
+    this.hasSettings =
+        isDirectWrite
+            && (!options.equals(ToolOptions.NONE)
+                || agents.settings.ruleForTool(described.name) != null);
   }
 
   /** The kind that MCP's hints give. Null is a hint that is absent. */
@@ -142,9 +155,30 @@ public final class NamedTool implements ToolMethod {
    * @param context what else the tool receives, or a list of such: the frameworks' objects, or maps
    */
   public @Nullable Entered enter(@Nullable Object json, @Nullable Object context) {
+    request = isDirectWrite ? McpSend.here(agents.clients, described.origin, described.name) : null;
+    if (request != null) {
+      if (!hasSettings) {
+        return null;
+      }
+      // The user has described this tool, so it stays a call of its own, and only takes the key.
+      request.ended(SendOutcome.NEVER_SENT);
+    }
     return isNeeded()
         ? agents.guard.enter(this, described.handler, arguments(json, context))
         : null;
+  }
+
+  /** After {@link #enter} has given null: the request that it is of the idempotent tool around. */
+  public @Nullable McpSend asRequest() {
+    return request;
+  }
+
+  /** After {@link #enter}: the entries that an MCP client adds to {@code _meta}. */
+  public Map<String, String> outboundIds(@Nullable Entered entered) {
+    if (request != null) {
+      return request.meta();
+    }
+    return entered instanceof Call call ? McpSend.metaOf(call) : Map.of();
   }
 
   /** Enters, runs a blocking body if it may, and exits. */

@@ -40,7 +40,7 @@ public final class LaterAttempt {
 
   /** For an MCP client, whose tool runs on the server. */
   public McpCall sendToServer() {
-    return new McpCall(entered, frame());
+    return new McpCall(tool, entered, frame());
   }
 
   /** The result is an MCP error with this text. */

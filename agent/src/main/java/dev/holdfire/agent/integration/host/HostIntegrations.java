@@ -2,6 +2,7 @@ package dev.holdfire.agent.integration.host;
 
 import dev.holdfire.agent.config.ScopeFrom;
 import dev.holdfire.agent.config.Settings;
+import dev.holdfire.agent.integration.host.grpc.GrpcServerIntegration;
 import dev.holdfire.agent.integration.host.kafka.SpringKafkaIntegration;
 import dev.holdfire.agent.integration.host.security.PrincipalIntegration;
 import dev.holdfire.agent.integration.host.security.ReactivePrincipalIntegration;
@@ -27,6 +28,7 @@ public final class HostIntegrations {
         new ArrayList<>(
             List.of(
                 new ServersIntegration(),
+                new GrpcServerIntegration(),
                 new SpringTasksIntegration(),
                 new SpringTransactionIntegration(),
                 new PostgresCommitIntegration(),

@@ -10,6 +10,7 @@ import dev.holdfire.agent.engine.call.Entered;
 import dev.holdfire.agent.engine.frame.Frame;
 import dev.holdfire.agent.engine.frame.Frames;
 import dev.holdfire.agent.engine.model.Tool;
+import dev.holdfire.agent.engine.model.Wire;
 import dev.holdfire.agent.engine.policy.McpAnswers;
 import dev.holdfire.agent.engine.turn.NamedTool;
 import dev.holdfire.agent.heap.Classes;
@@ -23,6 +24,7 @@ import dev.langchain4j.exception.ToolExecutionException;
 import dev.langchain4j.mcp.client.McpCallContext;
 import dev.langchain4j.mcp.client.transport.McpTransport;
 import dev.langchain4j.mcp.protocol.McpClientRequest;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -118,7 +120,31 @@ final class McpClientAdvice<R> {
       }
       call.beginSending(client);
     }
+    if (call != null
+        && call.sent != null
+        && context.message() instanceof McpClientRequest message) {
+      Map<String, Object> meta = call.sent.meta(message.getParams().getMeta());
+      if (meta != null) {
+        message.getParams().setMeta(meta);
+      }
+    }
     return transport.executeOperationWithResponse(context);
+  }
+
+  /** Before 1.13 a request's parameters are a plain map, and the application has no _meta. */
+  static final class Built {
+    private Built() {}
+
+    @Advice.OnMethodExit(inline = false)
+    @SuppressWarnings("unchecked")
+    static void exit(@Advice.This Object request) {
+      if (Classes.readField(request, "params") instanceof Map<?, ?> parameters) {
+        Map<String, Object> meta = McpCall.metaOfCurrent(null);
+        if (meta != null) {
+          ((Map<String, Object>) parameters).put("_meta", meta);
+        }
+      }
+    }
   }
 
   /** Whatever ends the wait without an answer has lost it, unless the call was turned away. */
@@ -156,7 +182,7 @@ final class McpClientAdvice<R> {
   }
 
   private void beginSending(Object client) {
-    sent = new McpCall(entered, Frames.current());
+    sent = new McpCall(tool, entered, Frames.current());
     displaced = Frames.resume(sent.frame());
     if (Objects.equals(Classes.readField(client, "closed"), true)) {
       sent.neverSent();
@@ -164,23 +190,28 @@ final class McpClientAdvice<R> {
   }
 
   private void answered(JsonNode message) {
-    if (sent == null || !(entered instanceof Call call)) {
+    if (sent == null) {
       return;
     }
     JsonNode result = message.path("result");
     JsonNode error = message.path("error");
     if (result.path("isError").asBoolean()) {
-      tool.failedWithText(call, String.join("\n", result.path("content").findValuesAsText("text")));
+      sent.returnedError(result.path("_meta").path(Wire.META_REFUSAL).textValue());
+      if (entered instanceof Call call) {
+        tool.failedWithText(
+            call, String.join("\n", result.path("content").findValuesAsText("text")));
+      }
     } else if (!result.isMissingNode()) {
       sent.succeeded();
-    } else if (McpAnswers.turnsAway(error.path("code").asInt(), error.path("message").asText())) {
-      sent.rejected();
+    } else {
+      sent.answeredWithError(
+          McpAnswers.turnsAway(error.path("code").asInt(), error.path("message").asText()));
     }
     wasAnswered = true;
   }
 
   private void failed(Throwable error) {
-    if (sent != null && entered instanceof Call call && !sent.failedHarmlessly(error)) {
+    if (sent != null && !sent.failedHarmlessly(error) && entered instanceof Call call) {
       loss = error;
       NamedTool.lost(call, error);
     }

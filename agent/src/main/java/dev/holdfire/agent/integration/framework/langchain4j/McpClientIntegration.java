@@ -1,5 +1,6 @@
 package dev.holdfire.agent.integration.framework.langchain4j;
 
+import static net.bytebuddy.matcher.ElementMatchers.isConstructor;
 import static net.bytebuddy.matcher.ElementMatchers.named;
 import static net.bytebuddy.matcher.ElementMatchers.namedOneOf;
 
@@ -46,6 +47,8 @@ public final class McpClientIntegration implements Integration {
                 "close"),
             McpUpkeepAdvice.class),
         new Hook.Around(CLIENT, named("executeTool"), McpClientAdvice.class),
+        builtIn("dev.langchain4j.mcp.protocol"),
+        builtIn("dev.langchain4j.mcp.client.protocol"),
         new Hook.AtCall(
             CLIENT,
             named("executeTool"),
@@ -53,5 +56,11 @@ public final class McpClientIntegration implements Integration {
             "get",
             McpClientAdvice.class,
             "await"));
+  }
+
+  private static Hook builtIn(String place) {
+    return Hook.optional(
+        new Hook.Around(
+            place + ".McpCallToolRequest", isConstructor(), McpClientAdvice.Built.class));
   }
 }

@@ -2,9 +2,11 @@ package dev.holdfire.agent.integration.framework.mcp;
 
 import dev.holdfire.agent.engine.frame.Frames;
 import dev.holdfire.agent.engine.model.Tool;
+import dev.holdfire.agent.engine.model.Wire;
 import dev.holdfire.agent.engine.policy.McpAnswers;
 import dev.holdfire.agent.engine.turn.NamedTool;
 import dev.holdfire.agent.heap.Classes;
+import dev.holdfire.agent.heap.WeakIdentityMap;
 import dev.holdfire.agent.integration.Installed;
 import dev.holdfire.agent.integration.framework.LaterAttempt;
 import dev.holdfire.agent.integration.framework.McpAddresses;
@@ -18,6 +20,7 @@ import io.modelcontextprotocol.spec.McpSchema.CallToolResult;
 import io.modelcontextprotocol.spec.McpSchema.ListToolsResult;
 import io.modelcontextprotocol.spec.McpSchema.ToolAnnotations;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import net.bytebuddy.asm.Advice;
 import net.bytebuddy.asm.Advice.AssignReturned;
@@ -26,6 +29,9 @@ import reactor.core.publisher.Mono;
 
 /** Each subscription to a client's {@code callTool} is an attempt. */
 final class ClientAdvice {
+  /** The requests that this advice has made, of the application's and Holdfire's entries. */
+  private static final WeakIdentityMap<CallToolRequest, Boolean> KEYED = new WeakIdentityMap<>();
+
   private ClientAdvice() {}
 
   static final class Listed {
@@ -63,7 +69,7 @@ final class ClientAdvice {
       @Advice.This McpAsyncClient client,
       @Advice.Argument(0) @Nullable CallToolRequest request,
       @Advice.Return Mono<CallToolResult> call) {
-    if (request == null || request.name() == null) {
+    if (request == null || request.name() == null || KEYED.remove(request) != null) {
       return call;
     }
     return Mono.defer(
@@ -89,14 +95,28 @@ final class ClientAdvice {
         new LaterAttempt(tool, request.arguments(), NamedTool.meta(request.meta()));
     return Monos.send(
         attempt,
-        call,
+        sent -> withMeta(sent.meta(request.meta()), client, request, call),
         (sent, result) -> returned(attempt, sent, result),
         (sent, error) -> failed(attempt, sent, error));
+  }
+
+  private static Mono<CallToolResult> withMeta(
+      @Nullable Map<String, Object> meta,
+      McpAsyncClient client,
+      CallToolRequest request,
+      Mono<CallToolResult> call) {
+    if (meta == null) {
+      return call;
+    }
+    CallToolRequest keyed = new CallToolRequest(request.name(), request.arguments(), meta);
+    KEYED.put(keyed, true);
+    return client.callTool(keyed);
   }
 
   private static void returned(
       LaterAttempt attempt, McpCall sent, @Nullable CallToolResult result) {
     if (result != null && Boolean.TRUE.equals(result.isError())) {
+      sent.returnedError(result.meta() == null ? null : result.meta().get(Wire.META_REFUSAL));
       attempt.returnedError(result, ServerAdvice.textOf(result));
     } else {
       sent.succeeded();
@@ -106,12 +126,11 @@ final class ClientAdvice {
 
   private static void failed(LaterAttempt attempt, McpCall sent, Throwable error) {
     if (error.getClass().getSimpleName().equals("McpTransportSessionNotFoundException")) {
+      sent.didNotBegin();
       attempt.didNotBegin();
       McpCall.wasNoAttempt();
     } else if (error instanceof McpError answer && answer.getJsonRpcError() != null) {
-      if (McpAnswers.turnsAway(error)) {
-        sent.rejected();
-      }
+      sent.answeredWithError(McpAnswers.turnsAway(error));
       attempt.failed(error);
     } else if (sent.failedHarmlessly(error) || error instanceof IllegalArgumentException) {
       attempt.failed(error);

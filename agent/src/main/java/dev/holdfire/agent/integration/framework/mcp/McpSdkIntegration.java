@@ -77,6 +77,10 @@ public final class McpSdkIntegration implements Integration {
             named("listedTools"),
             ModernClientAdvice.Listed.class),
         new Hook.Around(
+            SDK + "modern.client.ClientRequestFactory",
+            named("toolCall"),
+            ModernClientAdvice.Built.class),
+        new Hook.Around(
             REQUESTER.formatted("Sync"),
             namedOneOf("callTool", "onceTool"),
             ModernClientAdvice.Blocking.class),

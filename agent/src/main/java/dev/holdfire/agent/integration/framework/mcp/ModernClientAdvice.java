@@ -3,6 +3,7 @@ package dev.holdfire.agent.integration.framework.mcp;
 import dev.holdfire.agent.engine.frame.Frame;
 import dev.holdfire.agent.engine.frame.Frames;
 import dev.holdfire.agent.engine.model.Tool;
+import dev.holdfire.agent.engine.model.Wire;
 import dev.holdfire.agent.engine.policy.McpAnswers;
 import dev.holdfire.agent.engine.turn.NamedTool;
 import dev.holdfire.agent.heap.Classes;
@@ -26,6 +27,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import net.bytebuddy.asm.Advice;
 import net.bytebuddy.asm.Advice.AssignReturned;
+import net.bytebuddy.asm.Advice.AssignReturned.ToArguments.ToArgument;
 import net.bytebuddy.implementation.bytecode.assign.Assigner;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
@@ -55,6 +57,29 @@ final class ModernClientAdvice {
       Object parameters = Classes.readField(builder, "serverParameters");
       if (parameters != null) {
         McpAddresses.started(transport, parameters);
+      }
+    }
+  }
+
+  /** Gives all the rounds of a call its key. */
+  static final class Built {
+    private Built() {}
+
+    @Advice.OnMethodEnter(inline = false)
+    @AssignReturned.ToArguments(@ToArgument(value = 2, typing = Assigner.Typing.DYNAMIC))
+    @SuppressWarnings("unchecked")
+    static Object enter(@Advice.Argument(2) Object settings) {
+      Map<String, Object> meta =
+          McpCall.metaOfCurrent((Map<String, ?>) Classes.readField(settings, "meta"));
+      if (meta == null) {
+        return settings;
+      }
+      Class<?> type = settings.getClass();
+      try {
+        return Classes.open(type.getDeclaredMethod("withMeta", Map.class), type)
+            .invoke(settings, meta);
+      } catch (ReflectiveOperationException fault) {
+        throw new LinkageError(type.getName() + " takes no _meta", fault);
       }
     }
   }
@@ -127,7 +152,7 @@ final class ModernClientAdvice {
             boolean wasClosed = isClosed(transport);
             return Monos.send(
                 attempt,
-                call,
+                sent -> call,
                 (sent, result) -> returned(attempt, sent, result),
                 (sent, error) -> failed(attempt, sent, transport, wasClosed, error));
           });
@@ -174,8 +199,10 @@ final class ModernClientAdvice {
 
   private static void returned(LaterAttempt attempt, McpCall sent, @Nullable Object result) {
     if (result instanceof InputRequiredResult) {
+      sent.didNotBegin();
       attempt.didNotBegin();
     } else if (result instanceof CallToolResult answer && Boolean.TRUE.equals(answer.isError())) {
+      sent.returnedError(answer.meta() == null ? null : answer.meta().get(Wire.META_REFUSAL));
       attempt.returnedError(answer, ModernServerAdvice.textOf(answer));
     } else {
       sent.succeeded();
@@ -191,11 +218,13 @@ final class ModernClientAdvice {
     if (wasClosed) {
       sent.neverSent();
     } else if (McpAnswers.turnsAway(error)) {
-      sent.rejected();
-    } else if (!(mayBeOfHttp && sent.failedHarmlessly(error))
-        && error instanceof McpResponseLostException) {
-      attempt.lost(error);
-      return;
+      sent.answeredWithError(true);
+    } else if (!mayBeOfHttp || !sent.failedHarmlessly(error)) {
+      sent.lost();
+      if (error instanceof McpResponseLostException) {
+        attempt.lost(error);
+        return;
+      }
     }
     attempt.failed(error);
   }

@@ -1,6 +1,7 @@
 package dev.holdfire.agent.integration.framework.mcp;
 
 import dev.holdfire.agent.integration.Installed;
+import io.modelcontextprotocol.modern.McpException;
 import io.modelcontextprotocol.modern.McpSchema.CallToolOutcome;
 import io.modelcontextprotocol.modern.McpSchema.CallToolResult;
 import io.modelcontextprotocol.modern.McpSchema.Content;
@@ -116,5 +117,21 @@ final class ModernServerAdvice implements Serving.Results<CallToolOutcome> {
         .addContent(TextContent.builder(text).build())
         .isError(true)
         .build();
+  }
+
+  @Override
+  public CallToolOutcome withMeta(CallToolOutcome outcome, String name, String value) {
+    CallToolResult result = (CallToolResult) outcome;
+    return new CallToolResult(
+        result.content(),
+        result.structuredContent(),
+        result.isError(),
+        result.resultType(),
+        Serving.plus(result.meta(), name, value));
+  }
+
+  @Override
+  public RuntimeException invalidParams(String message) {
+    return McpException.invalidParams(message);
   }
 }

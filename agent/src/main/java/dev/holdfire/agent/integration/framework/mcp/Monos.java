@@ -8,6 +8,7 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
@@ -35,7 +36,7 @@ final class Monos {
   /** Runs a client's call. Call it at subscription. */
   static <R> Mono<R> send(
       LaterAttempt attempt,
-      Mono<R> work,
+      Function<McpCall, Mono<R>> work,
       BiConsumer<McpCall, @Nullable R> returned,
       BiConsumer<McpCall, Throwable> failed) {
     Mono<R> answer = answer(attempt);
@@ -43,9 +44,10 @@ final class Monos {
       return answer;
     }
     McpCall sent = attempt.sendToServer();
-    return inside(sent.frame(), () -> work)
+    return inside(sent.frame(), () -> work.apply(sent))
         .doOnSuccess(result -> returned.accept(sent, result))
         .doOnError(error -> failed.accept(sent, error))
+        .doOnCancel(sent::lost)
         .doOnCancel(attempt::cancelled)
         .doFinally(signal -> sent.end());
   }

@@ -7,6 +7,7 @@ import dev.holdfire.agent.integration.Installed;
 import io.modelcontextprotocol.server.McpAsyncServerExchange;
 import io.modelcontextprotocol.server.McpServerFeatures;
 import io.modelcontextprotocol.server.McpStatelessServerFeatures;
+import io.modelcontextprotocol.spec.McpError;
 import io.modelcontextprotocol.spec.McpSchema;
 import io.modelcontextprotocol.spec.McpSchema.CallToolRequest;
 import io.modelcontextprotocol.spec.McpSchema.CallToolResult;
@@ -150,6 +151,20 @@ final class ServerAdvice implements Serving.Results<CallToolResult> {
   @Override
   public CallToolResult error(String text) {
     return CallToolResult.builder().addTextContent(text).isError(true).build();
+  }
+
+  @Override
+  public CallToolResult withMeta(CallToolResult result, String name, String value) {
+    return new CallToolResult(
+        result.content(),
+        result.isError(),
+        result.structuredContent(),
+        Serving.plus(result.meta(), name, value));
+  }
+
+  @Override
+  public RuntimeException invalidParams(String message) {
+    return McpError.builder(McpSchema.ErrorCodes.INVALID_PARAMS).message(message).build();
   }
 
   private static List<Content> contents(CallToolResult result) {

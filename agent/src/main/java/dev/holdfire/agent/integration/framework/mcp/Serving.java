@@ -1,13 +1,19 @@
 package dev.holdfire.agent.integration.framework.mcp;
 
 import dev.holdfire.agent.engine.frame.Frame;
+import dev.holdfire.agent.engine.frame.Frames;
 import dev.holdfire.agent.engine.model.Tool;
+import dev.holdfire.agent.engine.model.Wire;
+import dev.holdfire.agent.engine.served.McpIncoming;
+import dev.holdfire.agent.engine.served.Problem;
+import dev.holdfire.agent.engine.served.ServedRequest;
 import dev.holdfire.agent.engine.turn.NamedTool;
 import dev.holdfire.agent.engine.turn.ToolDispatch;
 import dev.holdfire.agent.engine.turn.Turn;
 import dev.holdfire.agent.integration.Installed;
 import dev.holdfire.agent.integration.framework.HostedServers;
 import dev.holdfire.agent.integration.framework.LaterAttempt;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -18,6 +24,7 @@ import reactor.core.publisher.Mono;
 /** One {@code tools/call} that a server has taken, whose result is bound for a model. */
 final class Serving<R> {
   private final Results<R> results;
+  private final @Nullable ServedRequest request;
   private final ToolDispatch dispatch;
   private final LaterAttempt attempt;
 
@@ -34,6 +41,11 @@ final class Serving<R> {
     R withText(R result, String more);
 
     R error(String text);
+
+    R withMeta(R result, String name, String value);
+
+    /** The protocol's error for a request that is at fault itself. */
+    RuntimeException invalidParams(String message);
   }
 
   /** What was asked for, and of which server and handler. */
@@ -48,26 +60,32 @@ final class Serving<R> {
 
   Serving(Results<R> results, Turn session, Asked asked) {
     this.results = results;
-    this.dispatch =
-        session.only().dispatch(0, null, asked.tool, asked.meta == null ? Map.of() : asked.meta);
+    Map<String, ?> meta = asked.meta == null ? Map.of() : asked.meta;
+    Object context = List.of(NamedTool.meta(asked.meta), asked.context);
+    Supplier<NamedTool> tool = () -> toolOf(asked, results.type());
+    this.request =
+        McpIncoming.begin(
+            Installed.engine().serving(),
+            asked.tool,
+            meta,
+            () -> tool.get().arguments(null, context));
+    Supplier<ToolDispatch> begin = () -> session.only().dispatch(0, null, asked.tool, meta);
+    this.dispatch = request == null ? begin.get() : Frames.call(request.frame(), begin);
     Frame displaced = dispatch.resume();
     try {
-      NamedTool tool =
-          Installed.engine()
-              .agents()
-              .namedTool(
-                  NamedTool.Description.ofMcpServer(
-                      asked.tool,
-                      HostedServers.originOf(asked.server),
-                      asked.hinted,
-                      asked.handler,
-                      results.type()));
-      this.attempt =
-          new LaterAttempt(
-              tool, asked.arguments, List.of(NamedTool.meta(asked.meta), asked.context));
+      this.attempt = new LaterAttempt(tool.get(), asked.arguments, context);
     } finally {
       dispatch.restore(displaced);
     }
+  }
+
+  private static NamedTool toolOf(Asked asked, Class<?> resultType) {
+    String origin = HostedServers.originOf(asked.server);
+    return Installed.engine()
+        .agents()
+        .namedTool(
+            NamedTool.Description.ofMcpServer(
+                asked.tool, origin, asked.hinted, asked.handler, resultType));
   }
 
   /** The whole answer if the handler is not to run, else null. */
@@ -84,16 +102,18 @@ final class Serving<R> {
     // A blocking handler goes on, and the dispatch stays open to hear how that ends.
     dispatch.unheard();
     attempt.cancelled();
+    endRequest(true);
   }
 
   Mono<R> finish(Mono<R> outcome) {
     return outcome
         .doOnSuccess(this::returned)
-        .doOnError(attempt::failed)
+        .doOnError(this::failed)
         .doOnCancel(this::cancelled)
         .doOnTerminate(dispatch::end)
         .map(this::told)
-        .onErrorResume(this::told);
+        .onErrorResume(this::told)
+        .flatMap(this::markedIfRefused);
   }
 
   private void returned(@Nullable R result) {
@@ -104,6 +124,36 @@ final class Serving<R> {
     } else {
       attempt.returned(result);
     }
+    endRequest(result != null && !results.asksForInput(result) && !results.isError(result));
+  }
+
+  private void failed(Throwable error) {
+    attempt.failed(error);
+    endRequest(false);
+  }
+
+  private void endRequest(boolean isSuccess) {
+    if (request != null) {
+      request.end(isSuccess);
+    }
+  }
+
+  /** A bad key is the request's own fault, and no model could put it right. */
+  private Mono<R> markedIfRefused(R result) {
+    Problem problem =
+        results.isError(result) ? Installed.engine().serving().problemOf(dispatch.refusal()) : null;
+    if (problem == null) {
+      return Mono.just(result);
+    }
+    return problem.status() == 400
+        ? Mono.error(results.invalidParams(problem.detail()))
+        : Mono.just(results.withMeta(result, Wire.META_REFUSAL, problem.refusal()));
+  }
+
+  static Map<String, Object> plus(@Nullable Map<String, Object> meta, String name, String value) {
+    Map<String, Object> more = meta == null ? new HashMap<>() : new HashMap<>(meta);
+    more.put(name, value);
+    return more;
   }
 
   private R told(R result) {

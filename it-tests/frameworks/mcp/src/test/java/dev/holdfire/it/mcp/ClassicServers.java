@@ -71,6 +71,11 @@ public final class ClassicServers {
     return work.on(Map.of("title", title));
   }
 
+  @Mutating
+  String file(String title) {
+    return work.on(Map.of("title", title));
+  }
+
   void serveStdio() {
     McpServer.sync(new StdioServerTransportProvider(McpJsonDefaults.getMapper()))
         .tools(blockingTools())
@@ -128,11 +133,23 @@ public final class ClassicServers {
     return transport;
   }
 
+  /** It has no hints, and the write inside it knows nothing of the request. */
+  private SyncToolSpecification delegate() {
+    return new SyncToolSpecification(
+        McpSchema.Tool.builder("delegate", Work.SCHEMA).build(),
+        (exchange, request) ->
+            CallToolResult.builder()
+                .addTextContent(file((String) request.arguments().get("title")))
+                .build());
+  }
+
   private List<SyncToolSpecification> blockingTools() {
-    return Stream.concat(
+    return Stream.of(
+            Stream.of(delegate()),
             definitions()
                 .map(tool -> new SyncToolSpecification(tool, (exchange, request) -> call(request))),
             new SyncMcpToolProvider(List.of(this)).getToolSpecifications().stream())
+        .flatMap(tools -> tools)
         .toList();
   }
 

@@ -2,11 +2,16 @@ package dev.holdfire.it.mcp;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.holdfire.it.harness.Collector;
 import dev.holdfire.it.harness.Fork;
 import dev.holdfire.it.harness.Jvm;
 import dev.holdfire.it.harness.Reply;
 import dev.holdfire.it.harness.ScriptedServer;
 import dev.holdfire.it.harness.Waits;
+import dev.holdfire.it.turns.McpDesk;
+import io.modelcontextprotocol.client.McpClient;
+import io.modelcontextprotocol.client.McpSyncClient;
+import io.modelcontextprotocol.spec.McpSchema.CallToolRequest;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -23,6 +28,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ServerIT {
   private static final List<String> AGENT = List.of("-javaagent:" + Jvm.AGENT);
   private static final String LOST = "may have happened";
+  private static Collector collector;
   private static ServerProcess guarded;
   private static ServerProcess bare;
   private static ServerProcess picky;
@@ -30,8 +36,14 @@ class ServerIT {
   private final String title = Fork.unique();
 
   @BeforeAll
-  static void start() {
-    guarded = new ServerProcess(AGENT);
+  static void start() throws IOException {
+    collector = new Collector();
+    guarded =
+        new ServerProcess(
+            List.of(
+                AGENT.get(0),
+                "-Dotel.exporter.otlp.endpoint=" + collector.url(),
+                "-Dotel.bsp.schedule.delay=100"));
     picky =
         new ServerProcess(
             List.of(AGENT.get(0) + "=meta-keys=team,tool.write_with_meta.meta-keys=team,other"));
@@ -43,12 +55,79 @@ class ServerIT {
     guarded.close();
     bare.close();
     picky.close();
+    collector.close();
   }
 
   private static String inNewSession(ServerProcess server, String form, String tool, String title) {
     try (Caller caller = Caller.of(server, form)) {
       return caller.call(tool, title);
     }
+  }
+
+  private static String keyed(
+      ServerProcess server, String form, String tool, String title, Object key, String user) {
+    try (Caller caller = Caller.of(server, form)) {
+      return caller.call(
+          tool, title, Map.of(McpDesk.KEY, key, McpDesk.INVOCATION, Fork.unique(), "user", user));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"sync", "async", "stateless", "modern"})
+  void aCallWithAKeyWritesOnceInAnySession(String form) {
+    for (ServerProcess server : List.of(bare, bare, guarded, guarded)) {
+      assertThat(keyed(server, form, "write", title, title, "ann")).isEqualTo("accepted");
+    }
+    assertThat(bare.work.count(title)).isEqualTo(2);
+    assertThat(guarded.work.count(title)).isOne();
+
+    assertThat(keyed(guarded, form, "write", title, title + 2, "ann")).isEqualTo("accepted");
+    assertThat(guarded.work.count(title)).isEqualTo(2);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"sync", "stateless", "modern"})
+  void aBadKeyIsAnErrorOfTheProtocolIfTheCallWrites(String form) {
+    assertThat(keyed(guarded, form, "write", title, "k".repeat(256), "ann"))
+        .startsWith("io.modelcontextprotocol.")
+        .contains("dev.holdfire/key is too long");
+    assertThat(keyed(guarded, form, "write", title, List.of(7), "ann"))
+        .startsWith("io.modelcontextprotocol.")
+        .contains("dev.holdfire/key is not text");
+    assertThat(guarded.work.count(title)).isZero();
+
+    assertThat(keyed(guarded, form, "read", title, List.of(7), "ann")).isEqualTo("accepted");
+  }
+
+  @Test
+  void aKeyDoesNotGiveOneUserTheResultOfAnother() {
+    assertThat(keyed(guarded, "sync", "delegate", title, title, "ann")).isEqualTo("accepted");
+    assertThat(keyed(guarded, "sync", "delegate", title, title, "ann")).isEqualTo("accepted");
+    assertThat(keyed(guarded, "sync", "delegate", title, title, "bob"))
+        .startsWith(Caller.ERROR_RESULT)
+        .contains("already applied");
+    assertThat(guarded.work.count(title)).isOne();
+  }
+
+  @Test
+  void aRefusalIsMarkedAndTheSpansNameTheCaller() {
+    String lost = title + Work.LOSES;
+    try (McpSyncClient client = McpClient.sync(guarded.transport("sync")).build()) {
+      CallToolRequest request =
+          new CallToolRequest(
+              "spring_write",
+              Map.of("title", lost),
+              Map.of(McpDesk.KEY, title, McpDesk.INVOCATION, title));
+      assertThat(client.callTool(request).meta()).isNull();
+      assertThat(client.callTool(request).meta()).containsEntry("dev.holdfire/refusal", "in_doubt");
+    }
+    Waits.until(
+        () ->
+            collector.spans().stream()
+                    .filter(span -> title.equals(span.holdfire("caller.invocation.id")))
+                    .filter(span -> !title.equals(span.id()))
+                    .count()
+                == 2);
   }
 
   @ParameterizedTest

@@ -86,6 +86,11 @@ public abstract class McpCases extends Turns implements AutoCloseable {
     assertThat(server.calls()).isEqualTo(3);
     tolerantTurn(Script.repeating(ask("pay", McpDesk.DROPPED), Script.PATIENCE), null);
     assertThat(server.calls()).isEqualTo(6);
+    for (String name : List.of(McpDesk.KEY, McpDesk.INVOCATION)) {
+      List<String> sent = server.meta(name);
+      assertThat(sent.subList(0, 3)).containsOnlyNulls();
+      assertThat(sent.subList(3, 6)).doesNotContainNull().containsOnly(sent.get(3));
+    }
   }
 
   @ForkedTest(bothWays = true)

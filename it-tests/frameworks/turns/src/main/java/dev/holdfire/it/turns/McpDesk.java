@@ -3,6 +3,7 @@ package dev.holdfire.it.turns;
 import dev.holdfire.it.harness.Received;
 import dev.holdfire.it.harness.Reply;
 import dev.holdfire.it.harness.ScriptedServer;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
@@ -13,6 +14,12 @@ public final class McpDesk implements AutoCloseable {
   public static final String DROPPED = " dropped";
   public static final String UNANSWERED = " unanswered";
   public static final String INVALID = " invalid";
+
+  /** The first call with such a title is refused as a guarded server would, while it is running. */
+  public static final String BUSY = " busy";
+
+  public static final String KEY = "dev.holdfire/key";
+  public static final String INVOCATION = "dev.holdfire/invocation";
   public static final String KNOWING_ITS_ERRORS = "tool.write.not-applied-when=^bad.t";
 
   private static final Pattern ID = Pattern.compile("\"id\":(\"[^\"]*\"|\\d+)");
@@ -50,6 +57,16 @@ public final class McpDesk implements AutoCloseable {
         .count();
   }
 
+  /** This entry of each call's {@code _meta}, or null where it has none. */
+  public List<String> meta(String name) {
+    Pattern entry = Pattern.compile("\"" + name + "\":\"([^\"]*)\"");
+    return server.requests().stream()
+        .filter(request -> request.body().contains("tools/call"))
+        .map(request -> entry.matcher(request.body()))
+        .map(found -> found.find() ? found.group(1) : null)
+        .toList();
+  }
+
   private Reply reply(Received request) {
     String body = request.body();
     Matcher id = ID.matcher(body);
@@ -59,6 +76,12 @@ public final class McpDesk implements AutoCloseable {
     }
     if (body.contains(DROPPED) || body.contains(UNANSWERED)) {
       return body.contains(DROPPED) ? Reply.DROP : Reply.SILENCE;
+    }
+    if (body.contains(BUSY) && answeredOnce.add(BUSY)) {
+      return message(
+          id.group(1),
+          "'result':{'resultType':'complete','content':[{'type':'text','text':'busy'}],"
+              + "'isError':true,'_meta':{'dev.holdfire/refusal':'running'}}");
     }
     Matcher first = FIRST.matcher(body);
     if (first.find() && answeredOnce.add(first.group())) {

@@ -1,0 +1,121 @@
+package dev.holdfire.agent.engine.turn;
+
+import dev.holdfire.agent.engine.call.Call;
+import dev.holdfire.agent.engine.evidence.CallSends;
+import dev.holdfire.agent.engine.frame.Frame;
+import dev.holdfire.agent.engine.frame.Frames;
+import dev.holdfire.agent.engine.model.SendOutcome;
+import dev.holdfire.agent.engine.model.Tool;
+import dev.holdfire.agent.engine.model.Wire;
+import dev.holdfire.agent.engine.send.Clients;
+import dev.holdfire.agent.engine.send.HttpSend;
+import dev.holdfire.agent.engine.send.Send;
+import dev.holdfire.agent.identity.Digest;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A {@code tools/call} that the body of an idempotent tool makes. Like an HTTP write there, it is
+ * one of that tool's requests: it carries a derived key, and every attempt may send it.
+ */
+public final class McpSend implements CallSends.SentWrite {
+  private final CallSends sends;
+  private final HttpSend http;
+  private final Send send;
+
+  private McpSend(Call outer, HttpSend http) {
+    this.sends = outer.observations().sends();
+    this.http = http;
+    this.send = http.layered();
+  }
+
+  /** Null unless this thread is in the body of an idempotent tool that sends keys. */
+  static @Nullable McpSend here(Clients clients, String server, String tool) {
+    Frame frame = Frames.current();
+    Call outer = Call.nearestTo(frame);
+    if (outer == null || !sendsKeys(outer) || Send.around(frame) != null) {
+      return null;
+    }
+    // Digests keep the names from being taken for those of a read or a token's endpoint.
+    String url = "mcp://" + Digest.of(server) + "/" + Digest.of(tool);
+    HttpSend http = clients.http("mcp", "POST", url, null);
+    return http != null && http.layered().hasKey() ? new McpSend(outer, http) : null;
+  }
+
+  /** What an MCP tool that is idempotent itself adds to {@code _meta}. Any other adds nothing. */
+  static Map<String, String> metaOf(Call call) {
+    if (!sendsKeys(call)) {
+      return Map.of();
+    }
+    String key = Digest.of(call.scope(), call.tool().id(), call.key()).toString();
+    return Map.of(Wire.META_KEY, key, Wire.META_INVOCATION, call.id().toString());
+  }
+
+  /** The application's {@code _meta} with Holdfire's entries. A key of its own is left alone. */
+  public static Map<String, Object> merged(@Nullable Map<String, ?> own, Map<String, String> ids) {
+    Map<String, Object> meta = new HashMap<>(ids);
+    if (own != null) {
+      meta.putAll(own);
+    }
+    meta.put(Wire.META_INVOCATION, ids.get(Wire.META_INVOCATION));
+    return meta;
+  }
+
+  Map<String, String> meta() {
+    Map<String, String> headers = send.headers(null);
+    return Map.of(
+        Wire.META_KEY,
+        headers.getOrDefault(Wire.HOLDFIRE_KEY, ""),
+        Wire.META_INVOCATION,
+        headers.getOrDefault(Wire.INVOCATION_ID, ""));
+  }
+
+  /** The frame in which the transport's requests are its layers. */
+  public Frame layers() {
+    return send;
+  }
+
+  public void ended(SendOutcome how) {
+    if (how.invitesResend()) {
+      // The error came in the body of a 200.
+      send.answerMeant(how);
+    }
+    send.ended(how, null);
+    finish(how);
+  }
+
+  /**
+   * The client has failed with no answer. Returns whether the transport shows that none was lost.
+   *
+   * @param isOver false if the transport may still send it
+   */
+  public boolean failed(Throwable error, boolean isOver) {
+    if (!isOver) {
+      ended(SendOutcome.LOST);
+      return false;
+    }
+    http.layersEnded(0, error);
+    http.failed(error);
+    finish(http.isInDoubt() ? SendOutcome.LOST : SendOutcome.UNPROVEN);
+    return !http.isInDoubt();
+  }
+
+  @Override
+  public Object identityAtFarSide() {
+    return meta();
+  }
+
+  /**
+   * The doubt is kept apart from the transport's, whose late 200 or 202 would lift it. What the
+   * client sends from here on, such as a cancellation, is no part of the call.
+   */
+  private void finish(SendOutcome how) {
+    sends.ended(this, how);
+    send.close();
+  }
+
+  private static boolean sendsKeys(Call call) {
+    return call.tool().kind() == Tool.Kind.IDEMPOTENT && call.tool().enforced();
+  }
+}

@@ -1,0 +1,5 @@
+/** The server of gRPC Java. */
+@NullMarked
+package dev.holdfire.agent.integration.host.grpc;
+
+import org.jspecify.annotations.NullMarked;
