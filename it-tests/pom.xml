@@ -18,6 +18,7 @@
     <module>harness</module>
     <module>core</module>
     <module>spring-service</module>
+    <module>web</module>
     <module>http</module>
     <module>services</module>
     <module>retry</module>

@@ -78,6 +78,11 @@
           <scope>test</scope>
         </dependency>
         <dependency>
+          <groupId>org.apache.tomcat.embed</groupId>
+          <artifactId>tomcat-embed-core</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
           <groupId>org.springframework.kafka</groupId>
           <artifactId>spring-kafka</artifactId>
           <scope>test</scope>

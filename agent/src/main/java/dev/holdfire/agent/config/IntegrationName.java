@@ -21,6 +21,8 @@ public enum IntegrationName {
   JAKARTA_MAIL,
   JDBC,
   JDK_HTTPCLIENT,
+  JDK_HTTPSERVER,
+  JETTY,
   LANGCHAIN4J,
   LANGCHAIN4J_AGENTIC,
   LANGCHAIN4J_MCP,
@@ -48,7 +50,9 @@ public enum IntegrationName {
   SPRING_SECURITY,
   SPRING_TASKS,
   SPRING_TRANSACTIONS,
+  SPRING_WEB,
   THREADS,
+  TOMCAT,
   TRACES;
 
   static final String PREFIX = "integration.";

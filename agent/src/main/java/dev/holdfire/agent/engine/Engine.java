@@ -11,9 +11,11 @@ import dev.holdfire.agent.engine.call.Recording;
 import dev.holdfire.agent.engine.call.Settlement;
 import dev.holdfire.agent.engine.frame.Caller;
 import dev.holdfire.agent.engine.frame.FailureCountRoom;
+import dev.holdfire.agent.engine.frame.Frame;
 import dev.holdfire.agent.engine.frame.Frames;
 import dev.holdfire.agent.engine.frame.RequestFrame;
 import dev.holdfire.agent.engine.frame.RequestRun;
+import dev.holdfire.agent.engine.frame.Requester;
 import dev.holdfire.agent.engine.frame.ScopeFrame;
 import dev.holdfire.agent.engine.guard.Guard;
 import dev.holdfire.agent.engine.journal.Journal;
@@ -114,7 +116,12 @@ public final class Engine {
 
   /** Opens a tenant's scope on this thread, and returns what closes it. */
   public Runnable scope(String tenant) {
-    return new ScopeFrame(Frames.current(), Caller.inScope(tenant)).open();
+    Frame around = Frames.current();
+    Requester requester = around == null ? null : Requester.of(around);
+    if (requester != null) {
+      requester.scopeOpens();
+    }
+    return new ScopeFrame(around, Caller.inScope(tenant)).open();
   }
 
   /** Opens one run of a request on this thread, and returns what closes it. */

@@ -111,7 +111,22 @@ class ServedTest {
   }
 
   @Test
-  void soDoesTheServersPrincipal() {
+  void aScopeThatTheApplicationOpensDoesNotHideTheUser() {
+    Supplier<Decision> inScope =
+        () -> {
+          Runnable close = bench.engine.scope("tenant");
+          Decision decision = call(Bench.SUCCEEDS);
+          close.run();
+          return decision;
+        };
+
+    assertThat(serveAs("ann", "Cookie: 1", inScope)).isEqualTo(Decision.RUN_NEW);
+    assertThat(serveAs("bob", "Cookie: 2", inScope)).isEqualTo(Decision.RUN_NEW);
+    assertThat(serveAs("ann", "Cookie: 3", inScope)).isEqualTo(Decision.REPLAY);
+  }
+
+  @Test
+  void theServersOwnPrincipalNamesARequestToo() {
     write(new Request("POST", "/", "ann", List.of(KEY, "Cookie: 1")));
 
     assertThat(write(new Request("POST", "/", "bob", List.of(KEY)))).isEqualTo(Decision.RUN_NEW);
@@ -223,11 +238,13 @@ class ServedTest {
   }
 
   private Decision writeAs(String user, String credentials) {
+    return serveAs(user, credentials, () -> call(Bench.SUCCEEDS));
+  }
+
+  private Decision serveAs(String user, String credentials, Supplier<Decision> handler) {
     return serve(
         post(KEY, credentials),
-        () ->
-            Frames.call(
-                Callers.signedIn(Frames.current(), () -> user), () -> call(Bench.SUCCEEDS)));
+        () -> Frames.call(Callers.signedIn(Frames.current(), () -> user), handler));
   }
 
   private Decision call(Supplier<Object> body) {

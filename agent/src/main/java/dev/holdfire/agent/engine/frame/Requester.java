@@ -3,6 +3,7 @@ package dev.holdfire.agent.engine.frame;
 import dev.holdfire.agent.config.ScopeFrom;
 import dev.holdfire.agent.identity.Digest;
 import dev.holdfire.agent.ledger.Origin;
+import dev.holdfire.agent.log.Log;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +19,8 @@ public final class Requester {
 
   private List<String> credentials;
   private Supplier<@Nullable String> serversPrincipal;
-  private @Nullable Named named;
+  private volatile Caller outsideScope = Caller.NOBODY;
+  private volatile @Nullable Named named;
 
   private record Named(Digest name, long credentials) {}
 
@@ -70,8 +72,22 @@ public final class Requester {
 
   /** Stops asking the server, which may use its objects for somebody else's request from now on. */
   public synchronized void detach() {
-    String principal = named == null ? serversPrincipal.get() : null;
-    serversPrincipal = () -> principal;
+    Supplier<@Nullable String> server = serversPrincipal;
+    serversPrincipal = () -> null;
+    try {
+      String principal = named == null ? server.get() : null;
+      serversPrincipal = () -> principal;
+    } catch (RuntimeException fault) {
+      Log.fault("The user of a served request could not be read", fault);
+    }
+  }
+
+  /** The application opens a scope, which hides the signed-in user from the writes inside it. */
+  public void scopeOpens() {
+    Caller outside = named == null ? Frame.callerOf(Frames.captureForCall()) : Caller.NOBODY;
+    if (outside.readingFrom(ScopeFrom.PRINCIPAL) != null) {
+      outsideScope = outside;
+    }
   }
 
   /** A write begins for this caller. Only the first one counts. */
@@ -87,14 +103,25 @@ public final class Requester {
    * Credentials are no part of the name, since a retry may come with a renewed token. Such a repeat
    * meets the earlier write, and is only denied its result.
    */
-  private synchronized Named named(Caller writer) {
-    if (named == null) {
-      String signedIn = writer.nameFrom(ScopeFrom.PRINCIPAL);
+  private Named named(Caller writer) {
+    Named known = named;
+    if (known != null) {
+      return known;
+    }
+    // A user may be loaded on demand, so that is asked for without the lock.
+    String signedIn = writer.nameFrom(ScopeFrom.PRINCIPAL);
+    return nameOnce(signedIn != null ? signedIn : outsideScope.nameFrom(ScopeFrom.PRINCIPAL));
+  }
+
+  private synchronized Named nameOnce(@Nullable String signedIn) {
+    Named known = named;
+    if (known == null) {
       String principal = signedIn != null ? signedIn : serversPrincipal.get();
       Digest owner = Digest.of(principal, principal == null ? credentials : List.of());
-      named = new Named(Digest.of(principal, targetAndKey), Origin.ofCredentials(owner));
+      known = new Named(Digest.of(principal, targetAndKey), Origin.ofCredentials(owner));
+      named = known;
       credentials = List.of();
     }
-    return named;
+    return known;
   }
 }

@@ -15,7 +15,7 @@ public final class ServedRequest {
   private final @Nullable RequestRun run;
   private final @Nullable Requester requester;
   private final Block frame;
-  private final AtomicBoolean hasEnded = new AtomicBoolean();
+  private final AtomicBoolean hasOutcome = new AtomicBoolean();
 
   ServedRequest(@Nullable Frame parent, Caller caller, @Nullable Requester requester, long keep) {
     this.requester = requester;
@@ -31,19 +31,29 @@ public final class ServedRequest {
     return frame;
   }
 
-  /** Its HTTP answer has ended. */
-  public void answered(int status) {
-    end(status < 400);
+  /** The status of its HTTP answer is about to be sent. A stream's writes may still follow. */
+  public void answers(int status) {
+    if (status >= 200) {
+      report(status < 400);
+    }
   }
 
-  /** Only the first call counts. It must come before the server reuses the request's objects. */
+  /** Its answer has ended, or its caller has gone. Unless it has failed, it may have succeeded. */
+  public void end() {
+    end(true);
+  }
+
+  /** This must come before the server reuses the request's objects. The first outcome counts. */
   public void end(boolean isSuccess) {
-    if (hasEnded.getAndSet(true)) {
-      return;
-    }
+    report(isSuccess);
     frame.close();
-    if (run != null && requester != null) {
+    if (requester != null) {
       requester.detach();
+    }
+  }
+
+  private void report(boolean isSuccess) {
+    if (run != null && !hasOutcome.getAndSet(true)) {
       run.endedWell(isSuccess);
     }
   }

@@ -6,6 +6,11 @@ import dev.holdfire.agent.integration.host.grpc.GrpcServerIntegration;
 import dev.holdfire.agent.integration.host.kafka.SpringKafkaIntegration;
 import dev.holdfire.agent.integration.host.security.PrincipalIntegration;
 import dev.holdfire.agent.integration.host.security.ReactivePrincipalIntegration;
+import dev.holdfire.agent.integration.host.served.JdkServerIntegration;
+import dev.holdfire.agent.integration.host.served.JettyIntegration;
+import dev.holdfire.agent.integration.host.served.SpringWebIntegration;
+import dev.holdfire.agent.integration.host.served.TomcatIntegration;
+import dev.holdfire.agent.integration.host.served.WebFluxIntegration;
 import dev.holdfire.agent.integration.host.server.ServersIntegration;
 import dev.holdfire.agent.integration.host.task.SpringTasksIntegration;
 import dev.holdfire.agent.integration.host.tenant.MdcIntegration;
@@ -29,6 +34,11 @@ public final class HostIntegrations {
             List.of(
                 new ServersIntegration(),
                 new GrpcServerIntegration(),
+                new TomcatIntegration(),
+                new JettyIntegration(),
+                new JdkServerIntegration(),
+                new WebFluxIntegration(),
+                new SpringWebIntegration(),
                 new SpringTasksIntegration(),
                 new SpringTransactionIntegration(),
                 new PostgresCommitIntegration(),

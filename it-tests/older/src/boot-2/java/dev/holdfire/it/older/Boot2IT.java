@@ -7,7 +7,9 @@ import java.util.stream.Stream;
 class Boot2IT extends OlderCases {
   @Override
   List<Use> uses() {
-    return Stream.of(Retries.uses(), Clients.uses(), Hosts.uses()).flatMap(List::stream).toList();
+    return Stream.of(Retries.uses(), Clients.uses(), Servers.uses(), Hosts.uses())
+        .flatMap(List::stream)
+        .toList();
   }
 
   @Override

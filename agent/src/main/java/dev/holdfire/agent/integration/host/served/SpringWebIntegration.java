@@ -1,0 +1,45 @@
+package dev.holdfire.agent.integration.host.served;
+
+import static net.bytebuddy.matcher.ElementMatchers.named;
+
+import dev.holdfire.agent.config.IntegrationName;
+import dev.holdfire.agent.weave.hook.Hook;
+import dev.holdfire.agent.weave.hook.Integration;
+import java.util.List;
+import java.util.Set;
+
+/** The places where Spring itself would take a refusal, though the application has no handler. */
+public final class SpringWebIntegration implements Integration {
+  private static final String DISCONNECTS = "org.springframework.web.util.DisconnectedClientHelper";
+
+  @Override
+  public IntegrationName name() {
+    return IntegrationName.SPRING_WEB;
+  }
+
+  @Override
+  public String library() {
+    return "Spring's handling of a refused request";
+  }
+
+  @Override
+  public boolean isAuxiliary() {
+    return true;
+  }
+
+  @Override
+  public Set<String> optionalTypes() {
+    return Set.of(DISCONNECTS);
+  }
+
+  @Override
+  public List<Hook> hooks() {
+    return List.of(
+        new Hook.Around(
+            DISCONNECTS, named("isClientDisconnectedException"), DisconnectAdvice.class),
+        new Hook.Around(
+            "org.springframework.boot.web.servlet.support.ErrorPageFilter",
+            named("handleException"),
+            ErrorPageFilterAdvice.class));
+  }
+}
