@@ -30,6 +30,8 @@ public final class AdkIntegration implements Integration {
             FUNCTIONS,
             nameStartsWith("handleFunctionCalls").and(takesArguments(4)),
             TurnAdvice.class),
+        new Hook.Around(
+            "com.google.adk.agents.BaseAgent", named("runAsync"), TurnAdvice.Running.class),
         new Hook.AtCall(
             FUNCTIONS,
             named("callTool"),

@@ -7,9 +7,12 @@ import dev.holdfire.agent.engine.turn.ToolDispatch;
 import dev.holdfire.agent.engine.turn.Turn;
 import dev.holdfire.agent.heap.WeakIdentityMap;
 import dev.holdfire.agent.integration.Installed;
+import io.reactivex.rxjava3.core.Flowable;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import net.bytebuddy.asm.Advice;
+import net.bytebuddy.asm.Advice.AssignReturned;
 import org.jspecify.annotations.Nullable;
 
 /** One invocation is a turn, in which several agents may each have a response under way. */
@@ -39,6 +42,40 @@ final class TurnAdvice {
     known.byAgent.put(
         invocation.agent().name(),
         new Batch(known.turn.response(null, response), new ConcurrentHashMap<>()));
+  }
+
+  /** On every agent's run. That of the agent which the runner starts is the whole invocation. */
+  static final class Running {
+    private Running() {}
+
+    @Advice.OnMethodExit(inline = false)
+    @AssignReturned.ToReturned
+    static Flowable<Event> exit(
+        @Advice.This Object agent,
+        @Advice.Argument(0) InvocationContext invocation,
+        @Advice.Return Flowable<Event> events) {
+      if (!agent.equals(invocation.agent())) {
+        return events;
+      }
+      // A reader may well cancel once it has the final response.
+      AtomicBoolean isWhole = new AtomicBoolean();
+      return events
+          .doOnNext(event -> isWhole.set(event.finalResponse()))
+          .doOnError(error -> failed(invocation))
+          .doOnCancel(
+              () -> {
+                if (!isWhole.get()) {
+                  failed(invocation);
+                }
+              });
+    }
+
+    private static void failed(InvocationContext invocation) {
+      TurnAdvice known = BY_INVOCATION.get(invocation.invocationId());
+      if (known != null) {
+        known.turn.failed();
+      }
+    }
   }
 
   static @Nullable ToolDispatch dispatch(String tool, ToolContext context) {

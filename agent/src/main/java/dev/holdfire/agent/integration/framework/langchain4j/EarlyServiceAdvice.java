@@ -70,7 +70,11 @@ final class EarlyServiceAdvice {
     }
 
     @Advice.OnMethodExit(inline = false, onThrowable = Throwable.class)
-    static void exit(@Advice.Enter @Nullable Object outer) {
+    static void exit(
+        @Advice.Enter @Nullable Object outer, @Advice.Thrown @Nullable Throwable error) {
+      if (error != null) {
+        TurnAdvice.failed(LOOPING.get());
+      }
       LOOPING.set((ServiceTurn) outer);
     }
   }
@@ -93,6 +97,15 @@ final class EarlyServiceAdvice {
         @Advice.FieldValue("toolExecutors") Map<String, ToolExecutor> executors,
         @Advice.Argument(0) ChatResponse response) {
       TurnAdvice.answered(turnOf(executors), response);
+    }
+  }
+
+  static final class Failed {
+    private Failed() {}
+
+    @Advice.OnMethodEnter(inline = false)
+    static void enter(@Advice.FieldValue("toolExecutors") Map<String, ToolExecutor> executors) {
+      TurnAdvice.failed(turnOf(executors));
     }
   }
 

@@ -41,6 +41,7 @@ public final class EarlyServiceIntegration implements Integration {
             "aiMessage"),
         new Hook.Around(TOOL_SERVICE, named(EXECUTE), EarlyServiceAdvice.Executing.class),
         new Hook.Around(STREAM_HANDLER, isConstructor(), EarlyServiceAdvice.Asked.class),
+        new Hook.Around(STREAM_HANDLER, named("onError"), EarlyServiceAdvice.Failed.class),
         new Hook.Around(
             STREAM_HANDLER, named("onCompleteResponse"), EarlyServiceAdvice.Answered.class));
   }

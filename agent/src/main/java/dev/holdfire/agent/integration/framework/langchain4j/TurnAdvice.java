@@ -1,8 +1,10 @@
 package dev.holdfire.agent.integration.framework.langchain4j;
 
+import dev.holdfire.agent.heap.Classes;
 import dev.holdfire.agent.integration.framework.langchain4j.turn.ServiceTurn;
 import dev.langchain4j.invocation.InvocationContext;
 import dev.langchain4j.model.chat.response.ChatResponse;
+import dev.langchain4j.observability.api.event.AiServiceEvent;
 import dev.langchain4j.observability.api.event.AiServiceRequestIssuedEvent;
 import dev.langchain4j.observability.api.event.AiServiceResponseReceivedEvent;
 import dev.langchain4j.service.AiServiceContext;
@@ -10,7 +12,7 @@ import dev.langchain4j.service.tool.ToolServiceContext;
 import net.bytebuddy.asm.Advice;
 import org.jspecify.annotations.Nullable;
 
-/** Tells a {@link ServiceTurn} when it begins, and where one response ends and the next begins. */
+/** Tells a {@link ServiceTurn} when it begins, where each response ends, and when it fails. */
 final class TurnAdvice {
   private TurnAdvice() {}
 
@@ -62,6 +64,37 @@ final class TurnAdvice {
     @Advice.OnMethodExit(inline = false)
     static void exit(@Advice.This AiServiceResponseReceivedEvent event) {
       answered(ServiceTurn.find(event.invocationContext().invocationId()), event.response());
+    }
+  }
+
+  static final class Failed {
+    private Failed() {}
+
+    @Advice.OnMethodExit(inline = false)
+    static void exit(@Advice.This AiServiceEvent event) {
+      failed(ServiceTurn.find(event.invocationContext().invocationId()));
+    }
+  }
+
+  /** Before 1.24 no event tells of a cancelled stream, but each chunk comes with its handle. */
+  static final class Chunk {
+    private Chunk() {}
+
+    @Advice.OnMethodEnter(inline = false)
+    static void enter(
+        @Advice.FieldValue("invocationContext") InvocationContext invocation,
+        @Advice.Argument(1) Object chunkContext) {
+      ServiceTurn turn = ServiceTurn.find(invocation.invocationId());
+      Object handle = turn == null ? null : Classes.readField(chunkContext, "streamingHandle");
+      if (turn != null && handle != null) {
+        turn.streamsUnder(handle);
+      }
+    }
+  }
+
+  static void failed(@Nullable ServiceTurn turn) {
+    if (turn != null) {
+      turn.failed();
     }
   }
 

@@ -4,6 +4,7 @@ import static net.bytebuddy.matcher.ElementMatchers.isConstructor;
 import static net.bytebuddy.matcher.ElementMatchers.nameStartsWith;
 import static net.bytebuddy.matcher.ElementMatchers.named;
 import static net.bytebuddy.matcher.ElementMatchers.namedOneOf;
+import static net.bytebuddy.matcher.ElementMatchers.takesArguments;
 
 import dev.holdfire.agent.config.IntegrationName;
 import dev.holdfire.agent.integration.framework.McpUpkeepAdvice;
@@ -56,6 +57,11 @@ public final class McpSdkIntegration implements Integration {
             SDK + "modern.client.JsonRpcRequestSender", named("send"), UpkeepAdvice.Modern.class),
         caughtBySpring("Sync"),
         caughtBySpring("Async"),
+        new Hook.Around(SDK + "spec.McpServerSession", named("handle"), CancellationAdvice.class),
+        new Hook.Around(
+            SDK + "spec.McpStreamableServerSession",
+            named("accept").or(named("responseStream").and(takesArguments(2))),
+            CancellationAdvice.class),
         handlerOf(SERVER, "handler"),
         built(SERVER),
         closed(SERVER),
@@ -64,6 +70,10 @@ public final class McpSdkIntegration implements Integration {
         closed(STATELESS_SERVER),
         built(MODERN_SERVER),
         closed(MODERN_SERVER),
+        new Hook.Around(
+            SDK + "modern.server.feature.SyncAdapters",
+            named("call"),
+            ModernServerAdvice.Blocking.class),
         new Hook.Around(
             SDK + "modern.server.transport.HttpServletMcpTransport",
             isConstructor(),

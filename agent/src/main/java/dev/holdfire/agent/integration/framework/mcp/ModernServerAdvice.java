@@ -1,5 +1,6 @@
 package dev.holdfire.agent.integration.framework.mcp;
 
+import dev.holdfire.agent.heap.WeakIdentityMap;
 import dev.holdfire.agent.integration.Installed;
 import io.modelcontextprotocol.modern.McpException;
 import io.modelcontextprotocol.modern.McpSchema.CallToolOutcome;
@@ -8,19 +9,49 @@ import io.modelcontextprotocol.modern.McpSchema.Content;
 import io.modelcontextprotocol.modern.McpSchema.InputRequiredResult;
 import io.modelcontextprotocol.modern.McpSchema.TextContent;
 import io.modelcontextprotocol.modern.server.McpAsyncResponse;
+import io.modelcontextprotocol.modern.server.McpSyncResponse;
 import io.modelcontextprotocol.modern.server.feature.McpAsyncTool;
+import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import net.bytebuddy.asm.Advice;
+import net.bytebuddy.asm.Advice.AssignReturned;
+import net.bytebuddy.asm.Advice.AssignReturned.ToArguments.ToArgument;
+import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
 /**
  * The server of the SDK's second API, which has no sessions. A handler may answer with a stream.
  */
 final class ModernServerAdvice implements Serving.Results<CallToolOutcome> {
+  /** The reference is weak because a tool's arguments may hold the context. */
+  private static final WeakIdentityMap<Object, WeakReference<Serving<CallToolOutcome>>> BY_CONTEXT =
+      new WeakIdentityMap<>();
+
   private ModernServerAdvice() {}
+
+  /** On the adapter through which the SDK runs every blocking handler. */
+  static final class Blocking {
+    private Blocking() {}
+
+    @Advice.OnMethodEnter(inline = false)
+    @AssignReturned.ToArguments(@ToArgument(1))
+    static Callable<Object> enter(
+        @Advice.Argument(0) Object context, @Advice.Argument(1) Callable<Object> handler) {
+      WeakReference<Serving<CallToolOutcome>> known = BY_CONTEXT.get(context);
+      Serving<CallToolOutcome> serving = known == null ? null : known.get();
+      return serving == null ? handler : () -> serving.blocking(handler, Blocking::outcomeOf);
+    }
+
+    private static @Nullable CallToolOutcome outcomeOf(@Nullable Object answer) {
+      Object whole = answer instanceof McpSyncResponse.Result<?> single ? single.result() : answer;
+      return whole instanceof CallToolOutcome outcome ? outcome : null;
+    }
+  }
 
   static McpAsyncTool.Handler handler(McpAsyncTool tool, Object feature) {
     return (context, request) ->
@@ -38,6 +69,7 @@ final class ModernServerAdvice implements Serving.Results<CallToolOutcome> {
               Serving<CallToolOutcome> serving =
                   new Serving<>(
                       new ModernServerAdvice(), Installed.engine().agents().session(null), asked);
+              BY_CONTEXT.put(context, new WeakReference<>(serving));
               Mono<CallToolOutcome> answer = serving.withoutHandler();
               return answer != null
                   ? answer.map(McpAsyncResponse::result)

@@ -17,6 +17,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
@@ -27,6 +29,8 @@ final class Serving<R> {
   private final @Nullable ServedRequest request;
   private final ToolDispatch dispatch;
   private final LaterAttempt attempt;
+  private boolean isInBlockingHandler;
+  private boolean isCancelled;
 
   /** The result types of one of the SDK's APIs. */
   interface Results<R> {
@@ -101,12 +105,42 @@ final class Serving<R> {
   void cancelled() {
     // A blocking handler goes on, and the dispatch stays open to hear how that ends.
     dispatch.unheard();
+    synchronized (this) {
+      isCancelled = true;
+      if (isInBlockingHandler) {
+        return;
+      }
+    }
     attempt.cancelled();
     endRequest(true);
   }
 
+  /** Runs a blocking handler, whose result the SDK drops if the request is cancelled meanwhile. */
+  <T> T blocking(Callable<T> handler, Function<T, @Nullable R> resultOf) throws Exception {
+    synchronized (this) {
+      isInBlockingHandler = true;
+    }
+    R result = null;
+    try {
+      T answer = handler.call();
+      result = resultOf.apply(answer);
+      return answer;
+    } finally {
+      boolean isDropped;
+      synchronized (this) {
+        isInBlockingHandler = false;
+        isDropped = isCancelled;
+      }
+      if (isDropped && result != null) {
+        returned(result);
+      } else if (isDropped) {
+        attempt.cancelled();
+      }
+    }
+  }
+
   Mono<R> finish(Mono<R> outcome) {
-    return outcome
+    return CancellationAdvice.onCancellation(outcome, dispatch::unheard)
         .doOnSuccess(this::returned)
         .doOnError(this::failed)
         .doOnCancel(this::cancelled)

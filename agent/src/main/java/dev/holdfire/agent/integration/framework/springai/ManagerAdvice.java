@@ -254,7 +254,7 @@ final class ManagerAdvice {
     for (int i = history.size() - 1; i >= 0; i--) {
       Message message = history.get(i);
       if (message instanceof UserMessage) {
-        return Turns.begin(message);
+        return Exchange.beginTurn(message);
       }
       Turn turn =
           message instanceof ToolResponseMessage tools && !tools.getResponses().isEmpty()
@@ -264,6 +264,6 @@ final class ManagerAdvice {
         return turn;
       }
     }
-    return Turns.begin(null);
+    return Exchange.beginTurn(null);
   }
 }

@@ -15,6 +15,7 @@ public final class SpringAiIntegration implements Integration {
 
   private static final String MANAGER =
       "org.springframework.ai.model.tool.DefaultToolCallingManager";
+  private static final String CLIENT = "org.springframework.ai.chat.client.DefaultChatClient";
   private static final String ADVISORS = "org.springframework.ai.chat.client.advisor.";
   private static final String VALIDATION = ADVISORS + "StructuredOutputValidationAdvisor";
 
@@ -57,6 +58,14 @@ public final class SpringAiIntegration implements Integration {
             ADVISORS + "DefaultAroundAdvisorChain",
             namedOneOf("nextCall", "nextStream"),
             ConversationAdvice.class),
+        new Hook.Around(
+            CLIENT + "$DefaultCallResponseSpec",
+            namedOneOf("content", "chatResponse", "chatClientResponse", "entity", "responseEntity"),
+            ConversationAdvice.Blocking.class),
+        new Hook.Around(
+            CLIENT + "$DefaultStreamResponseSpec",
+            named("doGetObservableFluxChatResponse"),
+            ConversationAdvice.Streaming.class),
         new Hook.Around(VALIDATION, named("adviseCall"), ValidationAdvice.class),
         new Hook.AtCall(
             VALIDATION,

@@ -30,9 +30,7 @@ class FutureServiceIT extends TurnCases {
         new ScriptedModel(script) {
           @Override
           public CompletableFuture<ChatResponse> doChatAsync(ChatRequest request) {
-            CompletableFuture<ChatResponse> response = new CompletableFuture<>();
-            Outside.run(() -> response.complete(doChat(request)));
-            return response;
+            return CompletableFuture.supplyAsync(() -> doChat(request), Outside::run);
           }
         };
     return AiServices.builder(Futures.class)

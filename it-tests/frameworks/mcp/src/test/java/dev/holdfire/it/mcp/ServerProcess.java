@@ -75,7 +75,7 @@ final class ServerProcess implements AutoCloseable {
     process.destroyForcibly();
   }
 
-  private static List<String> command(List<String> agent, Work work, String transport) {
+  static List<String> command(List<String> agent, Work work, String transport) {
     List<String> command =
         new ArrayList<>(
             List.of(

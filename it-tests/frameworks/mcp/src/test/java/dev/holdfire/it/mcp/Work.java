@@ -12,10 +12,12 @@ import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.locks.LockSupport;
 
 /** What every tool of the test servers does: it notes its title in a file, and acts on its end. */
 record Work(Path file) {
   static final String HANGS = " hangs";
+  static final String WAITS = " waits";
   static final String LOSES = " loses";
 
   /** These begin a title. The first two are followed by a URL, and no title is noted. */
@@ -23,6 +25,8 @@ record Work(Path file) {
 
   static final String GETS = "GET ";
   static final String WANTS_SIGN_IN = "sign in ";
+
+  private static final String RELEASED = "released ";
 
   static final List<Hinted> TOOLS =
       List.of(new Hinted("write", false), new Hinted("read", true), new Hinted("plain", null));
@@ -43,6 +47,9 @@ record Work(Path file) {
       if (title.endsWith(HANGS)) {
         new CountDownLatch(1).await();
       }
+      while (title.endsWith(WAITS) && count(RELEASED + title) == 0) {
+        LockSupport.parkNanos(5_000_000);
+      }
       if (title.endsWith(LOSES)) {
         throw new SocketTimeoutException("the far side did not answer");
       }
@@ -58,6 +65,13 @@ record Work(Path file) {
     var connection = (HttpURLConnection) URI.create(methodAndUrl[1]).toURL().openConnection();
     connection.setRequestMethod(methodAndUrl[0]);
     connection.getInputStream().close();
+  }
+
+  /**
+   * Lets the calls with this title end. An interrupt does not, as it would not end a socket's read.
+   */
+  void release(String title) throws IOException {
+    Files.writeString(file, RELEASED + title + "\n", StandardOpenOption.APPEND);
   }
 
   long count(String title) {

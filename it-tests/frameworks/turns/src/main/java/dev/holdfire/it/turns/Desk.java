@@ -56,6 +56,14 @@ public class Desk {
     return emails.send(title);
   }
 
+  @Mutating(dedupe = "turn")
+  @dev.langchain4j.agent.tool.Tool(name = "subscribe")
+  @Tool(name = "subscribe")
+  @Schema(name = "subscribe")
+  public String subscribe(String title) {
+    return emails.send(title);
+  }
+
   @Mutating(idempotent = true)
   @dev.langchain4j.agent.tool.Tool(name = "charge")
   @Tool(name = "charge")

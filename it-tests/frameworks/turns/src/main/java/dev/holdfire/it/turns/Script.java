@@ -18,6 +18,7 @@ public final class Script {
   private final AtomicInteger next = new AtomicInteger();
   private String fixedCallId;
   private String responseId;
+  private boolean breaksDown;
 
   /** One tool call. Its JSON is written with single quotes. */
   public record Ask(String tool, String json) {
@@ -48,6 +49,12 @@ public final class Script {
     return this;
   }
 
+  /** The model fails in place of its final answer. */
+  public Script thenBreakDown() {
+    breaksDown = true;
+    return this;
+  }
+
   public Script withCallId(String id) {
     fixedCallId = id;
     return this;
@@ -65,6 +72,9 @@ public final class Script {
     }
     told.addAll(toolResults);
     int number = next.getAndIncrement();
+    if (breaksDown && number >= responses.size()) {
+      throw new IllegalStateException("The model is overloaded");
+    }
     List<Ask> asks = number < responses.size() ? responses.get(number) : List.of();
     return new Response(
         responseId == null ? null : responseId + number,

@@ -2,6 +2,7 @@ package dev.holdfire.it.turns;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.holdfire.Holdfire;
 import dev.holdfire.Outcome;
@@ -51,6 +52,54 @@ public abstract class TurnCases extends Turns {
     assertThat(desk.lookUps.count()).isOne();
     turn(Script.of(ticket(" about something else")));
     assertThat(desk.tickets.count()).isEqualTo(oneOr(2) + 1);
+  }
+
+  @ForkedTest(bothWays = true)
+  void aMessageThatIsSentAgainAfterAFailedTurnMakesOneTicket() {
+    assertThat(catchThrowable(() -> turn(Script.of(ticket("")).thenBreakDown(), desk, title)))
+        .hasStackTraceContaining("overloaded");
+
+    Script again = Script.of(ticket(""));
+    turn(again, desk, title);
+    assertThat(desk.tickets.count()).isEqualTo(oneOr(2));
+    assertThat(again.told().get(0)).contains("#" + oneOr(2));
+
+    turn(Script.of(ticket("")), desk, title);
+    assertThat(desk.tickets.count()).as("once the user has heard of it").isEqualTo(oneOr(2) + 1);
+  }
+
+  @ForkedTest
+  void aFailedTurnMeansNothingToAnotherConversation() {
+    assertThat(catchThrowable(() -> turn(Script.of(ticket("")).thenBreakDown(), desk, title)))
+        .isNotNull();
+    turn(Script.of(ticket("")), desk, "not " + title);
+    assertThat(desk.tickets.count()).isEqualTo(2);
+  }
+
+  @ForkedTest(bothWays = true)
+  void aTaskThatIsRunAgainInOtherWordsWritesOnceUnlessTheModelInsists() {
+    asTask(Script.of(ticket("")));
+
+    List<String> told = asTask(Script.of(ticket(" in other words")));
+    assertThat(desk.tickets.count()).isEqualTo(oneOr(2));
+    assertThat(told.get(0).contains("#1")).isEqualTo(Fork.guarded());
+
+    asTask(Script.repeating(ticket(" about something else"), 2));
+    assertThat(desk.tickets.count()).isEqualTo(Fork.guarded() ? 2 : 4);
+  }
+
+  @ForkedTest(bothWays = true)
+  void dedupeWithinATurnReplaysThereAndNotInTheNext() {
+    turn(Script.repeating(ask("subscribe"), 3));
+    assertThat(desk.emails.count()).isEqualTo(oneOr(3));
+    turn(Script.of(ask("subscribe")));
+    assertThat(desk.emails.count()).isEqualTo(oneOr(3) + 1);
+  }
+
+  private List<String> asTask(Script script) {
+    try (var unused = Holdfire.request(title)) {
+      return turn(script);
+    }
   }
 
   @ForkedTest

@@ -19,6 +19,8 @@ public final class ServiceTurn {
   private static final WeakIdentityMap<Object, WeakReference<Object>> MEMORIES =
       new WeakIdentityMap<>();
 
+  private static final WeakIdentityMap<Object, ServiceTurn> BY_STREAM = new WeakIdentityMap<>();
+
   private final Turn turn;
   private Turn.@Nullable Response response;
   private boolean isComplete;
@@ -50,6 +52,19 @@ public final class ServiceTurn {
 
   public static @Nullable ServiceTurn find(@Nullable UUID invocation) {
     return invocation == null ? null : BY_INVOCATION.get(invocation);
+  }
+
+  /** Notes the handle with which the application may cancel this turn's stream. */
+  public void streamsUnder(Object handle) {
+    BY_STREAM.computeIfAbsent(handle, () -> this);
+  }
+
+  public static @Nullable ServiceTurn streaming(Object handle) {
+    return BY_STREAM.get(handle);
+  }
+
+  public void failed() {
+    turn.failed();
   }
 
   public synchronized void asked() {
