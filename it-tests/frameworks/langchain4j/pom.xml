@@ -20,7 +20,7 @@
     <agentic.version>1.19.0-beta29</agentic.version>
     <mcp.version>1.18.1-beta28</mcp.version>
     <!-- The test classes, less their IT, of what a version does not have yet. -->
-    <later.features>None</later.features>
+    <later.features>CancelledStream|None</later.features>
   </properties>
 
   <dependencies>
@@ -102,7 +102,7 @@
         <langchain4j.version>1.4.0</langchain4j.version>
         <agentic.version>1.4.0-beta10</agentic.version>
         <mcp.version>1.4.0-beta10</mcp.version>
-        <later.features>AsyncAgent|Parameters|McpMeta|Compensation</later.features>
+        <later.features>CancelledStream|AsyncAgent|Parameters|McpMeta|Compensation</later.features>
       </properties>
     </profile>
     <!-- An agent's failure gets a method of its own. -->
@@ -112,7 +112,7 @@
         <langchain4j.version>1.5.0</langchain4j.version>
         <agentic.version>1.5.0-beta11</agentic.version>
         <mcp.version>1.5.0-beta11</mcp.version>
-        <later.features>Parameters|McpMeta|Compensation</later.features>
+        <later.features>CancelledStream|Parameters|McpMeta|Compensation</later.features>
       </properties>
     </profile>
     <!-- An invocation context, and events for responses only. -->

@@ -19,6 +19,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Requests that a server reports, whatever the server. */
@@ -227,6 +228,49 @@ class ServedTest {
 
   private static RequestKey key(String... values) {
     return RequestKey.ofHeader("Idempotency-Key", List.of(values));
+  }
+
+  @Test
+  void aRunThatDiffersIsRefusedAfterASuccess() {
+    assertThat(run(true, "order")).containsExactly(Decision.RUN_NEW);
+
+    assertThat(run(false, "another order")).containsExactly(Decision.REFUSE_MISMATCH);
+    assertThat(problem().status()).isEqualTo(422);
+    assertThat(run(true, "order")).containsExactly(Decision.REPLAY);
+  }
+
+  @Test
+  void aRunThatDiffersIsRefusedWhileTheEarlierOneHasNotAnswered() {
+    Frames.run(bench.engine.serving().beginHttp(post(KEY)).frame(), () -> call(Bench.SUCCEEDS));
+
+    assertThat(run(false, "another order")).containsExactly(Decision.REFUSE_MISMATCH);
+  }
+
+  @Test
+  void aRunThatDiffersIsRefusedAfterALostAnswer() {
+    serve(post(KEY), () -> call(Bench.LOSES_ANSWER));
+
+    assertThat(run(false, "another order")).containsExactly(Decision.REFUSE_MISMATCH);
+  }
+
+  @Test
+  void aHandlerThatFailedMayResumeWithItsNextItemUntilARunHasSucceeded() {
+    run(false, "first");
+
+    assertThat(run(false, "second", "third")).containsOnly(Decision.RUN_NEW);
+    assertThat(run(true, "first", "second", "third")).containsOnly(Decision.REPLAY);
+    assertThat(run(false, "fourth")).containsExactly(Decision.REFUSE_MISMATCH);
+  }
+
+  private List<Decision> run(boolean endsWell, String... orders) {
+    ServedRequest served = bench.engine.serving().beginHttp(post(KEY));
+    Tool tool = bench.tool(Tool.Kind.MUTATING).build();
+    List<Decision> decisions =
+        Frames.call(
+            served.frame(),
+            () -> Stream.of(orders).map(order -> bench.call(tool, Bench.SUCCEEDS, order)).toList());
+    served.end(endsWell);
+    return decisions;
   }
 
   private static Request post(String... headers) {

@@ -2,6 +2,7 @@ package dev.holdfire.agent.engine;
 
 import static dev.holdfire.agent.engine.Bench.SUCCEEDS;
 import static dev.holdfire.agent.engine.model.Decision.REPLAY;
+import static dev.holdfire.agent.engine.model.Decision.RUN_AGAIN;
 import static dev.holdfire.agent.engine.model.Decision.RUN_NEW;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,6 +10,7 @@ import dev.holdfire.agent.config.Dedupe;
 import dev.holdfire.agent.engine.frame.Frames;
 import dev.holdfire.agent.engine.model.Decision;
 import dev.holdfire.agent.engine.model.Tool;
+import dev.holdfire.agent.engine.transaction.OpenTransaction;
 import dev.holdfire.agent.engine.turn.ToolDispatch;
 import dev.holdfire.agent.engine.turn.Turn;
 import java.time.Duration;
@@ -18,6 +20,8 @@ import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A write succeeds, and its turn fails or its MCP request is cancelled. */
 class UnheardSuccessTest {
@@ -94,6 +98,28 @@ class UnheardSuccessTest {
     turn.failed();
 
     assertThat(askIn(turn(), "a")).containsExactly(RUN_NEW);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aWriteInATransactionCountsOnlyIfThatIsCommitted(boolean isRolledBack) {
+    Tool rows = bench.tool(Tool.Kind.MUTATING).transactional(true).build();
+    Object handle = new Object();
+    bench.call(write, SUCCEEDS, "the bench reports only calls that have ended");
+    bench.engine.transactions().began(handle, this, null, false);
+    Turn failing = turn();
+    bench.ask(failing.response(null), rows, SUCCEEDS, "a");
+    failing.failed();
+    OpenTransaction open = bench.engine.transactions().begunWith(handle);
+    if (isRolledBack) {
+      open.completed(true);
+    } else {
+      open.committed();
+    }
+    bench.engine.transactions().released(handle);
+
+    assertThat(bench.ask(turn().response(null), rows, SUCCEEDS, "a"))
+        .isEqualTo(isRolledBack ? RUN_AGAIN : REPLAY);
   }
 
   @Test

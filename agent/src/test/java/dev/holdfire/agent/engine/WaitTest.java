@@ -15,6 +15,7 @@ import dev.holdfire.agent.engine.model.Tool;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
@@ -80,6 +81,11 @@ class WaitTest {
     assertThat(bench.attempts.get(0).decision()).isEqualTo(REFUSE_RUNNING);
   }
 
+  static boolean isWaiting(Thread thread) {
+    Object blocker = LockSupport.getBlocker(thread);
+    return blocker != null && blocker.getClass().getSimpleName().equals("Waiting");
+  }
+
   private Decision call() {
     return bench.call(write, SUCCEEDS, "a");
   }
@@ -91,7 +97,7 @@ class WaitTest {
         write,
         () -> {
           repeat.start();
-          while (repeat.isAlive() && repeat.getState() != Thread.State.TIMED_WAITING) {
+          while (repeat.isAlive() && !isWaiting(repeat)) {
             Thread.onSpinWait();
           }
           return rest.get();

@@ -25,10 +25,13 @@ import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.reactivestreams.Publisher;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import reactor.core.publisher.Sinks;
 import reactor.core.scheduler.Schedulers;
 
 /** The rest of the contract, on lazy tools. */
@@ -56,6 +59,32 @@ class LazyDetailsIT {
     assertThatThrownBy(new Tool().read(subject).retry(2).retry(2)::block)
         .isInstanceOf(UncheckedIOException.class);
     assertThat(farSide.count()).isEqualTo(Fork.guarded() ? 3 : 9);
+  }
+
+  @ForkedTest(settings = "wait=1h")
+  void aRepeatNeverWaitsOnAnEventLoopAndElsewhereGetsTheResult() throws Exception {
+    Sinks.One<String> answer = Sinks.one();
+    class Tool {
+      @Mutating
+      Mono<String> write(String what) {
+        return send(what).then(answer.asMono());
+      }
+    }
+    Mono<String> write = Mono.defer(() -> new Tool().write(subject));
+    CompletableFuture<String> first = write.toFuture();
+
+    assertThatThrownBy(write.subscribeOn(Schedulers.parallel())::block)
+        .hasMessageContaining("still running");
+
+    FutureTask<String> repeat = new FutureTask<>(write::block);
+    Thread waiter = new Thread(repeat);
+    waiter.start();
+    while (waiter.isAlive() && waiter.getState() != Thread.State.TIMED_WAITING) {
+      Thread.onSpinWait();
+    }
+    answer.tryEmitValue("sent").orThrow();
+    assertThat(List.of(first.get(), repeat.get())).containsOnly("sent");
+    assertThat(farSide.count()).isOne();
   }
 
   @ForkedTest
