@@ -61,6 +61,19 @@ class MismatchTest {
   }
 
   @Test
+  void anEarlierCallStopsRefusingWhenItsRequestIsNoLongerKept() {
+    use("on-mismatch=refuse");
+    inRun(() -> calls("a"));
+
+    inRun(
+        () -> {
+          assertThat(calls("b")).containsExactly(REFUSE_MISMATCH);
+          bench.clock.advance(Duration.ofHours(25));
+          return assertThat(calls("b")).containsExactly(RUN_NEW);
+        });
+  }
+
+  @Test
   void oneRunNeverDiffersFromItself() {
     use("on-mismatch=refuse");
 

@@ -51,6 +51,14 @@ class TwoProcessesTest {
   }
 
   @Test
+  void aKeyThatOnlyTheOtherProcessHasSeenIsNoRewording() {
+    write = first.tool(Tool.Kind.MUTATING).keyParameter(0).build();
+    askInTask(first, SUCCEEDS, "key");
+
+    assertThat(askInTask(second, SUCCEEDS, "key")).isEqualTo(Decision.REPLAY);
+  }
+
+  @Test
   void aRewordingIsRefusedWhileTheFirstCallRuns() {
     askInTask(first, () -> Frames.call(null, () -> askInTask(second, SUCCEEDS, "Hi")), "Hello");
 

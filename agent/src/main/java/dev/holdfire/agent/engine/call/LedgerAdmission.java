@@ -9,7 +9,6 @@ import dev.holdfire.agent.engine.journal.EarlierRuns;
 import dev.holdfire.agent.engine.journal.Journal;
 import dev.holdfire.agent.engine.journal.Place;
 import dev.holdfire.agent.engine.journal.Receipts;
-import dev.holdfire.agent.engine.journal.RequestWrites;
 import dev.holdfire.agent.engine.journal.UnheardSuccesses;
 import dev.holdfire.agent.engine.model.Attempt;
 import dev.holdfire.agent.engine.model.Decision;
@@ -54,6 +53,7 @@ final class LedgerAdmission {
   private Held.@Nullable Box probedResult;
   private boolean isJustProbed;
   private List<UnheardSuccesses.Found> unheard = List.of();
+  private @Nullable UUID suspected;
   private @Nullable Waiting waiting;
 
   /** The running call that this one has waited for as its repeat. */
@@ -217,6 +217,11 @@ final class LedgerAdmission {
     RunComparison comparison = call.comparison();
     RunComparison.Difference difference =
         comparison == null || admitted.sameInvocation() != null ? null : comparison.find();
+    if (difference != null && !difference.earlier().id().equals(suspected)) {
+      // That may be this very call, whose entry was not read or has only just come.
+      suspected = difference.earlier().id();
+      return null;
+    }
     if (difference != null && difference.isRefused() && tool.enforced()) {
       return refuseAsMismatch(difference.earlier());
     }
@@ -255,19 +260,17 @@ final class LedgerAdmission {
     return Stream.concat(places.stream().map(Place::slot), positions.stream()).toList();
   }
 
-  /** It is a call of its own, which leaves the earlier one as it was. Null if that one has gone. */
-  private @Nullable Admitted refuseAsMismatch(RequestWrites.Made made) {
-    Entry earlier = parts.earlierRuns.entryOf(made);
-    if (earlier == null) {
-      return null;
-    }
+  /** It is a call of its own, which leaves the earlier one as it was. */
+  private Admitted refuseAsMismatch(Entry earlier) {
     // The result of a write inside the model's tool may be more than that tool would show.
     boolean isByModel = Objects.requireNonNull(call.comparison()).isByModel();
     Held.Box result =
-        isByModel && call.asking() != null && !made.isInDoubt() ? resultOf(earlier) : null;
+        isByModel && call.asking() != null && !earlier.outcome().isInDoubt()
+            ? resultOf(earlier)
+            : null;
     Attempt refused =
         Attempt.first(tool, continuation.fresh().id(), Decision.REFUSE_MISMATCH)
-            .differingFrom(made.id());
+            .differingFrom(earlier.id());
     return Admitted.of(refused, call.enteredAt())
         .meeting(null, earlier, List.of())
         .as(

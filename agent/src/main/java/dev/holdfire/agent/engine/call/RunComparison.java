@@ -8,6 +8,7 @@ import dev.holdfire.agent.engine.journal.RequestWrites;
 import dev.holdfire.agent.engine.policy.Mismatches;
 import dev.holdfire.agent.engine.policy.Users;
 import dev.holdfire.agent.identity.Digest;
+import dev.holdfire.agent.ledger.Entry;
 import dev.holdfire.agent.ledger.LedgerException;
 import dev.holdfire.agent.ledger.Origin;
 import dev.holdfire.agent.ledger.Origin.Slot.Keeps;
@@ -41,8 +42,8 @@ final class RunComparison {
     }
   }
 
-  /** An earlier call that the write may be in other words. */
-  record Difference(RequestWrites.Made earlier, boolean isRefused) {}
+  /** The entry of an earlier call that the write may be in other words. */
+  record Difference(Entry earlier, boolean isRefused) {}
 
   RunComparison(Call call, EarlierRuns earlierRuns) {
     this.call = call;
@@ -77,16 +78,21 @@ final class RunComparison {
   @Nullable Difference find() {
     Difference found = null;
     for (InRun in : runs) {
-      for (RequestWrites.Made earlier : in.writes.unmatchedBy(call.identity())) {
-        if (!Users.meets(call.identity().user(), earlier.user())) {
+      for (RequestWrites.Made made : in.writes.unmatchedBy(call.identity())) {
+        if (!Users.meets(call.identity().user(), made.user())) {
           continue;
         }
-        if (in.mayRefuse
-            && Mismatches.refuses(setting, model != null, () -> hasOnlyFailed(in, earlier))) {
+        boolean refuses =
+            in.mayRefuse
+                && Mismatches.refuses(setting, model != null, () -> hasOnlyFailed(in, made));
+        Entry earlier = refuses || found == null ? in.writes.entryOf(made) : null;
+        if (earlier != null && refuses) {
           return new Difference(earlier, !isAskedForAgain(in));
         }
-        watchAnswer(in, true);
-        found = found != null ? found : new Difference(earlier, false);
+        if (earlier != null) {
+          watchAnswer(in, true);
+          found = new Difference(earlier, false);
+        }
       }
     }
     return found;

@@ -3,7 +3,6 @@ package dev.holdfire.agent.engine.journal;
 import dev.holdfire.agent.engine.frame.RequestRun;
 import dev.holdfire.agent.identity.Digest;
 import dev.holdfire.agent.ledger.Clock;
-import dev.holdfire.agent.ledger.Entry;
 import dev.holdfire.agent.ledger.Ledger;
 import dev.holdfire.agent.ledger.LedgerException;
 import dev.holdfire.agent.ledger.Origin;
@@ -40,10 +39,6 @@ public final class EarlierRuns {
     Digest name = Digest.of(request, enclosingWrite);
     return run.note(
         name, RequestWrites.class, () -> new RequestWrites(journal, run, name, request.first()));
-  }
-
-  public @Nullable Entry entryOf(RequestWrites.Made made) {
-    return ledger.get(made.key());
   }
 
   /**

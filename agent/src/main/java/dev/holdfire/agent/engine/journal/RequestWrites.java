@@ -48,10 +48,15 @@ public final class RequestWrites {
   /**
    * A call that another run has made.
    *
-   * @param key of its receipt, or of its own entry while it is running or in doubt
+   * @param key of its position
+   * @param doubt its own entry, while it is running or in doubt
    * @param run known only for a success that its own run has reported
    */
-  public record Made(UUID id, Digest key, boolean isInDoubt, long run, long user) {}
+  public record Made(UUID id, Digest key, @Nullable Entry doubt, long run, long user) {
+    public boolean isInDoubt() {
+      return doubt != null;
+    }
+  }
 
   /** Where a write will leave its receipt, and the marker that is there now. */
   public record Position(int number, Origin.Slot slot, @Nullable Entry marker) {}
@@ -81,7 +86,7 @@ public final class RequestWrites {
           }
           ofOtherRuns.values().removeIf(made -> met.contains(made.id));
           List.copyOf(ofOtherRuns.keySet()).stream()
-              .filter(number -> Objects.requireNonNull(ofOtherRuns.get(number)).isInDoubt)
+              .filter(number -> Objects.requireNonNull(ofOtherRuns.get(number)).isInDoubt())
               .forEach(this::read);
           while (known < BoundedMap.LIMIT && read(known + 1)) {
             known++;
@@ -125,6 +130,16 @@ public final class RequestWrites {
     return false;
   }
 
+  /** Its entry or its receipt. Null if that has gone, and then the call counts no more. */
+  public @Nullable Entry entryOf(Made made) {
+    Entry entry = made.doubt != null ? made.doubt : ledger.get(made.key);
+    if (entry != null && entry.id().equals(made.id)) {
+      return entry;
+    }
+    locked(() -> ofOtherRuns.values().remove(made));
+    return null;
+  }
+
   /** Takes in what is at a position. False if nothing is. */
   private boolean read(int number) {
     ofOtherRuns.remove(number);
@@ -134,8 +149,9 @@ public final class RequestWrites {
       markedFor.put(Notes.numberOf(there), number);
       UUID id = inverted(there.id());
       Digest call = ledger.findUnsettled(id);
-      if (call != null) {
-        keepUnlessMet(number, new Made(id, call, true, Origin.Slot.NO_RUN, there.origin().user()));
+      Entry doubt = call == null ? null : ledger.get(call);
+      if (doubt != null && doubt.id().equals(id) && doubt.outcome().isInDoubt()) {
+        keepUnlessMet(number, new Made(id, key, doubt, Origin.Slot.NO_RUN, there.origin().user()));
         return true;
       }
       // The call may have succeeded since its marker was read.
@@ -143,7 +159,7 @@ public final class RequestWrites {
     }
     if (there != null && !isMarker(there) && Notes.numberOf(there) != run.serial()) {
       keepUnlessMet(
-          number, new Made(there.id(), key, false, Notes.numberOf(there), there.origin().user()));
+          number, new Made(there.id(), key, null, Notes.numberOf(there), there.origin().user()));
     }
     return there != null;
   }
