@@ -23,6 +23,7 @@
     <module>services</module>
     <module>retry</module>
     <module>reactive</module>
+    <module>kotlin</module>
     <module>ledger</module>
     <module>adoption</module>
     <module>telemetry/otel</module>

@@ -23,6 +23,7 @@ public enum IntegrationName {
   JDK_HTTPCLIENT,
   JDK_HTTPSERVER,
   JETTY,
+  KOTLIN_COROUTINES,
   LANGCHAIN4J,
   LANGCHAIN4J_AGENTIC,
   LANGCHAIN4J_MCP,
@@ -40,6 +41,7 @@ public enum IntegrationName {
   REACTOR,
   REACTOR_NETTY,
   RESILIENCE4J,
+  RETROFIT,
   RXJAVA,
   SERVERS,
   SMALLRYE_FAULT_TOLERANCE,
@@ -73,7 +75,7 @@ public enum IntegrationName {
   /** Whether a write could leave a trace unseen without it. */
   public boolean isNeededForEvidence() {
     return switch (this) {
-      case TRACES, THREADS, REACTOR, RXJAVA, MUTINY -> true;
+      case TRACES, THREADS, REACTOR, RXJAVA, MUTINY, KOTLIN_COROUTINES -> true;
       default -> false;
     };
   }

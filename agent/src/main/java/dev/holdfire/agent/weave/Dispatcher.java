@@ -5,6 +5,7 @@ import dev.holdfire.agent.engine.guard.Guard;
 import dev.holdfire.agent.link.HoldfireLink;
 import dev.holdfire.agent.log.Log;
 import dev.holdfire.agent.weave.hook.Hook;
+import dev.holdfire.agent.weave.hook.SuspendFunctions;
 import dev.holdfire.agent.weave.rewrite.Lambdas;
 import dev.holdfire.agent.weave.site.AdviceSite;
 import dev.holdfire.agent.weave.site.Mocks;
@@ -46,13 +47,15 @@ final class Dispatcher extends HoldfireLink {
     Site site = sites.find(type, method, receiver);
     return site == null || site.isRunningBodyAlone() || !site.isToolOn(receiver)
         ? null
-        : guard.enter(site, receiver, arguments);
+        : site.enter(guard, receiver, arguments);
   }
 
   @Override
   public @Nullable Object exit(
       Object entered, @Nullable Object returned, @Nullable Throwable thrown) {
-    return guard.exit((Call) entered, returned, thrown);
+    return entered instanceof Call call
+        ? guard.exit(call, returned, thrown)
+        : ((SuspendFunctions.Begun) entered).exit(returned, thrown);
   }
 
   @Override

@@ -109,7 +109,7 @@ public final class Caller {
   }
 
   /** Whether any of it was read from a thread, so that another thread may name somebody else. */
-  boolean isFromThread() {
+  public boolean isFromThread() {
     return isFromThread;
   }
 

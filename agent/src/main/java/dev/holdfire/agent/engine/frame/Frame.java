@@ -126,6 +126,14 @@ public abstract class Frame {
     }
   }
 
+  /** Unties it from its thread, and returns the frame that it had displaced there. */
+  final @Nullable Frame untie() {
+    Frame earlier = displaced;
+    enteredOn = null;
+    displaced = null;
+    return earlier;
+  }
+
   public final boolean isEnteredOn(ThreadState thread) {
     return enteredOn == thread;
   }

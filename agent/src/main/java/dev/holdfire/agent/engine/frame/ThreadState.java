@@ -64,6 +64,26 @@ public final class ThreadState {
     return top == null ? borrowed : top == NO_FRAME ? null : top;
   }
 
+  /** Its own innermost frame, as {@link #swap} would return it. */
+  public @Nullable Frame top() {
+    return top;
+  }
+
+  /**
+   * A coroutine gives the thread back. The blocks that it has opened here go with it, so that they
+   * do not end on this thread for the coroutines that it has started.
+   */
+  public void leaveCoroutine(@Nullable Frame displaced) {
+    Frame frame = top;
+    while (frame != displaced
+        && frame instanceof Block block
+        && block.isEnteredOn(this)
+        && (displaced == null || block.isClosed() || !displaced.isWithin(block))) {
+      frame = block.untie();
+    }
+    swap(displaced);
+  }
+
   /** Whom the thread that started this one worked for. That holds for life, as no frame ends it. */
   Caller startedFor() {
     return top == null ? startedFor : Caller.NOBODY;

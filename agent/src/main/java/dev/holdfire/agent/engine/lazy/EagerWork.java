@@ -78,7 +78,7 @@ final class EagerWork extends Pending<LazyCall> {
 
   private void settleAlone(@Nullable Throwable error) {
     if (state.compareAndExchange(State.WAITING, State.SETTLED_ALONE) != State.SUBSCRIBED) {
-      calls.settle(call, SubscribedCall.NO_RESULT, error);
+      calls.settle(call, LazyType.NO_RESULT, error);
     }
   }
 }

@@ -59,7 +59,7 @@ final class LazyCall {
 
   /** The value for the tool's caller. */
   Object value() {
-    return type.createForTool(this::subscribe);
+    return type.createForTool(this::subscribe, source, this::runBody);
   }
 
   private void subscribe(Relay relay) {
@@ -130,12 +130,18 @@ final class LazyCall {
   private Object runBody(Call call) {
     call.enter();
     try {
-      return Objects.requireNonNull(
-          method.runBody(receiver, arguments), () -> call.tool().name() + " returned null");
-    } catch (Throwable thrown) {
-      return type.error(thrown);
+      return runBody();
     } finally {
       call.leave();
+    }
+  }
+
+  private Object runBody() {
+    try {
+      return Objects.requireNonNull(
+          method.runBody(receiver, arguments), () -> method.tool().name() + " returned null");
+    } catch (Throwable thrown) {
+      return type.error(thrown);
     }
   }
 

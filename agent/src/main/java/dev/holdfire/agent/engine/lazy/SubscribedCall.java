@@ -5,11 +5,11 @@ import dev.holdfire.agent.engine.call.Calls;
 import dev.holdfire.agent.engine.frame.Frame;
 import dev.holdfire.agent.engine.model.Errors;
 import dev.holdfire.agent.engine.model.Telemetry;
+import dev.holdfire.agent.engine.signal.LazyType;
 import dev.holdfire.agent.engine.signal.Pending;
 import dev.holdfire.agent.engine.signal.Relay;
 import dev.holdfire.agent.engine.signal.SubscriptionBoundary;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
@@ -18,9 +18,6 @@ import org.jspecify.annotations.Nullable;
 final class SubscribedCall extends SubscriptionBoundary {
   /** A longer stream is not kept for replay. */
   private static final int MAX_ITEMS = 10_000;
-
-  /** A result that can be read only once is never stored. */
-  static final Object NO_RESULT = Collections.emptyIterator();
 
   private final Calls calls;
   private final Call call;
@@ -91,7 +88,7 @@ final class SubscribedCall extends SubscriptionBoundary {
   @Override
   protected void cancelled() {
     if (gaveItem && !call.tool().isWrite()) {
-      calls.settle(call, NO_RESULT, null);
+      calls.settle(call, LazyType.NO_RESULT, null);
     } else if (!call.isClosed()) {
       calls.settle(call, null, new CancellationException("The subscription was cancelled"));
     }
@@ -109,7 +106,8 @@ final class SubscribedCall extends SubscriptionBoundary {
     // A later call that is declared to return any object would give it out unwrapped.
     boolean isErased = call.method().hidesLazyType();
     Object result = storesList ? items : onlyItem;
-    calls.settle(call, isErased || (storesList && items == null) ? NO_RESULT : result, null);
+    calls.settle(
+        call, isErased || (storesList && items == null) ? LazyType.NO_RESULT : result, null);
   }
 
   /** Once nothing refers to the relay, no signal can come. */

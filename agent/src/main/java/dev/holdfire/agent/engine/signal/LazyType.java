@@ -2,13 +2,18 @@ package dev.holdfire.agent.engine.signal;
 
 import dev.holdfire.agent.engine.frame.Frame;
 import dev.holdfire.agent.engine.frame.Frames;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A type whose values do their work when they are subscribed to, such as {@code Mono}. */
 public interface LazyType {
+  /** Stands for a result that must not be replayed. What can be read only once is never stored. */
+  Object NO_RESULT = Collections.emptyIterator();
+
   /** Whether a value gives at most one item. */
   boolean isSingle();
 
@@ -18,6 +23,17 @@ public interface LazyType {
   /** As {@link #create}, for a tool's value. A type may first wait for the subscriber's user. */
   default Object createForTool(Consumer<Relay> onSubscribe) {
     return create(onSubscribe);
+  }
+
+  /**
+   * The same, for a type whose values answer questions before they are subscribed to.
+   *
+   * @param source what the tool's body gave. Null if the body was held back
+   * @param body runs a body that was held back, unguarded
+   */
+  default Object createForTool(
+      Consumer<Relay> onSubscribe, @Nullable Object source, Supplier<Object> body) {
+    return createForTool(onSubscribe);
   }
 
   /** A value that gives these items, and then completes. */

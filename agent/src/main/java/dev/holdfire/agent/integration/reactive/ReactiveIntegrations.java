@@ -1,7 +1,14 @@
 package dev.holdfire.agent.integration.reactive;
 
 import dev.holdfire.agent.config.Settings;
+import dev.holdfire.agent.integration.client.retrofit.RetrofitIntegration;
+import dev.holdfire.agent.integration.client.retrofit.RetrofitType;
 import dev.holdfire.agent.integration.reactive.flow.FlowType;
+import dev.holdfire.agent.integration.reactive.kotlin.CoroutinesIntegration;
+import dev.holdfire.agent.integration.reactive.kotlin.FlowRetryIntegration;
+import dev.holdfire.agent.integration.reactive.kotlin.KotlinFlowType;
+import dev.holdfire.agent.integration.reactive.kotlin.Resilience4jKotlinIntegration;
+import dev.holdfire.agent.integration.reactive.kotlin.SuspendTools;
 import dev.holdfire.agent.integration.reactive.mutiny.MutinyIntegration;
 import dev.holdfire.agent.integration.reactive.reactor.ReactorIntegration;
 import dev.holdfire.agent.integration.reactive.resilience4j.Resilience4jOperatorsIntegration;
@@ -25,11 +32,18 @@ public final class ReactiveIntegrations {
     types.add(
         new LazyTypes.Support("org.reactivestreams.Publisher", PublisherType.class, "PUBLISHER"));
     types.add(new LazyTypes.Support(Flow.Publisher.class.getName(), FlowType.class, "PUBLISHER"));
+    types.add(new LazyTypes.Support("kotlinx.coroutines.flow.Flow", KotlinFlowType.class, "FLOW"));
+    types.add(new LazyTypes.Support("retrofit2.Call", RetrofitType.class, "CALL"));
     LazyTypes.support(types);
+    LazyTypes.supportSuspendFunctions(SuspendTools.class);
     return List.of(
         new ReactorIntegration(),
         new RxJavaIntegration(),
         new MutinyIntegration(),
+        new RetrofitIntegration(),
+        new CoroutinesIntegration(),
+        new FlowRetryIntegration(),
+        new Resilience4jKotlinIntegration(),
         new Resilience4jOperatorsIntegration());
   }
 }

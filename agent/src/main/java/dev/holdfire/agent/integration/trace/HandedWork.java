@@ -42,6 +42,13 @@ public final class HandedWork {
     }
   }
 
+  /** Work that its library follows, such as a coroutine, will run in this thread's frames. */
+  public static void launched(Handovers.Work work) {
+    if (IS_ON) {
+      Traces.report(steps -> steps.handedOver(work));
+    }
+  }
+
   /** A thread without frames starts. A client's is idle until the client hands it something. */
   public static void workerStarts() {
     if (IS_ON) {

@@ -51,6 +51,12 @@ final class Owners {
           Set.of("claim"),
           FUTURE + "$ThreadPerTaskExecutor",
           Set.of("execute"),
+          "kotlinx.coroutines.scheduling.CoroutineScheduler",
+          Set.of("createNewWorker"),
+          "kotlinx.coroutines.DefaultExecutor",
+          Set.of("createThreadSync"),
+          "kotlinx.coroutines.ExecutorCoroutineDispatcherImpl",
+          Set.of("dispatch", "scheduleBlock"),
           "reactor.core.scheduler.BoundedElasticScheduler",
           Set.of("init", "start"));
 

@@ -152,7 +152,6 @@ public final class TraceIntegrations {
             "Kafka's producer",
             "org.apache.kafka.clients.producer.KafkaProducer",
             "send commitTransaction"),
-        part("Kotlin's dispatcher", "kotlinx.coroutines.scheduling.CoroutineScheduler", "dispatch"),
         part("JBoss Threads", "org.jboss.threads.EnhancedQueueExecutor", "execute"),
         part("Jetty's pool", "org.eclipse.jetty.util.thread.QueuedThreadPool", "execute"));
   }

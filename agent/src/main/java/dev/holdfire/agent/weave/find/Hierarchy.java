@@ -1,5 +1,6 @@
 package dev.holdfire.agent.weave.find;
 
+import dev.holdfire.agent.weave.hook.SuspendFunctions;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -26,8 +27,14 @@ public final class Hierarchy {
       return ClassFiles.key(method);
     }
 
+    /** Without the continuation of a suspend function, which its source does not show. */
     List<String> parameters() {
-      return parametersOf(method);
+      List<String> all = parametersOf(method);
+      return isSuspend() ? all.subList(0, all.size() - 1) : all;
+    }
+
+    boolean isSuspend() {
+      return SuspendFunctions.isSuspend(method.getDescriptor());
     }
 
     /** For messages, and as a tool's identity. */
@@ -128,7 +135,9 @@ public final class Hierarchy {
   private void add(TypeDescription owner, List<? extends MethodDescription> methods) {
     types.add(owner);
     for (MethodDescription method : methods) {
-      if (method.isMethod() && !method.isBridge()) {
+      // Kotlin moves the body of an open suspend function there, and copies its annotations.
+      boolean isMovedBody = method.isStatic() && method.getName().endsWith("$suspendImpl");
+      if (method.isMethod() && !method.isBridge() && !isMovedBody) {
         MethodDescription declared = method.asDefined();
         List<String> seen = orElse(parametersOf(declared), () -> parametersOf(method));
         Member member = new Member(owner, declared, seen);

@@ -8,6 +8,7 @@ import dev.holdfire.agent.weave.find.Hierarchy.Member;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import net.bytebuddy.description.annotation.AnnotationDescription;
 import net.bytebuddy.description.annotation.AnnotationSource;
@@ -67,6 +68,10 @@ final class Marks {
   }
 
   static boolean returnsProbeResult(Member member) {
+    if (member.isSuspend()) {
+      String continuation = "L" + ProbeResult.class.getName().replace('.', '/') + ";>;)";
+      return Objects.toString(member.method().getGenericSignature()).contains(continuation);
+    }
     return member
         .method()
         .getReturnType()

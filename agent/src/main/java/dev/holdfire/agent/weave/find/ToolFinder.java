@@ -34,6 +34,10 @@ public final class ToolFinder {
           "io.reactivex.Maybe",
           "io.reactivex.Completable",
           "io.smallrye.mutiny.Uni",
+          "rx.Observable",
+          "rx.Single",
+          "rx.Completable",
+          "retrofit2.Call",
           "kotlinx.coroutines.flow.Flow");
 
   private final Settings settings;
@@ -173,15 +177,26 @@ public final class ToolFinder {
 
   private Declaration read(Member member, Classification tool, @Nullable String proxied) {
     TypeDescription result = member.method().getReturnType().asErasure();
-    if (tool.kind() == Tool.Kind.MUTATING
-        && Hierarchy.isAny(result, Set.of(Future.class.getName()))
-        && !Hierarchy.isAny(result, Set.of(CompletionStage.class.getName()))) {
-      Log.warnOnce(
-          member.signature(tool.source().getName())
-              + " returns a Future. One that is no CompletionStage counts as applied as soon as it"
-              + " is returned, even if it fails later: return a CompletableFuture.");
+    String fix = tool.kind() == Tool.Kind.MUTATING ? fixForUnseenEnd(result) : null;
+    if (fix != null) {
+      Log.warnOnce(member.signature(tool.source().getName()) + " returns " + fix);
     }
     return new DeclarationReader(hierarchy, parameterNames, member, tool).read(settings, proxied);
+  }
+
+  /** Null unless the result stands for work whose end Holdfire is not told of. */
+  private static @Nullable String fixForUnseenEnd(TypeDescription result) {
+    String counts = " counts as applied as soon as it is returned, even if it fails later: ";
+    if (Hierarchy.isAny(result, Set.of(Future.class.getName()))
+        && !Hierarchy.isAny(result, Set.of(CompletionStage.class.getName()))) {
+      return "a Future. One that is no CompletionStage" + counts + "return a CompletableFuture.";
+    }
+    if (Hierarchy.isAny(result, Set.of("kotlinx.coroutines.Job"))) {
+      return "a Deferred or a Job. That" + counts + "mark a suspend function.";
+    }
+    return Hierarchy.isAny(result, Set.of("okhttp3.Call"))
+        ? "OkHttp's Call, which is not protected. It" + counts + "mark the method that executes it."
+        : null;
   }
 
   private static boolean canGuard(Member member, Classification tool) {
@@ -196,18 +211,13 @@ public final class ToolFinder {
   }
 
   private static @Nullable String obstacle(Member member) {
-    List<String> parameters = member.parameters();
     if (member.method().isNative()) {
       return "it is native. Mark a Java method that calls it.";
-    }
-    if (parameters.lastIndexOf("kotlin.coroutines.Continuation")
-        == Math.max(0, parameters.size() - 1)) {
-      return "it is a suspend function. Mark one that blocks or returns a CompletableFuture.";
     }
     TypeDescription result = member.method().getReturnType().asErasure();
     if (!LazyTypes.isSupported(result.getName()) && Hierarchy.isAny(result, LAZY)) {
       return "it returns a lazy type that Holdfire cannot wrap. Declare a Mono, Flux, Publisher,"
-          + " Uni or Multi, one of RxJava 3's five types, or a CompletableFuture.";
+          + " Uni or Multi, one of RxJava 3's five types, a Flow, or a CompletableFuture.";
     }
     return null;
   }

@@ -13,6 +13,28 @@ final class AroundTool {
 
   private AroundTool() {}
 
+  /** The same for a suspend function, whose continuation the guard replaces. */
+  static final class Suspending {
+    static final Advice ADVICE =
+        Advice.to(Suspending.class, AroundTool.class, ClassFiles.AGENT_CLASSES);
+
+    private Suspending() {}
+
+    @Advice.OnMethodEnter(skipOn = Supplier.class)
+    @SuppressWarnings("UnusedVariable") // Assigning the parameter sets the method's arguments.
+    static @Nullable Object enter(
+        @Advice.Origin Class<?> type,
+        @Advice.Origin("#m#d") String method,
+        @Advice.This(optional = true) @Nullable Object receiver,
+        @Advice.AllArguments(readOnly = false, typing = Assigner.Typing.DYNAMIC)
+            @Nullable Object[] arguments) {
+      @Nullable Object[] given = arguments;
+      Object entered = HoldfireLink.agent.enter(type, method, receiver, given);
+      arguments = given;
+      return entered;
+    }
+  }
+
   @Advice.OnMethodEnter(skipOn = Supplier.class)
   static @Nullable Object enter(
       @Advice.Origin Class<?> type,

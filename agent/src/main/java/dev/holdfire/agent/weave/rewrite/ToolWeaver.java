@@ -12,6 +12,7 @@ import dev.holdfire.agent.weave.find.LoaderIndex;
 import dev.holdfire.agent.weave.find.Outline;
 import dev.holdfire.agent.weave.find.ToolClass;
 import dev.holdfire.agent.weave.find.ToolFinder;
+import dev.holdfire.agent.weave.hook.SuspendFunctions;
 import dev.holdfire.agent.weave.site.Mocks;
 import java.util.HashSet;
 import java.util.Locale;
@@ -127,7 +128,19 @@ public final class ToolWeaver {
   }
 
   private static AsmVisitorWrapper advice(Set<String> methods, boolean inherits) {
-    AsmVisitorWrapper tools = AroundTool.ADVICE.on(m -> methods.contains(ClassFiles.key(m)));
+    AsmVisitorWrapper.ForDeclaredMethods tools =
+        AroundTool.ADVICE.on(
+            m ->
+                methods.contains(ClassFiles.key(m))
+                    && !SuspendFunctions.isSuspend(m.getDescriptor()));
+    if (methods.stream().anyMatch(SuspendFunctions::isSuspend)) {
+      tools =
+          tools.invokable(
+              m ->
+                  methods.contains(ClassFiles.key(m))
+                      && SuspendFunctions.isSuspend(m.getDescriptor()),
+              AroundTool.Suspending.ADVICE);
+    }
     return inherits
         ? new AsmVisitorWrapper.Compound(
             tools,

@@ -6,6 +6,8 @@ import dev.holdfire.agent.log.Log;
 import dev.holdfire.agent.weave.check.Shapes;
 import dev.holdfire.agent.weave.check.SymbolCheck;
 import dev.holdfire.agent.weave.hook.LazyTypes;
+import dev.holdfire.agent.weave.hook.SuspendFunctions;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -16,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 final class LazyAdapters {
   /** Subclasses that callers know by name, and that a wrapper would hide. */
   private static final Pattern HAS_METHODS_OF_ITS_OWN =
-      Pattern.compile(".*(Connectable|Grouped|Parallel|Subject|Processor|Submission)\\w*");
+      Pattern.compile(
+          ".*(Connectable|Grouped|Parallel|Subject|Processor|Submission|SharedFlow|StateFlow)\\w*");
 
   private static final ClassValue<Optional<Adapted>> BY_CLASS =
       new ClassValue<>() {
@@ -76,6 +79,18 @@ final class LazyAdapters {
             || Classes.descendsFrom(value.getClass(), HAS_METHODS_OF_ITS_OWN.asMatchPredicate())
         ? null
         : type;
+  }
+
+  /** For the suspend functions of this class. Null if they cannot be guarded. */
+  static @Nullable SuspendFunctions suspendFunctionsOf(Class<?> type) {
+    try {
+      Class<?> adapter =
+          AdviceLoader.load(type.getClassLoader(), LazyTypes.suspendFunctions().getName());
+      return (SuspendFunctions) Objects.requireNonNull(adapter.getEnumConstants())[0];
+    } catch (ClassNotFoundException | RuntimeException | LinkageError fault) {
+      Log.warnOnce("The suspend functions of " + type.getName() + " are not protected: " + fault);
+      return null;
+    }
   }
 
   private static Optional<Adapted> adapt(LazyTypes.Support support, @Nullable ClassLoader loader) {

@@ -1,12 +1,14 @@
 package dev.holdfire.agent.weave.site;
 
 import dev.holdfire.agent.heap.Classes;
+import dev.holdfire.agent.weave.hook.SuspendFunctions;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Method;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
+import java.lang.reflect.WildcardType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -47,8 +49,24 @@ record ReflectedMethod(Method method) {
     return body.asFixedArity().bindTo(receiver).invokeWithArguments(arguments);
   }
 
+  /** That of a suspend function is what its continuation takes. */
   Type returned() {
-    return asDeclared().getGenericReturnType();
+    Method declared = asDeclared();
+    if (!isSuspend()) {
+      return declared.getGenericReturnType();
+    }
+    Type[] parameters = declared.getGenericParameterTypes();
+    Type taken =
+        parameters[parameters.length - 1] instanceof ParameterizedType continuation
+            ? continuation.getActualTypeArguments()[0]
+            : Object.class;
+    return taken instanceof WildcardType wildcard && wildcard.getLowerBounds().length == 1
+        ? wildcard.getLowerBounds()[0]
+        : taken;
+  }
+
+  boolean isSuspend() {
+    return SuspendFunctions.isSuspend(descriptorOf(method));
   }
 
   /** The type argument of a future or a lazy type. */
@@ -65,8 +83,9 @@ record ReflectedMethod(Method method) {
 
   /** A generated class repeats an interface's method without its generic signature. */
   private Method asDeclared() {
-    if (method.getGenericReturnType() instanceof Class<?> raw
-        && raw.getTypeParameters().length > 0) {
+    Type[] parameters = method.getGenericParameterTypes();
+    Type result = isSuspend() ? parameters[parameters.length - 1] : method.getGenericReturnType();
+    if (result instanceof Class<?> raw && raw.getTypeParameters().length > 0) {
       for (Class<?> implemented : method.getDeclaringClass().getInterfaces()) {
         for (Method above : implemented.getMethods()) {
           if (above.getName().equals(method.getName())

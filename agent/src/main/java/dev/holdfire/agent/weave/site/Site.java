@@ -2,12 +2,14 @@ package dev.holdfire.agent.weave.site;
 
 import dev.holdfire.HoldfireException;
 import dev.holdfire.ProbeResult;
+import dev.holdfire.agent.engine.guard.Guard;
 import dev.holdfire.agent.engine.model.Tool;
 import dev.holdfire.agent.engine.signal.LazyType;
 import dev.holdfire.agent.engine.tool.ApiExceptions;
 import dev.holdfire.agent.engine.tool.ToolMethod;
 import dev.holdfire.agent.heap.Classes;
 import dev.holdfire.agent.weave.find.Declaration;
+import dev.holdfire.agent.weave.hook.SuspendFunctions;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Type;
@@ -30,6 +32,9 @@ public final class Site implements ToolMethod {
   private final @Nullable Constructor<?> future;
   private final @Nullable LazyType lazy;
   private final @Nullable ProxyTargets proxies;
+  private final boolean isSuspend;
+  private final @Nullable SuspendFunctions suspending;
+  private volatile @Nullable Type resultType;
 
   Site(Class<?> type, String method, Declaration declaration) {
     this.type = type;
@@ -42,6 +47,17 @@ public final class Site implements ToolMethod {
     Class<?> proxied =
         declaration.proxied() == null ? null : Classes.supertype(type, declaration.proxied());
     this.proxies = proxied == null ? null : new ProxyTargets(proxied);
+    this.isSuspend = SuspendFunctions.isSuspend(descriptor);
+    this.suspending = isSuspend ? LazyAdapters.suspendFunctionsOf(type) : null;
+  }
+
+  /** Takes a call to the guard, and returns what woven code expects of that. */
+  public @Nullable Object enter(
+      Guard guard, @Nullable Object receiver, @Nullable Object[] arguments) {
+    if (!isSuspend) {
+      return guard.enter(this, receiver, arguments);
+    }
+    return suspending == null ? null : suspending.enter(guard, this, receiver, arguments);
   }
 
   /** False on a proxy that is known to stand in front of an implementation. */
@@ -137,6 +153,15 @@ public final class Site implements ToolMethod {
 
   @Override
   public Type resultType() {
+    Type known = resultType;
+    if (known == null) {
+      known = readResultType();
+      resultType = known;
+    }
+    return known;
+  }
+
+  private Type readResultType() {
     try {
       ReflectedMethod method = ReflectedMethod.find(type, name, descriptor);
       if (lazy != null && !lazy.isSingle()) {

@@ -5,7 +5,7 @@ import net.bytebuddy.asm.Advice;
 import org.jspecify.annotations.Nullable;
 
 /** Around one request, task or message. */
-final class JobAdvice {
+public final class JobAdvice {
   private JobAdvice() {}
 
   @Advice.OnMethodEnter(inline = false)

@@ -1,6 +1,5 @@
 package dev.holdfire.agent.integration.reactive.resilience4j;
 
-import dev.holdfire.agent.engine.frame.Frames;
 import dev.holdfire.agent.engine.retry.RetryLoop;
 import dev.holdfire.agent.integration.reactive.Retrying;
 import dev.holdfire.agent.integration.retry.resilience4j.Execution;
@@ -17,14 +16,7 @@ final class DecisionAdvice {
         : Execution.decideFor(loop, context, () -> context.onError(error));
   }
 
-  /** A result is judged on its way out of the attempt. */
   static long onResult(AsyncContext<Object> context, Object result, Object unusedOperator) {
-    RetryLoop loop = RetryLoop.current();
-    if (loop == null) {
-      return context.onResult(result);
-    }
-    return Frames.call(
-        loop.surroundings(),
-        () -> Execution.decideFor(loop, context, () -> context.onResult(result)));
+    return Execution.decideOnItem(context, () -> context.onResult(result));
   }
 }

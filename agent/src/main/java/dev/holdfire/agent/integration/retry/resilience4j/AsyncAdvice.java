@@ -1,15 +1,12 @@
 package dev.holdfire.agent.integration.retry.resilience4j;
 
 import dev.holdfire.agent.engine.retry.RetryAttempt;
-import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import net.bytebuddy.asm.Advice;
 import org.jspecify.annotations.Nullable;
 
 /** The advice for {@code AsyncRetryBlock}. */
 final class AsyncAdvice {
-  private static final long NO_RETRY = -1;
-
   private AsyncAdvice() {}
 
   /** The callback that the block registers next belongs to the library, not to the attempt. */
@@ -21,10 +18,7 @@ final class AsyncAdvice {
   }
 
   static long scheduling(long delayMillis, Object block) {
-    Execution execution = delayMillis < 0 ? null : Execution.of(block);
-    return execution == null || execution.mayRetryAfter(Duration.ofMillis(delayMillis))
-        ? delayMillis
-        : NO_RETRY;
+    return Execution.unlessStopped(block, delayMillis);
   }
 
   /** Not on the promise itself: when a caller cancels that, the library goes on retrying. */

@@ -1,5 +1,6 @@
 package dev.holdfire.agent.integration.retry.resilience4j;
 
+import dev.holdfire.agent.engine.frame.Frames;
 import dev.holdfire.agent.engine.retry.RetryLoop;
 import dev.holdfire.agent.heap.WeakIdentityMap;
 import dev.holdfire.agent.integration.Installed;
@@ -10,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One decorated call. Public, because the advice that shares it is in another class loader. */
 public final class Execution {
+  private static final long NO_RETRY = -1;
+
   /** A blocking call stays on its thread, which spares it a weak reference. */
   private static final ThreadLocal<@Nullable Execution> BLOCKING = new ThreadLocal<>();
 
@@ -46,6 +49,26 @@ public final class Execution {
     Execution execution = new Execution(null);
     ASYNC.put(block, execution);
     ASYNC.put(context, execution);
+  }
+
+  public static void beginSuspending(RetryLoop loop, Object context) {
+    ASYNC.put(context, new Execution(null, loop));
+  }
+
+  /** An operator's item is judged on its way out of the attempt. */
+  public static long decideOnItem(Object context, LongSupplier decision) {
+    RetryLoop loop = RetryLoop.current();
+    return loop == null
+        ? decision.getAsLong()
+        : Frames.call(loop.surroundings(), () -> decideFor(loop, context, decision));
+  }
+
+  /** The back-off that the library has decided on, or its sign for none if the retry is stopped. */
+  public static long unlessStopped(Object contextOrBlock, long delayMillis) {
+    Execution execution = delayMillis < 0 ? null : of(contextOrBlock);
+    return execution == null || execution.mayRetryAfter(Duration.ofMillis(delayMillis))
+        ? delayMillis
+        : NO_RETRY;
   }
 
   /** A reactive operator asks its context, which all its subscriptions share, for one of them. */
