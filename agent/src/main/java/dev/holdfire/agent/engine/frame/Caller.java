@@ -117,7 +117,7 @@ public final class Caller {
     return readings.get(from);
   }
 
-  @Nullable String nameFrom(ScopeFrom from) {
+  public @Nullable String nameFrom(ScopeFrom from) {
     Reading reading = readings.get(from);
     return reading == null ? null : reading.name.get();
   }

@@ -1,5 +1,8 @@
 package dev.holdfire.agent.engine.served;
 
+import dev.holdfire.agent.config.ScopeFrom;
+import dev.holdfire.agent.engine.frame.Caller;
+import dev.holdfire.agent.engine.frame.Frame;
 import dev.holdfire.agent.engine.frame.Frames;
 import dev.holdfire.agent.engine.model.Wire;
 import dev.holdfire.agent.identity.Digest;
@@ -12,6 +15,10 @@ import org.jspecify.annotations.Nullable;
 /** A {@code tools/call} with a key, in the terms of a request with headers. */
 public final class McpIncoming implements Incoming {
   private static final String CREDENTIALS = "Authorization";
+
+  /** No setting can name this header, so it gives no tool a scope. */
+  private static final ScopeFrom HTTP_CREDENTIALS =
+      new ScopeFrom(ScopeFrom.Source.HEADER, "(credentials)");
 
   private final String tool;
   private final @Nullable Object invocation;
@@ -38,9 +45,28 @@ public final class McpIncoming implements Incoming {
         given instanceof String text
             ? RequestKey.of(Wire.META_KEY, List.of(text))
             : RequestKey.notText(Wire.META_KEY);
-    Digest whose = Digest.of(context.get());
-    return serving.begin(
-        Frames.capture(), new McpIncoming(name, meta.get(Wire.META_INVOCATION), whose), key);
+    Frame parent = Frames.capture();
+    Digest whose = Digest.of(context.get(), Frame.callerOf(parent).nameFrom(HTTP_CREDENTIALS));
+    return serving.begin(parent, new McpIncoming(name, meta.get(Wire.META_INVOCATION), whose), key);
+  }
+
+  /**
+   * Whether an HTTP request looks like MCP's, whose key is in its body and comes to light later.
+   */
+  static boolean mayBeCarriedBy(Incoming http) {
+    if (!http.header("MCP-Protocol-Version").isEmpty()) {
+      return true;
+    }
+    List<String> accepted = http.header("Accept");
+    return accepted.stream().anyMatch(types -> types.contains("text/event-stream"))
+        && accepted.stream().anyMatch(types -> types.contains("application/json"));
+  }
+
+  /** Hands the credentials of such a request down to the call in it. */
+  static Caller callerWith(List<String> credentials) {
+    return credentials.isEmpty()
+        ? Caller.NOBODY
+        : Caller.NOBODY.withDefault(HTTP_CREDENTIALS, Digest.of(credentials).toString());
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.holdfire.agent.engine.served;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.holdfire.agent.engine.model.Wire;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public record Problem(
     int status, String refusal, String title, String detail, @Nullable String invocationId) {
   /** Tells a guarded caller that the answer is Holdfire's, and no proof that nothing happened. */
-  public static final String REFUSAL_HEADER = "Holdfire-Refusal";
+  public static final String REFUSAL_HEADER = Wire.REFUSAL;
 
   public static final String CONTENT_TYPE = "application/problem+json";
 
@@ -32,7 +33,7 @@ public record Problem(
 
   /** Whether the same request may well be answered a moment later. */
   public boolean isTemporary() {
-    return refusal.equals(Problems.RUNNING) || refusal.equals(Problems.UNRECORDED);
+    return refusal.equals(Wire.RUNNING) || refusal.equals(Wire.UNRECORDED);
   }
 
   public byte[] body() {

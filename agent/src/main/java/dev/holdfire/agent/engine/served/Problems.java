@@ -7,6 +7,7 @@ import dev.holdfire.RetryLimitException;
 import dev.holdfire.agent.engine.model.Decision;
 import dev.holdfire.agent.engine.model.Errors;
 import dev.holdfire.agent.engine.model.Explanations;
+import dev.holdfire.agent.engine.model.Wire;
 import dev.holdfire.agent.heap.Classes;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -16,9 +17,6 @@ import org.jspecify.annotations.Nullable;
  * is not sent, since it may name the ledger's server or the application's classes.
  */
 final class Problems {
-  static final String RUNNING = "running";
-  static final String UNRECORDED = "unrecorded";
-
   private static final Pattern ID = Pattern.compile("[\\w.:-]{1,64}");
   private static final String CHECK =
       " Do not send it with another key. Check whether it took effect.";
@@ -46,7 +44,7 @@ final class Problems {
       case REFUSE_RUNNING ->
           new Problem(
               409,
-              RUNNING,
+              Wire.RUNNING,
               "Still running",
               write
                   + " is still running, so it may have happened. Send the same request again later.",
@@ -54,14 +52,14 @@ final class Problems {
       case REFUSE_IN_DOUBT, REFUSE_FORGOTTEN, REFUSE_ABANDONED ->
           new Problem(
               409,
-              "in_doubt",
+              Wire.IN_DOUBT,
               "In doubt",
               write + " was not run again, because it may have happened." + CHECK,
               id);
       case REFUSE_APPLIED ->
           new Problem(
               409,
-              "applied",
+              Wire.APPLIED,
               "Already applied",
               write + " was already applied, and its result is not available. Treat it as done.",
               id);
@@ -91,7 +89,7 @@ final class Problems {
       case REFUSE_AT_CAP ->
           new Problem(
               503,
-              "at_cap",
+              Wire.AT_CAP,
               "Too many failed attempts",
               write
                   + " has failed too often, and was not tried again. An earlier attempt may have happened.",
@@ -99,7 +97,7 @@ final class Problems {
       case REFUSE_UNRECORDED ->
           new Problem(
               503,
-              UNRECORDED,
+              Wire.UNRECORDED,
               "Ledger unavailable",
               write
                   + " was not run, because it could not be recorded first. Send the same request again later.",

@@ -6,6 +6,7 @@ import dev.holdfire.agent.engine.frame.Caller;
 import dev.holdfire.agent.engine.frame.Frame;
 import dev.holdfire.agent.engine.frame.Requester;
 import dev.holdfire.agent.engine.model.Explanations;
+import dev.holdfire.agent.engine.model.Wire;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -15,9 +16,9 @@ import org.jspecify.annotations.Nullable;
 /** Where servers report their requests, and ask how to answer an error. */
 public final class Serving {
   /** A guarded caller's key, which is the same whichever host it is sent to. */
-  public static final String KEY_HEADER = "Holdfire-Key";
+  public static final String KEY_HEADER = Wire.HOLDFIRE_KEY;
 
-  public static final String INVOCATION_HEADER = "Holdfire-Invocation-Id";
+  public static final String INVOCATION_HEADER = Wire.INVOCATION_ID;
 
   /** It is generous, since one header too many costs a repeat its result and nothing else. */
   private static final Pattern CREDENTIALS =
@@ -54,21 +55,32 @@ public final class Serving {
           case "POST", "PUT", "PATCH", "DELETE" -> true;
           default -> false;
         };
-    return begin(null, request, mayWrite ? keyInHeaders(request) : null);
+    if (!mayWrite) {
+      return begin(null, request, null);
+    }
+    Caller caller =
+        takesKeys() && McpIncoming.mayBeCarriedBy(request)
+            ? McpIncoming.callerWith(credentialsOf(request))
+            : Caller.NOBODY;
+    return begin(null, caller, request, keyInHeaders(request));
   }
 
   /** A request of any protocol begins. Null if it has neither a key nor a scope. */
   public @Nullable ServedRequest begin(
       @Nullable Frame parent, Incoming request, @Nullable RequestKey key) {
-    Caller inherited = Frame.callerOf(parent);
-    Caller caller = inherited;
+    return begin(parent, Frame.callerOf(parent), request, key);
+  }
+
+  private @Nullable ServedRequest begin(
+      @Nullable Frame parent, Caller known, Incoming request, @Nullable RequestKey key) {
+    Caller caller = known;
     for (int i = 0; i < scopeHeaders.size(); i++) {
       ScopeFrom from = scopeHeaders.get(i);
       String tenant = String.join(",", request.header(from.key())).strip();
       caller = caller.withDefault(from, tenant.isEmpty() ? null : tenant);
     }
     Requester requester = key == null || !takesKeys() ? null : requesterOf(request, key);
-    return requester == null && caller == inherited
+    return requester == null && caller == Frame.callerOf(parent)
         ? null
         : new ServedRequest(parent, caller, requester, keep);
   }
@@ -96,13 +108,19 @@ public final class Serving {
         List.of(request.method(), request.path(), key.text()),
         key.fault(),
         ids.isEmpty() ? null : Problems.asId(ids.get(0).strip()),
-        request.headerNames().stream()
-            .map(name -> name.toLowerCase(Locale.ROOT))
-            .filter(name -> !name.startsWith(":") && CREDENTIALS.matcher(name).matches())
-            .distinct()
-            .sorted()
-            .map(name -> name + "\n" + String.join("\n", request.header(name)))
-            .toList(),
+        credentialsOf(request),
         request::principal);
+  }
+
+  /** An MCP session is none of them, since a retry on another replica has to open a new one. */
+  private static List<String> credentialsOf(Incoming request) {
+    return request.headerNames().stream()
+        .map(name -> name.toLowerCase(Locale.ROOT))
+        .filter(name -> !name.startsWith(":") && !name.equals("mcp-session-id"))
+        .filter(name -> CREDENTIALS.matcher(name).matches())
+        .distinct()
+        .sorted()
+        .map(name -> name + "\n" + String.join("\n", request.header(name)))
+        .toList();
   }
 }

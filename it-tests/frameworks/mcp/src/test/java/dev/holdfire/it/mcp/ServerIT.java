@@ -1,9 +1,13 @@
 package dev.holdfire.it.mcp;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
+import dev.holdfire.Incidental;
+import dev.holdfire.Mutating;
 import dev.holdfire.it.harness.Collector;
 import dev.holdfire.it.harness.Fork;
+import dev.holdfire.it.harness.ForkedTest;
 import dev.holdfire.it.harness.Jvm;
 import dev.holdfire.it.harness.Reply;
 import dev.holdfire.it.harness.ScriptedServer;
@@ -11,14 +15,19 @@ import dev.holdfire.it.harness.Waits;
 import dev.holdfire.it.turns.McpDesk;
 import io.modelcontextprotocol.client.McpClient;
 import io.modelcontextprotocol.client.McpSyncClient;
+import io.modelcontextprotocol.client.transport.HttpClientStreamableHttpTransport;
 import io.modelcontextprotocol.spec.McpSchema.CallToolRequest;
 import java.io.IOException;
+import java.net.http.HttpRequest;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -99,6 +108,32 @@ class ServerIT {
     assertThat(keyed(guarded, form, "read", title, List.of(7), "ann")).isEqualTo("accepted");
   }
 
+  @ForkedTest
+  @Tag("slow")
+  void anIdempotentCallerThatLostItsResultGetsItAgainInANewSession() {
+    try (ServerProcess worker = new ServerProcess(AGENT)) {
+      Delegating tools = new Delegating();
+      for (String form : List.of("sync", "modern")) {
+        Supplier<String> call = () -> inNewSession(worker, form, "write", title + form);
+        assertThatIllegalStateException()
+            .isThrownBy(() -> tools.delegate(title + form, call, true));
+        assertThat(tools.delegate(title + form, call, false)).isEqualTo("accepted");
+        assertThat(worker.work.count(title + form)).isOne();
+      }
+    }
+  }
+
+  static final class Delegating {
+    @Mutating(idempotent = true)
+    String delegate(String subtask, @Incidental Supplier<String> call, @Incidental boolean fails) {
+      String result = call.get();
+      if (fails) {
+        throw new IllegalStateException("A later step failed");
+      }
+      return result;
+    }
+  }
+
   @Test
   void aKeyDoesNotGiveOneUserTheResultOfAnother() {
     assertThat(keyed(guarded, "sync", "delegate", title, title, "ann")).isEqualTo("accepted");
@@ -106,6 +141,25 @@ class ServerIT {
     assertThat(keyed(guarded, "sync", "delegate", title, title, "bob"))
         .startsWith(Caller.ERROR_RESULT)
         .contains("already applied");
+    assertThat(guarded.work.count(title)).isOne();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"sync", "async", "stateless"})
+  void aResultGoesOnlyToTheSameHttpCredentials(String form) {
+    List<String> answers = new ArrayList<>();
+    for (String user : List.of("ann", "bob", "ann")) {
+      var transport =
+          HttpClientStreamableHttpTransport.builder(guarded.baseUrl())
+              .endpoint("/" + form + "/mcp")
+              .requestBuilder(HttpRequest.newBuilder().header("Authorization", "Bearer " + user))
+              .build();
+      try (Caller caller = Caller.of(transport, Duration.ofMinutes(1))) {
+        answers.add(caller.call("write", title, Map.of(McpDesk.KEY, title)));
+      }
+    }
+    assertThat(answers).startsWith("accepted").endsWith("accepted");
+    assertThat(answers.get(1)).startsWith(Caller.ERROR_RESULT).contains("already applied");
     assertThat(guarded.work.count(title)).isOne();
   }
 
