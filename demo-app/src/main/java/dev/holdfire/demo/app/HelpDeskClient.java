@@ -27,6 +27,15 @@ public final class HelpDeskClient {
     this.base = base;
   }
 
+  public URI address() {
+    return base;
+  }
+
+  /** A client for one of the help desk's workers. */
+  public HelpDeskClient at(URI worker) {
+    return new HelpDeskClient(http, worker);
+  }
+
   String get(String path) {
     return send(HttpRequest.newBuilder(base.resolve(path)).GET());
   }

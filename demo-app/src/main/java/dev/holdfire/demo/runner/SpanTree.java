@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -23,7 +24,7 @@ final class SpanTree {
     tree.rows.add(List.of("Span", "Attempt", "Invocation id"));
     Set<String> ids = spans.stream().map(ExportedSpan::id).collect(toSet());
     for (ExportedSpan span : spans) {
-      if (!ids.contains(span.parentId())) {
+      if (!ids.contains(tree.parentOf(span))) {
         tree.add(span, "", "");
       }
     }
@@ -34,11 +35,25 @@ final class SpanTree {
     rows.add(
         List.of(branch + span.name(), summary(span), span.attribute("holdfire.invocation.id")));
     List<ExportedSpan> children =
-        spans.stream().filter(child -> child.parentId().equals(span.id())).toList();
+        spans.stream().filter(child -> parentOf(child).equals(span.id())).toList();
     for (int i = 0; i < children.size(); i++) {
       boolean last = i == children.size() - 1;
       add(children.get(i), indent + (last ? "`- " : "|- "), indent + (last ? "   " : "|  "));
     }
+  }
+
+  /** A span of another service goes under the attempt that called it, which its id finds. */
+  private String parentOf(ExportedSpan span) {
+    String caller = span.attribute("holdfire.caller.invocation.id");
+    if (caller.isEmpty() || !span.parentId().isEmpty()) {
+      return span.parentId();
+    }
+    return spans.stream()
+        .filter(other -> other.attribute("holdfire.invocation.id").equals(caller))
+        .filter(other -> other.start().isBefore(span.start()))
+        .max(Comparator.comparing(ExportedSpan::start))
+        .map(ExportedSpan::id)
+        .orElse("");
   }
 
   private static String summary(ExportedSpan span) {

@@ -15,6 +15,7 @@ public final class Stories {
         new ModelAsksAgain(),
         new Outage(),
         new Crash(),
+        new FreshWorker(),
         new Probe(),
         new PartialBatch(),
         new VersionConflict(),

@@ -41,6 +41,10 @@ class DemoIT {
         .containsPattern("a lost answer is held +3 tickets +2 tickets\\R")
         .containsPattern("Screen flickers: Opened ticket 1\\R +- Keyboard sticks: .*\\[UNKNOWN]")
         .containsPattern("killed mid-write, and restarts +2 tickets +1 ticket\\R")
+        .containsPattern("gets its subtask +2 emails +1 email\\R")
+        .containsPattern("answered its coordinator:\\R +- Sent email 1\\R")
+        .containsPattern(
+            "execute_tool dispatch +2, ran, applied .*\\R +`- execute_tool sendEmail +2, replayed")
         .containsPattern("answer was lost +2 refunds +1 refund\\R")
         .containsPattern("fails at its last email +9 emails +5 emails\\R")
         .containsPattern("goes to its caller +3 stale updates +1 stale update\\R")
@@ -71,8 +75,8 @@ class DemoIT {
   void failsWhenReadsLoseTheirRetriesOrTheLedgerForgetsACrash() throws Exception {
     assertThat(demo(Map.of(), "max-attempts=2", "ledger=memory").exitedWith(1).out())
         .contains("the read did not recover", "stopped short of the cap")
-        .contains("restarts: 1 duplicate ticket")
-        .containsOnlyOnce("duplicate");
+        .contains("restarts: 1 duplicate ticket", "its subtask: 1 duplicate email")
+        .satisfies(out -> assertThat(out.split("duplicate", -1)).hasSize(3));
   }
 
   @Test
