@@ -74,6 +74,21 @@ class ChaosIT {
   }
 
   @Test
+  void aWriteThatIsHandedToAnotherJvmHappensOnceAndIsAnswered() throws Exception {
+    Counts counts = delegating("Between services", "");
+
+    assertClean(counts);
+    assertThat(counts.unfinished()).isZero();
+  }
+
+  @Test
+  @Tag("slow")
+  void workersThatIgnoreKeysRepeatIt() throws Exception {
+    assertThat(delegating("Between services, keys ignored", ",request-headers=").duplicates())
+        .isNotEmpty();
+  }
+
+  @Test
   void withoutTheGuardAgainstRewordingDuplicatesAreFound() throws Exception {
     Counts counts = misconfigured("`on-doubt=call`", "on-doubt=call");
 
@@ -81,7 +96,8 @@ class ChaosIT {
         .isNotEmpty()
         .allMatch(
             effect ->
-                new Job(1, Integer.parseInt(effect.replace(".1", ""))).kind() == Job.Kind.CASE);
+                new Job(1, Integer.parseInt(effect.replace(".1", "")), false).kind()
+                    == Job.Kind.CASE);
   }
 
   @Test
@@ -119,6 +135,16 @@ class ChaosIT {
         name,
         new Coordinator.Plan(
             seed, CALLS, JVMS, Math.max(1, KILLS), true, () -> guarded("ledger=" + ledger)));
+  }
+
+  private Counts delegating(String name, String settings) throws Exception {
+    String ledger = "ledger=sqlite:" + folder.resolve("ledger.db");
+    int calls = settings.isEmpty() ? CALLS / 3 : SHORT / 3;
+    int kills = settings.isEmpty() ? Math.max(1, KILLS) : 0;
+    return run(
+        name,
+        new Coordinator.Plan(
+            SEED + 3, calls, JVMS, kills, true, true, () -> guarded(ledger + settings)));
   }
 
   private Counts misconfigured(String name, String settings) throws Exception {

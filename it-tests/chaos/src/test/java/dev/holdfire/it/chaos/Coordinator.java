@@ -33,16 +33,28 @@ final class Coordinator {
    * One run.
    *
    * @param isLedgerShared if not, nothing is promised between JVMs, and a job stays with its first
+   * @param areDelegated whether each job hands its write to one of the JVMs, over HTTP
    */
   record Plan(
-      long seed, int calls, int jvms, int kills, boolean isLedgerShared, Supplier<Jvm> jvm) {}
+      long seed,
+      int calls,
+      int jvms,
+      int kills,
+      boolean isLedgerShared,
+      boolean areDelegated,
+      Supplier<Jvm> jvm) {
+    Plan(long seed, int calls, int jvms, int kills, boolean isLedgerShared, Supplier<Jvm> jvm) {
+      this(seed, calls, jvms, kills, isLedgerShared, false, jvm);
+    }
+  }
 
   private record Redelivery(History history, long at) {}
 
   private Coordinator(Plan plan, Service service) {
     this.plan = plan;
     this.service = service;
-    this.histories = Job.withCalls(plan.seed, plan.calls).stream().map(History::new).toList();
+    this.histories =
+        Job.withCalls(plan.seed, plan.calls, plan.areDelegated).stream().map(History::new).toList();
   }
 
   static Counts run(Plan plan) throws IOException, InterruptedException, SQLException {

@@ -76,11 +76,16 @@ final class History {
   }
 
   boolean wasWronglyRefused(Service service) {
-    boolean mayHaveTwin = wasInKilledJvm || job.isHedged();
     boolean mayBeInDoubt = mayBeInDoubt(service);
+    // A delegated write may still be running in a JVM whose answer was lost.
+    boolean mayHaveTwin = wasInKilledJvm || job.isHedged() || (job.isDelegated() && mayBeInDoubt);
+    // Each JVM that it reaches aims its first request at the closed port, if the seed says so.
+    boolean mayRunOutOfAttempts =
+        job.isDelegated() && faults(service).anyMatch(Fault.REFUSE_CONNECTION::equals);
     // That includes a retry that was stopped after a clear rejection.
     boolean failedForNoReason =
-        !mayBeInDoubt && (!isDone() || (!mayHaveTwin && !reports.get(0).isDone()));
+        !mayBeInDoubt
+            && (!isDone() || (!mayHaveTwin && !mayRunOutOfAttempts && !reports.get(0).isDone()));
     return isStuck
         || failedForNoReason
         || had(Report.Refusal.NEVER_RIGHT)

@@ -9,7 +9,7 @@ import java.util.stream.IntStream;
  * A piece of work for the application. Jobs come in pairs that differ only in their tenant, so that
  * each call has a neighbour with equal arguments, key and request id that it must not meet.
  */
-record Job(long seed, int number) {
+record Job(long seed, int number, boolean isDelegated) {
   // These follow a call's name, to name those of its effects that are no request.
   static final String ROW = ".row";
   static final String MAIL = ".mail";
@@ -29,7 +29,9 @@ record Job(long seed, int number) {
     ORDER(1, false),
     BOOKING(1, false),
     QUOTE(1, false),
-    EXPORT(1, false);
+    EXPORT(1, false),
+    /** It has runs of its own, in which every job is of this kind. */
+    DELEGATION(1, true);
 
     final int calls;
 
@@ -48,10 +50,10 @@ record Job(long seed, int number) {
   }
 
   /** The first jobs of a seed that have at least so many logical calls between them. */
-  static List<Job> withCalls(long seed, int calls) {
+  static List<Job> withCalls(long seed, int calls, boolean areDelegated) {
     List<Job> jobs = new ArrayList<>();
     for (int planned = 0; planned < calls; planned += jobs.get(jobs.size() - 1).kind().calls) {
-      jobs.add(new Job(seed, jobs.size()));
+      jobs.add(new Job(seed, jobs.size(), areDelegated));
     }
     return jobs;
   }
@@ -66,7 +68,9 @@ record Job(long seed, int number) {
   }
 
   Kind kind() {
-    return Kind.values()[dice(seed, subject()).nextInt(Kind.values().length)];
+    return isDelegated
+        ? Kind.DELEGATION
+        : Kind.values()[dice(seed, subject()).nextInt(Kind.values().length - 1)];
   }
 
   String tenant() {
@@ -90,7 +94,7 @@ record Job(long seed, int number) {
   /** What one of its calls leaves in the service's log, if it succeeds. */
   List<String> effectsOf(String call) {
     return switch (kind()) {
-      case TICKET, REMINDERS, CHARGE, REFUND, CASE -> List.of(call);
+      case TICKET, REMINDERS, CHARGE, REFUND, CASE, DELEGATION -> List.of(call);
       case IMPORT -> IntStream.range(0, BATCH).mapToObj(i -> call + "." + i).toList();
       case ORDER -> List.of(call + ROW, call, call + MAIL);
       case BOOKING -> List.of(call + ROW, call);

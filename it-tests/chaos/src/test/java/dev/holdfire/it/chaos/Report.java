@@ -15,7 +15,8 @@ record Report(int job, boolean isDone, boolean timedOut, List<String> effects, S
     RUNNING("is still running"),
     IN_DOUBT("an identical call ended|that action may have happened|was not tried again"),
     /** Every result here can be stored, no key is reused, and the ledger is never taken away. */
-    NEVER_RIGHT("already applied|already used|could not be recorded|already timed out");
+    NEVER_RIGHT(
+        "already applied|already used|could not be recorded|already timed out|wrong answer");
 
     private final Pattern words;
 

@@ -57,7 +57,12 @@ final class Service implements AutoCloseable {
 
   Addresses addresses() {
     return new Addresses(
-        server.port(), mail.port(), closed.getLocalPort(), stores.databaseUrl(), stores.exports);
+        server.port(),
+        mail.port(),
+        closed.getLocalPort(),
+        stores.databaseUrl(),
+        stores.exports,
+        stores.peers);
   }
 
   /** Adds the rows and lines to the log, once the workers have ended. */

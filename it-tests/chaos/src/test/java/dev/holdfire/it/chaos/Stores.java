@@ -16,6 +16,7 @@ import org.h2.tools.Server;
 /** A database server and a file, which never fail. Each row and each line is one effect. */
 final class Stores implements AutoCloseable {
   final Path exports = Files.createTempFile("exports", ".txt");
+  final Path peers = Files.createTempDirectory("peers");
 
   private final String name = "mem:" + UUID.randomUUID();
   private final Connection database;
@@ -51,5 +52,6 @@ final class Stores implements AutoCloseable {
     server.stop();
     database.close();
     Files.delete(exports);
+    Files.delete(peers);
   }
 }

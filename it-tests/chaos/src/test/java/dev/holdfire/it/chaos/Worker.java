@@ -25,6 +25,7 @@ final class Worker {
 
   private final Tools tools;
   private final MultiStepTools multiStep;
+  private final Delegation delegation;
   private final Assistant assistant;
   private final Retry retry =
       Retry.of(
@@ -38,6 +39,7 @@ final class Worker {
   private Worker(long seed, Addresses addresses) {
     tools = new Tools(seed, addresses);
     multiStep = new MultiStepTools(tools, addresses);
+    delegation = new Delegation(seed, tools, addresses.peers());
     assistant =
         AiServices.builder(Assistant.class).chatModel(new StubbornModel()).tools(tools).build();
   }
@@ -51,7 +53,10 @@ final class Worker {
     BufferedReader in = new BufferedReader(new InputStreamReader(System.in, UTF_8));
     for (String line = in.readLine(); line != null; line = in.readLine()) {
       String[] words = line.split(" ", -1);
-      Job job = new Job(seed, Integer.parseInt(words[0]));
+      Job job = new Job(seed, Integer.parseInt(words[0]), Boolean.parseBoolean(words[2]));
+      if (job.isDelegated()) {
+        worker.delegation.listen();
+      }
       Delivery delivery = worker.new Delivery(job, Boolean.parseBoolean(words[1]));
       threads.execute(() -> System.out.println(delivery.run().line()));
     }
@@ -99,6 +104,7 @@ final class Worker {
         case BOOKING -> retry.executeCallable(() -> multiStep.book(subject, call));
         case QUOTE -> retry.executeCallable(() -> multiStep.quote(subject, call));
         case EXPORT -> retry.executeCallable(() -> multiStep.export(subject, call));
+        case DELEGATION -> retry.executeCallable(() -> delegation.delegate(subject, job));
       }
     }
 

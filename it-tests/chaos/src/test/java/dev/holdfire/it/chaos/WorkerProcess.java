@@ -6,6 +6,9 @@ import dev.holdfire.it.harness.Jvm;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
@@ -17,6 +20,7 @@ final class WorkerProcess {
   final List<History> busyWith = new ArrayList<>();
 
   private final Process process;
+  private final Path listing;
   private final PrintWriter deliveries;
   private final Queue<String> log = new ConcurrentLinkedQueue<>();
 
@@ -26,6 +30,7 @@ final class WorkerProcess {
     List<String> arguments = new ArrayList<>(List.of(Long.toString(seed)));
     arguments.addAll(service.addresses().words());
     process = jvm.start(Worker.class, arguments.toArray(String[]::new));
+    listing = service.addresses().peers().resolve(Long.toString(process.pid()));
     deliveries = new PrintWriter(process.outputWriter(UTF_8), true);
     drain(process.inputReader(UTF_8), line -> events.accept(new Event(this, Report.parse(line))));
     drain(process.errorReader(UTF_8), log::add);
@@ -34,7 +39,8 @@ final class WorkerProcess {
   void deliver(History history) {
     boolean isOnlyOneSoFar = history.deliveredTo(this) == 1 && !history.job.isHedged();
     busyWith.add(history);
-    deliveries.println(history.job.number() + " " + isOnlyOneSoFar);
+    deliveries.println(
+        history.job.number() + " " + isOnlyOneSoFar + " " + history.job.isDelegated());
   }
 
   boolean isAlive() {
@@ -44,6 +50,11 @@ final class WorkerProcess {
   /** As kill -9. */
   void kill() {
     process.destroyForcibly().onExit().join();
+    try {
+      Files.deleteIfExists(listing);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   String log() {
