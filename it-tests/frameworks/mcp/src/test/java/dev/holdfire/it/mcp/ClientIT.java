@@ -1,9 +1,12 @@
 package dev.holdfire.it.mcp;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.holdfire.Incidental;
+import dev.holdfire.Mutating;
 import dev.holdfire.it.harness.Fork;
 import dev.holdfire.it.harness.ForkedTest;
 import dev.holdfire.it.harness.Waits;
@@ -14,10 +17,13 @@ import io.modelcontextprotocol.client.McpClient;
 import io.modelcontextprotocol.spec.McpError;
 import io.modelcontextprotocol.spec.McpSchema.CallToolRequest;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Tag;
 import reactor.core.publisher.Mono;
 
 /** The agent is in the client's JVM, and the server has none. */
@@ -61,6 +67,41 @@ class ClientIT {
     assertReached(Shared.SERVER.work, hanging, Fork.guarded() ? 1 : 2);
     try (Caller caller = Caller.of(Shared.SERVER, "sync")) {
       assertThat(caller.call("write", title)).isEqualTo("accepted");
+    }
+  }
+
+  @ForkedTest
+  @Tag("slow")
+  void aGuardedServerAnswersAnIdempotentCallersRetryWithoutWriting() {
+    List<String> agent =
+        ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+            .filter(option -> option.startsWith("-javaagent:"))
+            .toList();
+    try (ServerProcess worker = new ServerProcess(agent)) {
+      Delegating tools = new Delegating();
+      for (String form : List.of("sync", "modern")) {
+        Supplier<String> call =
+            () -> {
+              try (Caller caller = Caller.of(worker, form)) {
+                return caller.call("write", title + form);
+              }
+            };
+        assertThatIllegalStateException()
+            .isThrownBy(() -> tools.delegate(title + form, call, true));
+        assertThat(tools.delegate(title + form, call, false)).isEqualTo("accepted");
+        assertThat(worker.work.count(title + form)).isOne();
+      }
+    }
+  }
+
+  static final class Delegating {
+    @Mutating(idempotent = true)
+    String delegate(String subtask, @Incidental Supplier<String> call, @Incidental boolean fails) {
+      String result = call.get();
+      if (fails) {
+        throw new IllegalStateException("A later step failed");
+      }
+      return result;
     }
   }
 

@@ -1,13 +1,9 @@
 package dev.holdfire.it.mcp;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
-import dev.holdfire.Incidental;
-import dev.holdfire.Mutating;
 import dev.holdfire.it.harness.Collector;
 import dev.holdfire.it.harness.Fork;
-import dev.holdfire.it.harness.ForkedTest;
 import dev.holdfire.it.harness.Jvm;
 import dev.holdfire.it.harness.Reply;
 import dev.holdfire.it.harness.ScriptedServer;
@@ -23,11 +19,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -106,32 +100,6 @@ class ServerIT {
     assertThat(guarded.work.count(title)).isZero();
 
     assertThat(keyed(guarded, form, "read", title, List.of(7), "ann")).isEqualTo("accepted");
-  }
-
-  @ForkedTest
-  @Tag("slow")
-  void anIdempotentCallerThatLostItsResultGetsItAgainInANewSession() {
-    try (ServerProcess worker = new ServerProcess(AGENT)) {
-      Delegating tools = new Delegating();
-      for (String form : List.of("sync", "modern")) {
-        Supplier<String> call = () -> inNewSession(worker, form, "write", title + form);
-        assertThatIllegalStateException()
-            .isThrownBy(() -> tools.delegate(title + form, call, true));
-        assertThat(tools.delegate(title + form, call, false)).isEqualTo("accepted");
-        assertThat(worker.work.count(title + form)).isOne();
-      }
-    }
-  }
-
-  static final class Delegating {
-    @Mutating(idempotent = true)
-    String delegate(String subtask, @Incidental Supplier<String> call, @Incidental boolean fails) {
-      String result = call.get();
-      if (fails) {
-        throw new IllegalStateException("A later step failed");
-      }
-      return result;
-    }
   }
 
   @Test
