@@ -33,6 +33,7 @@
     <module>frameworks/spring-ai</module>
     <module>frameworks/mcp</module>
     <module>frameworks/adk</module>
+    <module>gateway</module>
     <module>older</module>
     <module>chaos</module>
     <module>manual</module>

@@ -174,6 +174,18 @@ class ArchitectureTest {
   }
 
   @Test
+  void onlyTheCommandLineUsesTheGatewayWhosePartsHaveNoCycles() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages("..gateway..", "..cli..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("..agent.gateway..")
+        .check(AGENT);
+    slices().matching("dev.holdfire.agent.gateway.(*)").should().beFreeOfCycles().check(AGENT);
+  }
+
+  @Test
   void nothingWritesToStandardOutput() {
     noClasses().should().accessField(System.class, "out").check(AGENT);
   }

@@ -7,6 +7,7 @@ import dev.holdfire.agent.config.SettingsException;
 import dev.holdfire.agent.log.Log;
 import java.io.File;
 import java.io.PrintWriter;
+import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParameterException;
@@ -19,7 +20,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     description = "Keeps retries from repeating a write. Run as: java -jar holdfire-agent.jar",
     mixinStandardHelpOptions = true,
     scope = ScopeType.INHERIT,
-    subcommands = {LedgerCommand.class, ScanCommand.class, AttachCommand.class})
+    subcommands = {LedgerCommand.class, ScanCommand.class, AttachCommand.class, McpCommand.class})
 public final class HoldfireCommand {
   static final int MAX_LINE = 2_000;
 
@@ -38,6 +39,8 @@ public final class HoldfireCommand {
             .setParameterExceptionHandler(HoldfireCommand::misused)
             .setExecutionExceptionHandler((fault, command, parsed) -> failed(fault, command));
     setVersion(line, "Holdfire " + version);
+    // What follows a server's program is for that program, with or without "--" before it.
+    Objects.requireNonNull(line.getSubcommands().get("mcp")).setStopAtPositional(true);
     return line.execute(arguments);
   }
 

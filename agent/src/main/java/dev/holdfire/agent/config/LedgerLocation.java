@@ -1,6 +1,7 @@
 package dev.holdfire.agent.config;
 
 import java.io.File;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -35,6 +36,30 @@ public record LedgerLocation(Store store, String address) {
     }
     throw new IllegalArgumentException(
         "use memory, sqlite:<path> or jdbc:postgresql://<host>/<database>");
+  }
+
+  /** The MCP gateway's default: a file in the user's state folder. */
+  public static LedgerLocation ofGateway(Map<String, String> environment) {
+    String system = System.getProperty("os.name");
+    boolean isWindows = system.startsWith("Windows");
+    File home =
+        folderIn(
+            environment,
+            isWindows ? "USERPROFILE" : "HOME",
+            new File(System.getProperty("user.home")));
+    File usual =
+        isWindows
+            ? folderIn(environment, "LOCALAPPDATA", new File(home, "AppData/Local"))
+            : new File(
+                home, system.startsWith("Mac") ? "Library/Application Support" : ".local/state");
+    return new LedgerLocation(
+        Store.SQLITE,
+        new File(folderIn(environment, "XDG_STATE_HOME", usual), "holdfire/ledger.db").getPath());
+  }
+
+  private static File folderIn(Map<String, String> environment, String variable, File otherwise) {
+    File folder = new File(environment.getOrDefault(variable, ""));
+    return folder.isAbsolute() ? folder : otherwise;
   }
 
   /** A SQLite ledger's absolute path. No shell expands a ~ that follows "sqlite:". */

@@ -90,7 +90,18 @@ public record Settings(
    */
   public static Settings read(
       String agentArguments, Properties systemProperties, Map<String, String> environment) {
-    SettingsReader given = new SettingsReader(agentArguments, systemProperties, environment);
+    return of(new SettingsReader(agentArguments, systemProperties, environment));
+  }
+
+  /** The same for the MCP gateway, whose ledger must outlast it, since hosts restart it. */
+  public static Settings readForGateway(
+      String arguments, Properties systemProperties, Map<String, String> environment) {
+    SettingsReader given = new SettingsReader(arguments, systemProperties, environment);
+    given.addDefault(Setting.LEDGER, "sqlite:" + LedgerLocation.ofGateway(environment).address());
+    return of(given);
+  }
+
+  private static Settings of(SettingsReader given) {
     return new Settings(
         given.get(Setting.MODE),
         given.get(Setting.MAX_ATTEMPTS),

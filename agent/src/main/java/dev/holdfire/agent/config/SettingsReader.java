@@ -22,6 +22,11 @@ final class SettingsReader {
     }
   }
 
+  /** For a command with a default of its own, which every place overrules. */
+  void addDefault(Setting<?> setting, String value) {
+    addPlace(List.of(new Assignment(setting.key(), value, "the defaults")));
+  }
+
   /** Within one place the last assignment wins, as in any properties file. */
   <T> T get(Setting<T> setting) {
     List<Assignment> given = given(setting);

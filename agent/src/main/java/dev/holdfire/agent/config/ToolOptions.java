@@ -23,6 +23,7 @@ public record ToolOptions(
     @Nullable Pattern notAppliedWhen,
     @Nullable Boolean transactional,
     @Nullable String probe,
+    @Nullable ReadToolProbe readToolProbe,
     @Nullable Integer maxAttempts,
     @Nullable Duration budget,
     @Nullable ScopeFrom scopeFrom,
@@ -40,5 +41,5 @@ public record ToolOptions(
   public static final ToolOptions NONE =
       new ToolOptions(
           null, null, null, null, null, null, null, Set.of(), null, null, null, null, null, null,
-          null, null, null, null, null, null, null, null, List.of(), List.of());
+          null, null, null, null, null, null, null, null, null, List.of(), List.of());
 }

@@ -104,6 +104,10 @@ public final class ToolRules {
             .orElse(null),
         value(found, ToolSetting.TRANSACTIONAL),
         value(found, ToolSetting.PROBE),
+        ReadToolProbe.of(
+            value(found, ToolSetting.PROBE),
+            value(found, ToolSetting.PROBE_FOUND),
+            value(found, ToolSetting.PROBE_MISSING)),
         value(found, Setting.MAX_ATTEMPTS),
         value(found, Setting.BUDGET),
         value(found, Setting.SCOPE_FROM),

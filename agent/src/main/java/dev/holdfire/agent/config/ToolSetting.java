@@ -1,6 +1,7 @@
 package dev.holdfire.agent.config;
 
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
@@ -22,7 +23,11 @@ record ToolSetting(String tool, Setting<?> option, Assignment assignment) {
   static final Setting<Optional<Pattern>> NOT_APPLIED_WHEN =
       new Setting<>("not-applied-when", "", ToolSetting::pattern);
   static final Setting<Boolean> TRANSACTIONAL = flag("transactional");
-  static final Setting<String> PROBE = new Setting<>("probe", "", ToolSetting::methodName);
+  static final Setting<String> PROBE = new Setting<>("probe", "", ToolSetting::probe);
+  static final Setting<String> PROBE_FOUND =
+      new Setting<>("probe-found", "", ToolSetting::probePattern);
+  static final Setting<String> PROBE_MISSING =
+      new Setting<>("probe-missing", "", ToolSetting::probePattern);
   static final Setting<List<String>> KEY = new Setting<>("key", "", ToolSetting::paths);
   static final Setting<List<String>> INCIDENTAL =
       new Setting<>("incidental", "", ToolSetting::paths);
@@ -44,6 +49,8 @@ record ToolSetting(String tool, Setting<?> option, Assignment assignment) {
           NOT_APPLIED_WHEN,
           TRANSACTIONAL,
           PROBE,
+          PROBE_FOUND,
+          PROBE_MISSING,
           Setting.PROBE_SETTLE,
           Setting.PROBE_EVERY,
           Setting.MAX_ATTEMPTS,
@@ -94,9 +101,15 @@ record ToolSetting(String tool, Setting<?> option, Assignment assignment) {
     }
   }
 
-  private static String methodName(String text) {
-    if (!text.isEmpty() && !text.matches(JAVA_NAME)) {
-      throw new IllegalArgumentException("give the name of a method of the tool's class");
+  private static String probePattern(String text) {
+    pattern(Objects.requireNonNull(ReadToolProbe.filledIn(text, argument -> "value")));
+    return text;
+  }
+
+  private static String probe(String text) {
+    if (!text.isEmpty() && !text.matches(JAVA_NAME + "|" + ReadToolProbe.PREFIX + "\\s*\\S.*")) {
+      throw new IllegalArgumentException(
+          "give the name of a method of the tool's class, or in the gateway tool:<read tool>");
     }
     return text;
   }

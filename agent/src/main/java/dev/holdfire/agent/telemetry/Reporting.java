@@ -59,7 +59,10 @@ public final class Reporting implements Telemetry {
     try {
       Tracing tracing = destinations.tracing(attempt.tool(), code);
       if (tracing != null) {
-        return new Traced(tracing.start(fields(attempt, arguments), open(parent)));
+        return new Traced(
+            parent instanceof RemoteSpan remote
+                ? tracing.startUnder(fields(attempt, arguments), remote.ref())
+                : tracing.start(fields(attempt, arguments), open(parent)));
       }
     } catch (Throwable fault) {
       report(fault);

@@ -4,6 +4,7 @@ import dev.holdfire.agent.engine.frame.Caller;
 import dev.holdfire.agent.engine.frame.Frame;
 import dev.holdfire.agent.engine.frame.RequestRun;
 import dev.holdfire.agent.engine.model.Attempt;
+import dev.holdfire.agent.engine.model.Telemetry;
 import dev.holdfire.agent.engine.model.Tool;
 import dev.holdfire.agent.engine.tool.ToolMethod;
 import dev.holdfire.agent.identity.Digest;
@@ -41,6 +42,9 @@ public abstract class Asking extends Surrounding {
   protected abstract Tool toolFor(ToolMethod method);
 
   protected abstract Attempt.Asker asker();
+
+  /** The span in which the client asks, if its request names one. */
+  protected abstract Telemetry.@Nullable Span callersSpan();
 
   /** Within which an unclassified tool is held. */
   protected abstract Object conversation();

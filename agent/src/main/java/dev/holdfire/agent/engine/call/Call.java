@@ -276,9 +276,9 @@ public final class Call extends Surrounding implements Entered {
     Telemetry.Span started = span.get();
     if (started == null) {
       Call outer = outerCall();
-      span.started(
-          telemetry.start(
-              asked, inputs.arguments(), outer == null ? null : outer.span(), method.loader()));
+      Telemetry.Span parent =
+          outer != null ? outer.span() : asking == null ? null : asking.callersSpan();
+      span.started(telemetry.start(asked, inputs.arguments(), parent, method.loader()));
     } else {
       started.revise(asked, inputs.arguments());
     }

@@ -103,6 +103,21 @@ public final class FailureCounts {
     }
   }
 
+  /** Keeps the failures so far, and lets the time budget begin anew. */
+  public synchronized void restartBudget(Digest call, long now) {
+    byCall.computeIfPresent(
+        call,
+        (key, count) ->
+            new FailureCount(
+                count.last(),
+                count.failures(),
+                now,
+                count.lastEndedAt(),
+                count.lastError(),
+                count.errorClass(),
+                count.retriedBy()));
+  }
+
   public void reset(Digest call) {
     if (everFailed) {
       synchronized (this) {

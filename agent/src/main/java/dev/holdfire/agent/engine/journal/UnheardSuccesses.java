@@ -89,6 +89,18 @@ public final class UnheardSuccesses {
         slot.key(), success, Notes.of(success.origin().tool(), used, clock.now()));
   }
 
+  /** The success of this invocation has been heard of after all. It never throws. */
+  public void takeBack(Digest channel, Digest call, UUID invocation) {
+    try {
+      Entry success = find(channel, call).success;
+      if (success != null && success.id().equals(invocation)) {
+        deliver(success);
+      }
+    } catch (LedgerException unavailable) {
+      // The next identical call gets the result once more, and the log has told of the ledger.
+    }
+  }
+
   /** Another write is about to run, after which an identical call may well be meant. */
   public void drop(Found found) {
     if (found.note != null) {

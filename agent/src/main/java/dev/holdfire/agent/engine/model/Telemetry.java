@@ -55,6 +55,17 @@ public interface Telemetry {
         @Nullable Throwable error);
   }
 
+  /** A span of another process, which can only be a parent. */
+  record RemoteSpan(SpanRef ref) implements Span {
+    @Override
+    public void end(
+        Attempt attempt,
+        @Nullable String duplicatedBy,
+        Conclusion conclusion,
+        @Nullable Object result,
+        @Nullable Throwable error) {}
+  }
+
   /** The time for which a span is current on one thread. Closing it again does nothing. */
   interface Scope extends AutoCloseable {
     /** To be called on that thread. */

@@ -1,5 +1,6 @@
 package dev.holdfire.agent.engine.policy;
 
+import dev.holdfire.Outcome;
 import dev.holdfire.agent.engine.model.Errors;
 import dev.holdfire.agent.heap.Classes;
 import dev.holdfire.agent.log.Log;
@@ -40,15 +41,34 @@ public final class McpAnswers {
 
   /** Whether the user's pattern is found in the text of an error result. */
   public static boolean meansNotApplied(Pattern pattern, String text) {
+    return !Refusals.areQuotedIn(text) && Boolean.TRUE.equals(search(pattern, text));
+  }
+
+  /**
+   * What a read tool's result says of a write. A text that matches both patterns says nothing, and
+   * an error never shows that the write is there.
+   */
+  public static Outcome ofProbe(
+      @Nullable Pattern found, @Nullable Pattern missing, String text, boolean isError) {
+    Boolean isFound = found == null ? Boolean.FALSE : search(found, text);
+    Boolean isMissing = missing == null ? Boolean.FALSE : search(missing, text);
+    if (isFound == null || isMissing == null || isFound.equals(isMissing)) {
+      return Outcome.UNKNOWN;
+    }
+    return isMissing ? Outcome.NOT_APPLIED : isError ? Outcome.UNKNOWN : Outcome.APPLIED;
+  }
+
+  /**
+   * Null if the search was given up. The log leaves out the pattern, which may quote an argument.
+   */
+  private static @Nullable Boolean search(Pattern pattern, String text) {
     try {
-      return !Refusals.areQuotedIn(text) && pattern.matcher(new MeteredText(text)).find();
+      return pattern.matcher(new MeteredText(text)).find();
     } catch (TooManyReads | StackOverflowError tooCostly) {
       Log.warnOnce(
-          "The not-applied-when pattern "
-              + pattern
-              + " was too costly on an error's text, so that call stays in doubt."
+          "A not-applied-when or probe pattern was too costly on a result's text, so that call stays in doubt."
               + " Begin it with ^, and avoid repeated groups.");
-      return false;
+      return null;
     }
   }
 

@@ -61,6 +61,14 @@ public final class Agents {
     return new Turn(this, null, id, id);
   }
 
+  /**
+   * The same for a session that passes through the gateway. A host begins a new one after a lost
+   * answer, so all of them hold unclassified tools together.
+   */
+  public Turn relayedSession() {
+    return new Turn(this, null, "mcp gateway", null);
+  }
+
   /** For a call that this thread is about to make. */
   public NamedTool namedTool(NamedTool.Description described) {
     return new NamedTool(this, described);

@@ -321,6 +321,8 @@ public final class NamedTool implements ToolMethod {
 
   @Override
   public ProbeResult probe(@Nullable Object receiver, @Nullable Object[] arguments) {
-    return ProbeResult.unknown();
+    return described.handler instanceof ServerProbe probe
+        ? probe.ask(arguments[JSON_PARAMETER])
+        : ProbeResult.unknown();
   }
 }

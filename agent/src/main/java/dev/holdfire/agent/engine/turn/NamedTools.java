@@ -16,10 +16,7 @@ final class NamedTools {
   static Tool of(
       Settings settings, List<String> names, NamedTool.Description described, ToolOptions options) {
     settings.tools().usage().noteNamedTool(names);
-    Tool.Kind kind = described.hinted();
-    for (int i = names.size() - 1; i >= 0; i--) {
-      kind = byRule(settings, names.get(i), kind, Tool.Kind.MUTATING);
-    }
+    Tool.Kind kind = kindOf(settings, names, described.hinted());
     boolean isUnclassified = kind == Tool.Kind.UNCLASSIFIED;
     if (isUnclassified && settings.unclassified() == Settings.Unclassified.MUTATING) {
       kind = Tool.Kind.MUTATING;
@@ -29,10 +26,21 @@ final class NamedTools {
     if (isUnclassified && settings.unclassified() == Settings.Unclassified.OBSERVE) {
       tool.mode(Settings.Mode.OBSERVE);
     }
+    if (described.handler() instanceof ServerProbe probe && probe.isSet()) {
+      tool.withProbe();
+    }
     // The key counts where it stands in the JSON. Its copy in front is for people.
     tool.incidental(NamedTool.KEY_PARAMETER);
     inJson(options.incidental()).forEach(tool::incidental);
     return tool.key(inJson(options.key())).show(inJson(options.show())).with(options).build();
+  }
+
+  static Tool.Kind kindOf(Settings settings, List<String> names, Tool.Kind hinted) {
+    Tool.Kind kind = hinted;
+    for (int i = names.size() - 1; i >= 0; i--) {
+      kind = byRule(settings, names.get(i), kind, Tool.Kind.MUTATING);
+    }
+    return kind;
   }
 
   private static List<ArgumentPath> inJson(@Nullable List<String> paths) {

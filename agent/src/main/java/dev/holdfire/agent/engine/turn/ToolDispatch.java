@@ -13,10 +13,12 @@ import dev.holdfire.agent.engine.journal.UnheardSuccesses;
 import dev.holdfire.agent.engine.model.Attempt;
 import dev.holdfire.agent.engine.model.BoundedMap;
 import dev.holdfire.agent.engine.model.LostWrite;
+import dev.holdfire.agent.engine.model.Telemetry;
 import dev.holdfire.agent.engine.model.Tool;
 import dev.holdfire.agent.engine.policy.Refusals;
 import dev.holdfire.agent.engine.tool.ToolMethod;
 import dev.holdfire.agent.identity.Digest;
+import dev.holdfire.agent.ledger.SpanRef;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,6 +51,7 @@ public final class ToolDispatch extends Asking {
   private @Nullable RuntimeException refusal;
   private LoopGuard.@Nullable Step step;
   private @Nullable ToolMethod method;
+  private Telemetry.@Nullable Span callersSpan;
   private volatile @Nullable RuntimeException limit;
   private @Nullable UUID answer;
 
@@ -170,6 +173,24 @@ public final class ToolDispatch extends Asking {
         }
       }
     }
+  }
+
+  /** Takes back {@link #unheard} for the success that answers it, whose result has arrived. */
+  void heardAfterAll(Call success) {
+    Digest channel = channelOf(success);
+    if (channel != null) {
+      turn.agents.unheard.takeBack(channel, success.identity().digest(), success.id());
+    }
+  }
+
+  /** Makes the span of the call that answers it a child of this one, in another process. */
+  void joinTrace(@Nullable SpanRef parent) {
+    callersSpan = parent == null ? null : new Telemetry.RemoteSpan(parent);
+  }
+
+  @Override
+  protected Telemetry.@Nullable Span callersSpan() {
+    return callersSpan;
   }
 
   String toolName() {
@@ -313,7 +334,7 @@ public final class ToolDispatch extends Asking {
   }
 
   /** A key replays its success anyway. */
-  private void awaitTelling(Call success, @Nullable Object result) {
+  void awaitTelling(Call success, @Nullable Object result) {
     Digest channel = success.hasKey() ? null : channelOf(success);
     if (untold == null || channel == null) {
       return;

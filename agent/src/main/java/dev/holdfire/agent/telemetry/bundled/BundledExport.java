@@ -3,6 +3,7 @@ package dev.holdfire.agent.telemetry.bundled;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.holdfire.agent.heap.AgentThreads;
+import dev.holdfire.agent.ledger.SpanRef;
 import dev.holdfire.agent.log.Log;
 import dev.holdfire.agent.telemetry.BundledLogger;
 import dev.holdfire.agent.telemetry.signal.Metering;
@@ -54,6 +55,11 @@ public final class BundledExport implements Tracing, Metering {
   @Override
   public OpenSpan start(SpanFields fields, @Nullable OpenSpan outer) {
     return new RecordedSpan(fields, outer == null ? null : outer.ref(), queue);
+  }
+
+  @Override
+  public OpenSpan startUnder(SpanFields fields, SpanRef remote) {
+    return new RecordedSpan(fields, remote, queue);
   }
 
   @Override

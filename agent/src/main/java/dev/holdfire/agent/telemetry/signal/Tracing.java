@@ -13,6 +13,13 @@ public interface Tracing {
    */
   OpenSpan start(SpanFields fields, @Nullable OpenSpan outer);
 
+  /**
+   * Starts a child of a span in another process. An application's own tracing finds that itself.
+   */
+  default OpenSpan startUnder(SpanFields fields, SpanRef remote) {
+    return start(fields, null);
+  }
+
   /** Whether this thread is inside one of its traces. */
   default boolean hasCurrentSpan() {
     return false;

@@ -93,7 +93,8 @@ public final class Jvm {
     return options("-cp", System.getProperty("java.class.path"), main.getName());
   }
 
-  ProcessBuilder builder() {
+  /** For a test that sets up the process further, and starts it. */
+  public ProcessBuilder builder() {
     ProcessBuilder builder = new ProcessBuilder(command);
     // The developer's own settings must not change a test, nor receive its spans.
     builder
