@@ -19,6 +19,7 @@
     <module>core</module>
     <module>spring-service</module>
     <module>web</module>
+    <module>deliveries</module>
     <module>http</module>
     <module>services</module>
     <module>retry</module>

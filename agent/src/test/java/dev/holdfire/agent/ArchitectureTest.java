@@ -48,6 +48,7 @@ class ArchitectureTest {
           ".retry",
           ".turn",
           ".served",
+          ".delivery",
           "");
 
   private static final JavaClasses AGENT =

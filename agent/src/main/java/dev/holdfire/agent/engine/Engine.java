@@ -9,6 +9,7 @@ import dev.holdfire.agent.engine.call.PendingCalls;
 import dev.holdfire.agent.engine.call.Probing;
 import dev.holdfire.agent.engine.call.Recording;
 import dev.holdfire.agent.engine.call.Settlement;
+import dev.holdfire.agent.engine.delivery.Deliveries;
 import dev.holdfire.agent.engine.frame.Caller;
 import dev.holdfire.agent.engine.frame.FailureCountRoom;
 import dev.holdfire.agent.engine.frame.Frame;
@@ -61,6 +62,7 @@ public final class Engine {
   private final RetryJudge retries;
   private final Agents agents;
   private final Serving serving;
+  private final Deliveries deliveries;
 
   public Engine(Settings settings, Clock clock, Ledger store, Budget budget, Telemetry telemetry) {
     this.settings = settings;
@@ -81,6 +83,7 @@ public final class Engine {
     this.guard = new Guard(calls);
     this.clients = new Clients(settings, telemetry);
     this.retries = new RetryJudge(settings, clock, telemetry, explanations);
+    this.deliveries = new Deliveries(clock, REQUEST_KEPT);
     this.serving = new Serving(settings, explanations, REQUEST_KEPT);
     this.agents = new Agents(settings, clock, guard, journal, clients);
   }
@@ -99,6 +102,10 @@ public final class Engine {
 
   public Clients clients() {
     return clients;
+  }
+
+  public Deliveries deliveries() {
+    return deliveries;
   }
 
   public Serving serving() {
@@ -131,7 +138,7 @@ public final class Engine {
 
   /** The same for a message, which has nothing to do with whoever started its listener. */
   public Runnable delivery(String id) {
-    return new RequestFrame(null, RequestRun.ofDelivery(id, REQUEST_KEPT)).open();
+    return deliveries.open(RequestRun.ofDelivery(id, REQUEST_KEPT));
   }
 
   public @Nullable Call currentCall() {

@@ -41,7 +41,6 @@ final class Libraries {
       List.of(
           new Unsupported("Apache Camel", FRAMEWORK, "org.apache.camel.CamelContext"),
           new Unsupported("Cadence", FRAMEWORK, "com.uber.cadence.common.RetryOptions"),
-          new Unsupported("Temporal", FRAMEWORK, "io.temporal.common.RetryOptions"),
           new Unsupported("guava-retrying", RETRY, "com.github.rholder.retry.Retryer"),
           new Unsupported("Helidon Fault Tolerance", RETRY, "io.helidon.faulttolerance.Retry"),
           new Unsupported("Retry4j", RETRY, "com.evanlennick.retry4j.CallExecutor"),

@@ -41,7 +41,7 @@ final class Judging {
     if (Steps.areSomeUnseen() && call.tool().isWrite()) {
       call.observations().steps().trace();
     }
-    TransactionPart transaction = call.transaction();
+    TransactionPart transaction = transactionHolding(call);
     if (transaction != null) {
       call.observations().steps().rows().awaitTransaction();
     }
@@ -128,9 +128,18 @@ final class Judging {
         call.tool(),
         own,
         call.evidence(),
-        part != null,
+        part != null && part.isInAny(),
         part != null && part.isDeclaredOnTool(),
         workOf(call));
+  }
+
+  private static @Nullable TransactionPart transactionHolding(Call call) {
+    TransactionPart part = call.transaction();
+    if (part == null) {
+      return null;
+    }
+    part.leaveThoseWithoutItsWork();
+    return part.isInAny() ? part : null;
   }
 
   private static Rollbacks.Work workOf(Call call) {

@@ -322,7 +322,7 @@ final class LedgerAdmission {
 
   /** Pauses once, if the call may wait for the one that is running. */
   private boolean waitFor(Entry running, List<Place> places) {
-    long limit = Waiting.limitFor(call, running.id());
+    long limit = Waiting.limitFor(call, running, places);
     if (limit == 0) {
       return false;
     }

@@ -79,7 +79,7 @@ final class RunComparison {
     Difference found = null;
     for (InRun in : runs) {
       for (RequestWrites.Made made : in.writes.unmatchedBy(call.identity())) {
-        if (!Users.meets(call.identity().user(), made.user())) {
+        if (in.run.isFirst() || !Users.meets(call.identity().user(), made.user())) {
           continue;
         }
         boolean refuses =

@@ -41,6 +41,12 @@ public interface TransactionPart {
   /** Whether that outcome is of a rollback to a savepoint. */
   boolean endedAtSavepoint();
 
+  /** Told once the body has run. Leaves the transactions that can hold nothing that it did. */
+  void leaveThoseWithoutItsWork();
+
+  /** False if it has left them all, so that its outcome is its own. */
+  boolean isInAny();
+
   /** Told as the write ends. True if its outcome has to wait, and {@link #waitWith} must follow. */
   boolean holdsBack(@Nullable Claim claim);
 

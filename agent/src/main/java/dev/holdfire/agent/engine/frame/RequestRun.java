@@ -29,6 +29,8 @@ public final class RequestRun {
   private @Nullable Map<Digest, Object> notes;
 
   private final @Nullable CompletableFuture<Boolean> answer;
+  private long patience;
+  private boolean isFirst;
   private volatile boolean ended;
 
   private enum Kind {
@@ -55,6 +57,18 @@ public final class RequestRun {
 
   public static RequestRun ofDelivery(Object message, long keep) {
     return new RequestRun(message, keep, Kind.DELIVERY);
+  }
+
+  /**
+   * For work that a broker or a job's library names.
+   *
+   * @param isFirst whether it is known to be new, though earlier work may have had its name
+   */
+  public static RequestRun ofDelivery(Object message, long keep, long patience, boolean isFirst) {
+    RequestRun run = ofDelivery(message, keep);
+    run.patience = patience;
+    run.isFirst = isFirst;
+    return run;
   }
 
   /** For a request that a server has received with a key. */
@@ -114,6 +128,25 @@ public final class RequestRun {
   /** Whether a broker or a key names the request, so that other requests are surely other work. */
   public boolean isDelivery() {
     return kind == Kind.DELIVERY;
+  }
+
+  /** Whether no run came before it, so that any receipts under its name are another request's. */
+  public boolean isFirst() {
+    return isFirst;
+  }
+
+  /** For how many nanoseconds a write waits while the identical one of other work is running. */
+  public long patience() {
+    return patience;
+  }
+
+  /** A further run of the same delivered work. */
+  public RequestRun again() {
+    return ofDelivery(request, keep, patience, false);
+  }
+
+  public synchronized boolean hasSuccess() {
+    return succeeded != null;
   }
 
   /** Tells this run from the others. It is never 0, which stands for no run. */

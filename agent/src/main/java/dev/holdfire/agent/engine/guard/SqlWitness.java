@@ -85,6 +85,18 @@ public final class SqlWitness {
     }
   }
 
+  /** A message in a transacted session counts as a row does: it stands unless it is rolled back. */
+  public void messageJoinedTransaction(Object session) {
+    writeBegan(SqlKind.ROWS);
+    writeJoinedTransaction(session);
+    // The writes around this one have ended by the rollback, and would not hear of it.
+    for (Call call = Call.nearestTo(Frames.current());
+        call != null;
+        call = Call.nearestTo(call.parent())) {
+      call.observations().steps().rows().buffered(session);
+    }
+  }
+
   /** The write was in no transaction, or may have committed the one that it was in. */
   public void writeMayStand(@Nullable Object connection) {
     owners.forEach(owner -> owner.ended(false));

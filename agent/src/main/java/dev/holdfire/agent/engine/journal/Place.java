@@ -14,6 +14,10 @@ import org.jspecify.annotations.Nullable;
  */
 public record Place(
     RequestRun run, Digest counter, int ordinal, Origin.Slot slot, @Nullable Entry receipt) {
+  Place withoutReceipt() {
+    return new Place(run, counter, ordinal, slot, null);
+  }
+
   /** Makes the next identical call of the run the next in number. */
   public void moveOn() {
     run.succeeded(counter, ordinal);

@@ -46,7 +46,7 @@ public final class Receipts {
       while (isOfThisRun(place)) {
         place = at(call, run, request, counter, place.ordinal() + 1, isSetAside);
       }
-      places.add(place);
+      places.add(run.isFirst() ? place.withoutReceipt() : place);
     }
     return places;
   }
@@ -54,14 +54,18 @@ public final class Receipts {
   /** Whether another run has left a receipt since the places were found. */
   public boolean appeared(List<Place> places) {
     return !places.isEmpty()
-        && places.stream().anyMatch(place -> ledger.get(place.slot().key()) != null);
+        && places.stream()
+            .anyMatch(place -> !place.run().isFirst() && ledger.get(place.slot().key()) != null);
   }
 
   /** Whether an earlier run may have left a receipt at one of these places, which is lost. */
   public boolean mayBeForgotten(CallIdentity call, List<Place> places) {
     return !places.isEmpty()
         && places.stream()
-            .anyMatch(place -> ledger.hasForgottenReceipts(place.slot(), call.user()));
+            .anyMatch(
+                place ->
+                    !place.run().isFirst()
+                        && ledger.hasForgottenReceipts(place.slot(), call.user()));
   }
 
   private static boolean isOfThisRun(Place place) {

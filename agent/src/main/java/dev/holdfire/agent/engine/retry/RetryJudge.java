@@ -41,7 +41,9 @@ public final class RetryJudge {
 
   /** Names a new retry as a request, if its attempts are to replay each other's writes. */
   @Nullable UUID newRequest() {
-    return replaysWrites() ? InvocationIds.next(clock.now()) : null;
+    return settings.afterWrite() == Settings.AfterWrite.REPLAY
+        ? InvocationIds.next(clock.now())
+        : null;
   }
 
   long window() {
@@ -79,7 +81,8 @@ public final class RetryJudge {
     synchronized (history.effects) {
       stop =
           Retries.mayRetry(
-              new Retries.Facts(history.effects.unsafeToRepeat(replaysWrites()), failures, inside));
+              new Retries.Facts(
+                  history.effects.unsafeToRepeat(attempt.loop.replaysWrites()), failures, inside));
       if (stop == null) {
         abandon(attempt);
         return true;
@@ -93,10 +96,6 @@ public final class RetryJudge {
       attempt.loop.memory().passedStop();
     }
     return !stop.enforced();
-  }
-
-  private boolean replaysWrites() {
-    return settings.afterWrite() == Settings.AfterWrite.REPLAY;
   }
 
   /** It also keeps the counts of these calls alive through the back-off. */

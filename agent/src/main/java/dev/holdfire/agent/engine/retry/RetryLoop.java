@@ -37,6 +37,11 @@ public final class RetryLoop implements FailureCount.Retrier {
 
   private volatile @Nullable RetryAttempt attempt;
   private volatile boolean ended;
+  private volatile boolean replaysWrites;
+  private volatile boolean isJudgedLate;
+
+  /** The earlier execution of a stateful retry, whose attempt is yet to be judged. */
+  private @Nullable RetryLoop unjudged;
 
   /** The source is the name that its stops carry. */
   public RetryLoop(RetryJudge judge, String source) {
@@ -54,6 +59,7 @@ public final class RetryLoop implements FailureCount.Retrier {
   /** For a stateful retry, whose attempts are separate executions: they count as one retry. */
   public void continueFrom(RetryLoop earlier) {
     request = earlier.request;
+    unjudged = earlier.isJudgedLate ? earlier : null;
     RetryMemory own =
         new RetryMemory(Objects.requireNonNullElse(outerCounts, earlier.memory().counts));
     if (earlier.memory().wouldHaveStopped()) {
@@ -64,6 +70,21 @@ public final class RetryLoop implements FailureCount.Retrier {
       own.carryOver(last);
     }
     memory = own;
+  }
+
+  /**
+   * Its attempts are runs of one request, so a write that will be replayed does not stop it.
+   *
+   * @param rollsBackFirst for a stateful retry: whether the attempt's transaction ends before the
+   *     next execution. Only that one can then tell what became of the attempt's writes.
+   */
+  public void replayWrites(boolean rollsBackFirst) {
+    replaysWrites = true;
+    isJudgedLate = rollsBackFirst;
+  }
+
+  boolean replaysWrites() {
+    return replaysWrites || request != null;
   }
 
   /** The application's code runs next, on this thread. */
@@ -134,6 +155,12 @@ public final class RetryLoop implements FailureCount.Retrier {
 
   /** For a library that schedules the next attempt, and cannot be asked when it is due. */
   public boolean mayRetryAfter(Duration backOff) {
+    RetryLoop earlier = unjudged;
+    unjudged = null;
+    return earlier != null ? earlier.judge(backOff) : isJudgedLate || judge(backOff);
+  }
+
+  private boolean judge(Duration backOff) {
     RetryAttempt last = attempt;
     RetryAttemptHistory history = last == null ? null : last.historyIfAny();
     return last == null || history == null || !history.isOver() || judge.mayRetry(last, backOff);

@@ -22,7 +22,7 @@ final class Enlistment implements TransactionPart {
   final long position;
 
   private final TransactionBook book;
-  private final List<OpenTransaction> transactions;
+  private List<OpenTransaction> transactions;
   private final boolean isDeclaredOnTool;
   private final TransactionStack stack;
   private int stillOpen;
@@ -86,8 +86,42 @@ final class Enlistment implements TransactionPart {
   }
 
   @Override
+  public void leaveThoseWithoutItsWork() {
+    if (transactions.stream().allMatch(transaction -> transaction.mayHoldWorkSince(position))
+        || isDeclaredToBeInThem()) {
+      return;
+    }
+    List<OpenTransaction> kept = new ArrayList<>(1);
+    for (OpenTransaction transaction : transactions) {
+      if (transaction.mayHoldWorkSince(position)) {
+        kept.add(transaction);
+      } else {
+        transaction.remove(this);
+        stillOpen--;
+      }
+    }
+    transactions = kept;
+  }
+
+  /** A tool that is {@code transactional} and has no other transaction must mean these. */
+  private boolean isDeclaredToBeInThem() {
+    return call.tool().transactional()
+        && transactions.stream().noneMatch(OpenTransaction::mayHoldAnything)
+        && !Settlement.factsOf(call).work().database().tookPart()
+        && Settlement.factsOf(call).seen().transactions().isEmpty();
+  }
+
+  @Override
+  public boolean isInAny() {
+    return !transactions.isEmpty();
+  }
+
+  @Override
   public boolean holdsBack(@Nullable Claim held) {
-    if (outcome == null && call.attempt().runs() && call.outcome() != Outcome.NOT_APPLIED) {
+    if (isInAny()
+        && outcome == null
+        && call.attempt().runs()
+        && call.outcome() != Outcome.NOT_APPLIED) {
       claim = held;
       book.beginWaiting(this, held);
       hasWaited = true;
@@ -128,6 +162,12 @@ final class Enlistment implements TransactionPart {
   boolean transactionEnded(
       OpenTransaction ended, TransactionOutcome latest, @Nullable Throwable failure) {
     synchronized (book) {
+      if (!hasWaited && jointSoFar == null) {
+        leaveThoseWithoutItsWork();
+      }
+      if (!transactions.contains(ended)) {
+        return false;
+      }
       jointSoFar = Rollbacks.joint(jointSoFar, latest);
       stillOpen--;
       if (ended.isOfBroker()) {

@@ -20,6 +20,10 @@ public final class OpenTransaction {
   final WeakReference<Object> manager;
   final boolean isReadOnly;
   private boolean isOfBroker;
+  private boolean holdsOnlyMessages;
+
+  /** The position that was next on its thread when it last took a message. */
+  private volatile long messageAt;
 
   private final Explanations explanations;
   private final Thread thread = Thread.currentThread();
@@ -44,6 +48,26 @@ public final class OpenTransaction {
   /** It holds only messages, and hooks see each one that is sent. */
   public void belongsToBroker() {
     isOfBroker = true;
+  }
+
+  /**
+   * It can undo nothing but what {@link Transactions#messageSent} is told of, so any other write
+   * inside it stands on its own.
+   */
+  public void holdsOnlyMessages() {
+    holdsOnlyMessages = true;
+  }
+
+  boolean mayHoldAnything() {
+    return !holdsOnlyMessages;
+  }
+
+  void tookMessage(long nextPosition) {
+    messageAt = nextPosition;
+  }
+
+  boolean mayHoldWorkSince(long position) {
+    return !holdsOnlyMessages || messageAt > position;
   }
 
   boolean isOfBroker() {

@@ -8,6 +8,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The uses of transactions on one thread. Those of different managers may be open together. */
@@ -153,6 +154,10 @@ public final class TransactionStack {
 
   long takePosition() {
     return nextPosition++;
+  }
+
+  void messageSent(Predicate<OpenTransaction> mayHoldIt) {
+    unsuspended().stream().filter(mayHoldIt).forEach(holder -> holder.tookMessage(nextPosition));
   }
 
   void inJta(boolean isInside) {

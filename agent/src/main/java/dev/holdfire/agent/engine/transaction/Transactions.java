@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -105,6 +106,24 @@ public final class Transactions implements TransactionPart.Source {
       Surrounding.transactionEndedHere(
           outcome, known.of.endWritesFrom(known.position, outcome, null));
     }
+  }
+
+  /**
+   * This thread sends a message, or leaves other work for a commit.
+   *
+   * @param mayHoldIt which of the thread's transactions would take it back with a rollback
+   */
+  public void messageSent(Predicate<OpenTransaction> mayHoldIt) {
+    TransactionStack stack = TransactionStack.ifAny();
+    if (stack != null) {
+      stack.messageSent(mayHoldIt);
+    }
+  }
+
+  /** The same for work that is tied to the {@link #current} transaction. */
+  public void leftForCommit() {
+    OpenTransaction current = current();
+    messageSent(transaction -> transaction == current);
   }
 
   /** A JTA transaction begins or ends on this thread, whoever manages it. */

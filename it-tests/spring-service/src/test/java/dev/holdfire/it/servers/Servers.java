@@ -1,18 +1,11 @@
 package dev.holdfire.it.servers;
 
 import dev.holdfire.it.harness.Postgres;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.concurrent.Callable;
+import dev.holdfire.it.harness.SharedServer;
 import org.junit.jupiter.api.extension.BeforeAllCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
-/**
- * The database and the broker, each started once in the build's JVM. Forks outlive test classes and
- * so cannot be told the addresses as they start: they find them in a file.
- */
+/** The database and the broker, each started once in the build's JVM. */
 public final class Servers {
   private static final String SCHEMA =
       """
@@ -30,14 +23,14 @@ public final class Servers {
   public static final class WithDatabase implements BeforeAllCallback {
     @Override
     public void beforeAll(ExtensionContext context) {
-      startOnce(
+      SharedServer.startOnce(
           context,
           "database",
           () -> {
             postgres = Postgres.start();
             String url = postgres.newDatabase();
             postgres.sql(url, SCHEMA);
-            return new Running(postgres, url);
+            return new SharedServer(postgres, url);
           });
     }
   }
@@ -46,62 +39,26 @@ public final class Servers {
   public static final class WithBroker implements BeforeAllCallback {
     @Override
     public void beforeAll(ExtensionContext context) {
-      startOnce(
+      SharedServer.startOnce(
           context,
           "broker",
           () -> {
             Broker broker = new Broker();
-            return new Running(broker, broker.address());
+            return new SharedServer(broker, broker.address());
           });
     }
   }
 
-  private record Running(AutoCloseable server, String address) {}
-
   public static String databaseUrl() {
-    return addressOf("database");
+    return SharedServer.addressOf("database");
   }
 
   public static String brokerAddress() {
-    return addressOf("broker");
+    return SharedServer.addressOf("broker");
   }
 
   /** Only in the build's JVM. */
   public static Postgres postgres() {
     return postgres;
-  }
-
-  private static void startOnce(ExtensionContext context, String name, Callable<Running> start) {
-    context
-        .getRoot()
-        .getStore(ExtensionContext.Namespace.create(Servers.class))
-        .getOrComputeIfAbsent(name, unused -> publish(name, start));
-  }
-
-  private static AutoCloseable publish(String name, Callable<Running> start) {
-    try {
-      Running running = start.call();
-      Path file = Files.writeString(file(name, ProcessHandle.current()), running.address);
-      return () -> {
-        Files.delete(file);
-        running.server.close();
-      };
-    } catch (Exception e) {
-      throw new IllegalStateException("The " + name + " did not start", e);
-    }
-  }
-
-  private static String addressOf(String name) {
-    Path own = file(name, ProcessHandle.current());
-    try {
-      return Files.readString(
-          Files.exists(own) ? own : file(name, ProcessHandle.current().parent().orElseThrow()));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
-  private static Path file(String name, ProcessHandle build) {
-    return Path.of("target", name + "-" + build.pid() + ".address");
   }
 }

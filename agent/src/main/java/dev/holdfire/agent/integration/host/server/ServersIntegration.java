@@ -52,7 +52,14 @@ public final class ServersIntegration implements Integration {
         job(
             "org.springframework.kafka.listener.KafkaMessageListenerContainer$ListenerConsumer",
             "doInvokeOnMessage",
-            "doInvokeBatchOnMessage"));
+            "doInvokeBatchOnMessage"),
+        job("org.springframework.jms.listener.AbstractMessageListenerContainer", "invokeListener"),
+        job(
+            "org.springframework.amqp.rabbit.listener.AbstractMessageListenerContainer",
+            "invokeListener"),
+        job("io.awspring.cloud.sqs.listener.pipeline.MessageListenerExecutionStage", "process"),
+        job("org.springframework.batch.core.step.item.ChunkOrientedTasklet", "execute"),
+        job("org.springframework.batch.core.step.item.ChunkOrientedStep", "processNextChunk"));
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.holdfire.agent.integration.host.transaction;
 
 import dev.holdfire.agent.engine.evidence.Steps;
 import dev.holdfire.agent.engine.guard.Witness;
+import dev.holdfire.agent.integration.Installed;
 import net.bytebuddy.asm.Advice;
 
 /** Reports work that a write leaves for the commit, as a transactional event's listener is. */
@@ -13,6 +14,7 @@ final class CallbackAdvice {
     Steps steps = Witness.steps();
     if (steps != null && !onlyReleasesResource(callback.getClass().getName())) {
       steps.rows().callbackRegistered();
+      Installed.engine().transactions().leftForCommit();
     }
   }
 

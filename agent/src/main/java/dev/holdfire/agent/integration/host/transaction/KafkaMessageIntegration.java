@@ -5,6 +5,7 @@ import static net.bytebuddy.matcher.ElementMatchers.named;
 import dev.holdfire.agent.config.IntegrationName;
 import dev.holdfire.agent.engine.evidence.Steps;
 import dev.holdfire.agent.engine.guard.Witness;
+import dev.holdfire.agent.integration.Installed;
 import dev.holdfire.agent.weave.hook.Hook;
 import dev.holdfire.agent.weave.hook.Integration;
 import java.util.List;
@@ -38,7 +39,10 @@ public final class KafkaMessageIntegration implements Integration {
     private Sends() {}
 
     @Advice.OnMethodEnter(inline = false)
-    static void enter() {
+    static void enter(@Advice.FieldValue("transactional") boolean isTransactional) {
+      if (isTransactional) {
+        Installed.engine().transactions().leftForCommit();
+      }
       Steps steps = Witness.steps();
       if (steps != null) {
         steps.messageSent();

@@ -6,6 +6,7 @@ import dev.holdfire.agent.engine.transaction.OpenTransaction;
 import dev.holdfire.agent.engine.transaction.Transactions;
 import dev.holdfire.agent.heap.Classes;
 import dev.holdfire.agent.integration.Installed;
+import java.util.Set;
 import java.util.regex.Pattern;
 import net.bytebuddy.asm.Advice;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,14 @@ final class ManagerAdvice {
       "org.springframework.kafka.transaction.KafkaTransactionManager";
   private static final Pattern OVER_JDBC =
       Pattern.compile("org\\.springframework\\..*\\.(DataSource|Jpa|Hibernate)TransactionManager");
+
+  /** Spring Batch's has no resource of its own, but a template's messages may wait for it. */
+  private static final Set<String> ONLY_MESSAGES =
+      Set.of(
+          "org.springframework.jms.connection.JmsTransactionManager",
+          "org.springframework.amqp.rabbit.transaction.RabbitTransactionManager",
+          "org.springframework.batch.support.transaction.ResourcelessTransactionManager",
+          "org.springframework.batch.infrastructure.support.transaction.ResourcelessTransactionManager");
 
   private ManagerAdvice() {}
 
@@ -46,6 +55,8 @@ final class ManagerAdvice {
         OpenTransaction begun = TRANSACTIONS.began(status, manager, method, status.isReadOnly());
         if (Classes.descendsFrom(manager.getClass(), KAFKA::equals)) {
           begun.belongsToBroker();
+        } else if (Classes.descendsFrom(manager.getClass(), ONLY_MESSAGES::contains)) {
+          begun.holdsOnlyMessages();
         }
       } else if (status.hasTransaction()) {
         TRANSACTIONS.joined(status, manager, method);
