@@ -98,7 +98,7 @@ class ArchitectureTest {
         .should()
         .callMethodWhere(
             target(owner(assignableTo(Ledger.class)))
-                .and(target(nameMatching("replace|end|noteItems"))))
+                .and(target(nameMatching("replace|end|endOnRecord|extend|noteItems"))))
         .check(AGENT);
   }
 

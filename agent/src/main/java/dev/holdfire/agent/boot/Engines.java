@@ -9,6 +9,8 @@ import dev.holdfire.agent.ledger.Clock;
 import dev.holdfire.agent.ledger.Ledger;
 import dev.holdfire.agent.ledger.stores.Ledgers;
 import dev.holdfire.agent.log.Log;
+import dev.holdfire.agent.operator.LedgerOperator;
+import dev.holdfire.agent.operator.MailboxWatch;
 import dev.holdfire.agent.telemetry.Reporting;
 
 /** Starts the one engine of a JVM, with its ledger and telemetry, for the agent or the gateway. */
@@ -18,10 +20,11 @@ public final class Engines {
   public static Engine start(Settings settings) {
     Clock clock = Clock.monotonic();
     Budget budget = new Budget(memoryOf(settings));
-    Ledger ledger = Ledgers.at(settings.ledger(), settings.lease(), budget, clock);
+    Ledger ledger = Ledgers.of(settings, budget, clock);
     Engine engine =
         new Engine(settings, clock, ledger, budget, Reporting.install(settings, ledger));
     Janitor.everySecond(engine::tidy);
+    Janitor.everySecond(new MailboxWatch(() -> new LedgerOperator(ledger, engine.verdicts())));
     if (settings.ledger().store() != Store.MEMORY) {
       OrderlyExit.install(engine::leave);
     }

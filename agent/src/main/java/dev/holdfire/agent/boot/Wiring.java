@@ -22,7 +22,12 @@ final class Wiring {
     Tasks.install();
     HoldfireLink.api = new Api(engine);
     Weaver weaver =
-        Weaver.install(instrumentation, settings, engine.guard(), Integrations.all(settings));
+        Weaver.install(
+            instrumentation,
+            settings,
+            engine.guard(),
+            engine::toolLoaded,
+            Integrations.all(settings));
     Sightings.findLoaded(instrumentation);
     return weaver;
   }

@@ -55,7 +55,7 @@ final class AttachCommand implements Callable<Integer> {
     String arguments = arguments();
     // Here first, so that a mistake does not so much as reach the target.
     Settings.read(arguments, new Properties(), Map.of());
-    Note answer = ask(TargetJvm.of(pid), arguments);
+    Note answer = ask(TargetJvm.toAttachTo(pid), arguments);
     String line =
         switch (answer.stage()) {
           case ATTACHED -> "Attached to process " + pid + ": " + answer.text();

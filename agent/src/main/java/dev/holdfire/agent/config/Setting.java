@@ -36,6 +36,8 @@ record Setting<T>(String key, String defaultText, Function<String, T> parser) {
   static final Setting<Duration> PROBE_EVERY = new Setting<>("probe.every", "off", Setting::period);
   static final Setting<LedgerLocation> LEDGER =
       new Setting<>("ledger", "memory", LedgerLocation::parse);
+  static final Setting<Duration> KEEP_EXPIRED =
+      new Setting<>("keep-expired", "30d", Setting::retention);
   static final Setting<Duration> LEASE = new Setting<>("lease", "30s", Setting::lease);
   static final Setting<Long> MEMORY =
       new Setting<>("memory", "", text -> text.isEmpty() ? defaultMemory() : Sizes.parse(text));
@@ -77,6 +79,7 @@ record Setting<T>(String key, String defaultText, Function<String, T> parser) {
           PROBE_EVERY,
           LEDGER,
           LEASE,
+          KEEP_EXPIRED,
           MEMORY,
           UNCLASSIFIED,
           ON_DOUBT,
@@ -146,6 +149,10 @@ record Setting<T>(String key, String defaultText, Function<String, T> parser) {
       throw new IllegalArgumentException("use a whole number from 2 to 999999999");
     }
     return Integer.parseInt(text);
+  }
+
+  private static Duration retention(String text) {
+    return text.equalsIgnoreCase("forever") ? Durations.FOREVER : Durations.parse(text);
   }
 
   private static Duration lease(String text) {

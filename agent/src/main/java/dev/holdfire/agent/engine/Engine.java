@@ -23,6 +23,7 @@ import dev.holdfire.agent.engine.journal.Journal;
 import dev.holdfire.agent.engine.journal.Verdicts;
 import dev.holdfire.agent.engine.model.Explanations;
 import dev.holdfire.agent.engine.model.Telemetry;
+import dev.holdfire.agent.engine.model.Tool;
 import dev.holdfire.agent.engine.model.WriteRecord;
 import dev.holdfire.agent.engine.retry.RetryJudge;
 import dev.holdfire.agent.engine.retry.RetryLoop;
@@ -54,6 +55,7 @@ public final class Engine {
   private final FailureCountRoom failureCounts;
   private final PendingCalls pending = new PendingCalls();
   private final Explanations explanations = new Explanations();
+  private final Recording recording;
   private final Verdicts verdicts;
   private final Settlement settlement;
   private final Transactions transactions;
@@ -70,7 +72,7 @@ public final class Engine {
     this.recent = new RecentObjects(budget, clock::now);
     this.failureCounts = new FailureCountRoom(budget, clock);
     this.journal = new Journal(store, TransactionStack::uncommittedHere, clock);
-    Recording recording = new Recording(settings, clock, journal);
+    this.recording = new Recording(settings, clock, journal);
     this.verdicts = new Verdicts(journal);
     this.settlement =
         new Settlement(settings, clock, recording, pending, explanations, recent, failureCounts);
@@ -114,6 +116,17 @@ public final class Engine {
 
   public Agents agents() {
     return agents;
+  }
+
+  /** Takes note of a tool whose class is being loaded. */
+  public void toolLoaded(Tool tool) {
+    recording.toolLoaded(tool);
+  }
+
+  /** For an operator's verdicts, which must meet the outcomes that are known by now. */
+  public Verdicts verdicts() {
+    pending.catchUpAll();
+    return verdicts;
   }
 
   /** Begins an execution of a retry library, under the name that its stops carry. */
@@ -170,6 +183,7 @@ public final class Engine {
   public void tidy() {
     recent.prune();
     failureCounts.prune();
+    recording.declareLoadedTools();
     store.prune();
     settlement.retryUnrecorded();
     transactions.endOrphans();
@@ -179,6 +193,7 @@ public final class Engine {
   public void leave() {
     pending.catchUpAll();
     settlement.retryUnrecorded();
+    recording.declareLoadedTools();
     journal.leave();
   }
 }

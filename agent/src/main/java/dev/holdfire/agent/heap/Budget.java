@@ -33,6 +33,14 @@ public final class Budget {
     return total / 128;
   }
 
+  /**
+   * The most that the records of past doubts may take now. They hold no repeat, so beyond a small
+   * share they get only what nothing else is about to need.
+   */
+  public long forHistory() {
+    return left() > total / 16 ? total / 4 : total / 64;
+  }
+
   /** A negative number gives bytes back. */
   public void charge(long bytes) {
     used.addAndGet(bytes);

@@ -60,6 +60,11 @@ public record Entry(
         && (twinRefused || now - ending.at() < origin.windows().replay());
   }
 
+  /** Whether it ended in doubt and another invocation takes its place, as a later tick's does. */
+  public boolean isDoubtThatYieldsTo(Entry next) {
+    return !running && outcome().isInDoubt() && !id().equals(next.id());
+  }
+
   public Entry withOneMoreAttempt(boolean isTwin) {
     int counted = attempts == Integer.MAX_VALUE ? attempts : attempts + 1;
     return new Entry(origin, counted, running, twinRefused || isTwin, ending, fence);
@@ -67,6 +72,41 @@ public record Entry(
 
   public Entry endedWith(Ending last) {
     return new Entry(origin, attempts, false, twinRefused, last);
+  }
+
+  /** The same for a verdict, or for null the attempt's own report. */
+  public Entry endedWith(Ending last, @Nullable Verdict verdict) {
+    if (verdict == null || ending == null) {
+      return endedWith(last);
+    }
+    Origin.Windows windows = windowsAfter(verdict, ending.at(), last);
+    return new Entry(origin.within(windows), attempts, false, twinRefused, last);
+  }
+
+  /** The fence stays, since the owner of a crashed call may still report. */
+  public Entry heldFor(long window) {
+    Origin longer = origin.within(origin.windows().holdingDoubtFor(window));
+    return new Entry(longer, attempts, running, twinRefused, ending, fence);
+  }
+
+  private Origin.Windows windowsAfter(Verdict verdict, long heldSince, Ending found) {
+    Origin.Windows before = origin.windows();
+    // A hold without an end lasts until a verdict, and must not refuse for ever after one.
+    long left =
+        before.inDoubt() == Clock.NEVER
+            ? before.settled()
+            : Math.max(0, before.inDoubt() - (found.at() - heldSince));
+    if (!verdict.keepsHold()) {
+      return before.holdingDoubtFor(left);
+    }
+    // The entry lasts as long as anything that an amended verdict would have to change.
+    long kept = origin.slots().stream().mapToLong(Slot::keep).reduce(left, Math::max);
+    if (found.outcome() == Outcome.APPLIED) {
+      long refused = Math.max(left, before.replay());
+      return new Origin.Windows(left, Math.max(kept, refused), refused);
+    }
+    long replay = outcome() == Outcome.APPLIED ? 0 : before.replay();
+    return new Origin.Windows(left, Math.max(kept, before.settled()), replay);
   }
 
   /**

@@ -39,11 +39,31 @@ public interface Ledger {
    */
   boolean end(Digest call, Entry seen, Ending ending, @Nullable Verdict verdict);
 
+  /**
+   * Gives a verdict on a record whose hold is over, so that no call's entry changes.
+   *
+   * @param seen the state that the record must still have
+   */
+  boolean endOnRecord(UUID id, Records.State seen, Outcome outcome, Verdict verdict);
+
+  /**
+   * Makes a doubt's {@linkplain Entry#heldFor hold this long}. False if it has changed or ended.
+   */
+  boolean extend(Digest call, Entry seen, long window);
+
+  /** Says how this process identifies a tool's calls, to a ledger that outlives it. Never waits. */
+  default void declare(ToolIdentity tool) {}
+
   /** Notes how far a running batch has come, in a ledger that outlives the process. */
   default void noteItems(Digest call, Entry running, Map<String, Outcome> items) {}
 
   /** The call that an invocation belongs to, while that invocation is running or in doubt. */
   @Nullable Digest findUnsettled(UUID id);
+
+  /**
+   * The call whose hold a verdict on this invocation has settled. Null if it had expired before.
+   */
+  @Nullable Digest findResolved(UUID id);
 
   /**
    * The key of a user's entry that was set aside from this call and {@linkplain Entry#holdsRepeats

@@ -25,7 +25,8 @@ public record Origin(
     List<Slot> slots,
     @Nullable String arguments,
     long user,
-    @Nullable Digest sharedCall) {
+    @Nullable Digest sharedCall,
+    Particulars particulars) {
   public static final long NO_USER = 0;
 
   public Origin(
@@ -35,7 +36,8 @@ public record Origin(
       @Nullable SpanRef firstSpan,
       Windows windows,
       List<Slot> slots) {
-    this(id, tool, boundArguments, firstSpan, windows, slots, null, NO_USER, null);
+    this(
+        id, tool, boundArguments, firstSpan, windows, slots, null, NO_USER, null, Particulars.NONE);
   }
 
   /** The fingerprint of a caller whom nobody has named. It is even, and that of a user is odd. */
@@ -48,13 +50,37 @@ public record Origin(
     return (fingerprint & 1) == 1;
   }
 
-  public Origin withArguments(@Nullable String json) {
-    return new Origin(id, tool, boundArguments, firstSpan, windows, slots, json, user, sharedCall);
+  public Origin within(Windows other) {
+    return new Origin(
+        id,
+        tool,
+        boundArguments,
+        firstSpan,
+        other,
+        slots,
+        arguments,
+        user,
+        sharedCall,
+        particulars);
+  }
+
+  public Origin describedBy(Particulars whose) {
+    return new Origin(
+        id, tool, boundArguments, firstSpan, windows, slots, arguments, user, sharedCall, whose);
   }
 
   public Origin madeBy(long signedIn, @Nullable Digest setAsideFrom) {
     return new Origin(
-        id, tool, boundArguments, firstSpan, windows, slots, arguments, signedIn, setAsideFrom);
+        id,
+        tool,
+        boundArguments,
+        firstSpan,
+        windows,
+        slots,
+        arguments,
+        signedIn,
+        setAsideFrom,
+        particulars);
   }
 
   /**
@@ -71,9 +97,14 @@ public record Origin(
   /**
    * For how long after its outcome an entry counts.
    *
+   * @param inDoubt after a verdict, what was left of the hold
    * @param replay for how long a success is replayed; 0 if a repeat would run
    */
-  public record Windows(long inDoubt, long settled, long replay) {}
+  public record Windows(long inDoubt, long settled, long replay) {
+    public Windows holdingDoubtFor(long window) {
+      return window == inDoubt ? this : new Windows(window, settled, replay);
+    }
+  }
 
   /**
    * The n-th identical call of one request. A success leaves a receipt under its key.

@@ -168,6 +168,16 @@ public final class Reporting implements Telemetry {
     }
 
     @Override
+    public @Nullable String traceId() {
+      try {
+        return span.traceId();
+      } catch (Throwable fault) {
+        report(fault);
+        return null;
+      }
+    }
+
+    @Override
     public void revise(Attempt attempt, @Nullable Object[] arguments) {
       try {
         span.revise(fields(attempt, arguments));

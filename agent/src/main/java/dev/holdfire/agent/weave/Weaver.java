@@ -3,6 +3,7 @@ package dev.holdfire.agent.weave;
 import dev.holdfire.agent.config.Settings;
 import dev.holdfire.agent.engine.guard.Guard;
 import dev.holdfire.agent.engine.model.Sight;
+import dev.holdfire.agent.engine.model.Tool;
 import dev.holdfire.agent.heap.Classes;
 import dev.holdfire.agent.link.HoldfireLink;
 import dev.holdfire.agent.log.Log;
@@ -22,6 +23,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import net.bytebuddy.dynamic.ClassFileLocator;
 import org.jspecify.annotations.Nullable;
@@ -41,21 +43,26 @@ public final class Weaver implements ClassFileTransformer {
   private final ToolWeaver tools;
   private final Sites sites;
 
-  private Weaver(Instrumentation instrumentation, Settings settings, List<Integration> libraries) {
+  private Weaver(
+      Instrumentation instrumentation,
+      Settings settings,
+      Consumer<Tool> onLoad,
+      List<Integration> libraries) {
     this.instrumentation = instrumentation;
     this.sites = new Sites(instrumentation);
     this.report = new Report(settings.debug(), libraries);
     this.hooks = new HookWeaver(libraries, settings.switchedOff());
     this.implementations = new ImplementationWeaver(libraries, settings.switchedOff());
-    this.tools = new ToolWeaver(settings);
+    this.tools = new ToolWeaver(settings, onLoad);
   }
 
   public static Weaver install(
       Instrumentation instrumentation,
       Settings settings,
       Guard guard,
+      Consumer<Tool> onLoad,
       List<Integration> libraries) {
-    Weaver weaver = new Weaver(instrumentation, settings, libraries);
+    Weaver weaver = new Weaver(instrumentation, settings, onLoad, libraries);
     HoldfireLink.agent = new Dispatcher(guard, weaver.sites, weaver.hooks.handlers());
     // Loads what the transformer needs for the JDK's classes, before it could ask for one of them.
     weaver.transform(null, "java/lang/Object", null, null, new byte[0]);

@@ -19,6 +19,7 @@ import dev.holdfire.agent.ledger.TestClock;
 import dev.holdfire.agent.ledger.memory.MemoryLedger;
 import java.io.UncheckedIOException;
 import java.net.SocketTimeoutException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -46,7 +47,7 @@ final class Bench implements Telemetry {
   final List<Attempt> attempts = Collections.synchronizedList(new ArrayList<>());
   final List<String> duplicateSources = Collections.synchronizedList(new ArrayList<>());
   final List<Stop> stops = new ArrayList<>();
-  final Ledger ledger = new MemoryLedger(budget, clock);
+  final Ledger ledger = new MemoryLedger(budget, Duration.ofDays(30), clock);
   final Engine engine;
   ProbeResult probeAnswer = ProbeResult.unknown();
   RuntimeException lastError;

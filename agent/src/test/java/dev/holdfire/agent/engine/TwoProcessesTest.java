@@ -104,7 +104,8 @@ class TwoProcessesTest {
   }
 
   private Bench benchOn(LedgerLocation file) {
-    Ledger ledger = SqlLedger.forAgent(file, Duration.ofMinutes(5), 1_000_000, new TestClock());
+    Ledger ledger =
+        SqlLedger.forAgent(file, Duration.ofMinutes(5), Duration.ZERO, 1_000_000, new TestClock());
     ledgers.add(ledger);
     return new Bench("wait=20s", memory -> ledger);
   }

@@ -19,7 +19,9 @@ import dev.holdfire.agent.engine.model.Attempt;
 import dev.holdfire.agent.engine.model.BoundedMap;
 import dev.holdfire.agent.engine.model.Decision;
 import dev.holdfire.agent.engine.model.Tool;
+import dev.holdfire.agent.ledger.Verdict;
 import java.time.Duration;
+import java.util.UUID;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -162,6 +164,56 @@ class WindowTest {
     bench.clock.advance(MOMENT);
     assertThat(call(FAILS)).isEqualTo(RUN_AGAIN);
     assertThat(call(SUCCEEDS)).isEqualTo(REFUSE_IN_DOUBT);
+  }
+
+  @Test
+  void anOperatorsAppliedRefusesUntilTheHoldWouldHaveEnded() {
+    call(FAILS);
+    bench.clock.advance(Duration.ofMinutes(4));
+
+    resolveAsApplied(Verdict.ofOperator("on-call", null));
+
+    assertHolds(REFUSE_APPLIED, Duration.ofMinutes(6), () -> call(SUCCEEDS));
+  }
+
+  @Test
+  void afterAHoldWithoutEndItRefusesForTheUsualWindow() {
+    bench = new Bench("window=forever");
+    write = bench.tool(MUTATING).build();
+    call(FAILS);
+
+    resolveAsApplied(Verdict.ofOperator("on-call", null));
+
+    assertHolds(REFUSE_APPLIED, Duration.ofMinutes(10), () -> call(SUCCEEDS));
+  }
+
+  @Test
+  void theApplicationsOwnVerdictLetsTheNextCallRunAndComesTooLateAfterTheHold() {
+    call(FAILS);
+    assertThat(bench.engine.resolve(bench.last().id().toString(), Outcome.APPLIED)).isTrue();
+    assertThat(call(FAILS)).isEqualTo(RUN_NEW);
+
+    bench.clock.advance(Duration.ofMinutes(10));
+
+    assertThat(bench.engine.resolve(bench.last().id().toString(), Outcome.APPLIED)).isFalse();
+  }
+
+  @Test
+  void anExtendedHoldOutlastsAnotherAttempt() {
+    write = bench.tool(Tool.Kind.IDEMPOTENT).build();
+    call(FAILS);
+    UUID id = bench.last().id();
+    bench.engine.verdicts().extendAlone(id, Duration.ofHours(1).toNanos());
+    call(FAILS);
+
+    bench.clock.advance(Duration.ofMinutes(69));
+
+    assertThat(bench.ledger.findUnsettled(id)).isNotNull();
+  }
+
+  private void resolveAsApplied(Verdict verdict) {
+    assertThat(bench.engine.verdicts().resolve(bench.last().id(), Outcome.APPLIED, verdict))
+        .isTrue();
   }
 
   /** The repeat just before the end must not extend the hold. */

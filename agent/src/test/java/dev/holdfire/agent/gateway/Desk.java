@@ -15,6 +15,7 @@ import dev.holdfire.agent.gateway.wire.RawJson;
 import dev.holdfire.agent.heap.Budget;
 import dev.holdfire.agent.ledger.Clock;
 import dev.holdfire.agent.ledger.memory.MemoryLedger;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -47,7 +48,7 @@ final class Desk {
         new Engine(
             Settings.read(settings, new Properties(), Map.of()),
             clock,
-            new MemoryLedger(budget, clock),
+            new MemoryLedger(budget, Duration.ZERO, clock),
             budget,
             new Telemetry() {
               @Override

@@ -4,14 +4,15 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.holdfire.Outcome;
 import dev.holdfire.agent.ledger.Records;
 import dev.holdfire.agent.ledger.json.Json;
+import dev.holdfire.agent.operator.Operator;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** For programs, which rely on these names. */
@@ -25,10 +26,8 @@ final class JsonReport implements Report {
   }
 
   @Override
-  public void list(List<Records.Call> calls) {
-    ArrayNode array = NODES.arrayNode();
-    calls.forEach(call -> array.add(describe(call)));
-    out.println(Json.write(array));
+  public Rows<Records.Call> list() {
+    return array(JsonReport::describe);
   }
 
   @Override
@@ -51,9 +50,42 @@ final class JsonReport implements Report {
   }
 
   @Override
-  public void resolved(UUID id, Outcome outcome) {
-    out.println(
-        Json.write(NODES.objectNode().put("id", id.toString()).put("state", label(outcome))));
+  public void changed(Operator.Change change, List<Operator.Result> results) {
+    ObjectNode node = describe(change, results.get(0));
+    ArrayNode nested = node.putArray("nested");
+    results.stream().skip(1).forEach(inner -> nested.add(inner.id().toString()));
+    out.println(Json.write(node));
+  }
+
+  @Override
+  public Rows<Operator.Result> changes(Operator.Change change) {
+    return array(result -> describe(change, result));
+  }
+
+  /** Nothing is printed before the first row, so a command that fails at once prints nothing. */
+  private <T> Rows<T> array(Function<T, JsonNode> describe) {
+    return new Rows<>() {
+      private boolean isOpen;
+
+      @Override
+      public void add(T row) {
+        out.print((isOpen ? "," : "[") + Json.write(describe.apply(row)));
+        isOpen = true;
+      }
+
+      @Override
+      public void end() {
+        out.println(isOpen ? "]" : "[]");
+      }
+    };
+  }
+
+  private static ObjectNode describe(Operator.Change change, Operator.Result result) {
+    ObjectNode node = NODES.objectNode().put("id", result.id().toString());
+    if (change.ruling() != null) {
+      node.put("state", label(change.ruling().outcome()));
+    }
+    return node.put("expiresAt", Objects.toString(result.heldUntil(), null));
   }
 
   private static ObjectNode describe(Records.Call call) {
@@ -73,7 +105,15 @@ final class JsonReport implements Report {
             .put("pid", call.pid())
             .put("errorClass", call.errorClass())
             .put("traceId", call.traceId())
-            .put("hasResult", call.hasResult());
+            .put("hasResult", call.hasResult())
+            .put("reason", call.reason() == null ? null : label(call.reason()))
+            .put("lostRequest", call.lostRequest())
+            .put("scope", call.particulars().scope())
+            .put("user", call.particulars().user())
+            .put("conversation", call.particulars().conversation())
+            .put("callerInvocationId", call.particulars().callerInvocation());
+    call.particulars().shown().forEach(node.putObject("shown")::put);
+    call.changedOptions().forEach(node.putArray("unmatched")::add);
     ObjectNode items = node.putObject("items");
     call.items().forEach((item, outcome) -> items.put(item, label(outcome)));
     ArrayNode nested = node.putArray("nested");

@@ -1,29 +1,36 @@
 package dev.holdfire.agent.cli.ledger;
 
 import dev.holdfire.agent.cli.CommandFailure;
+import dev.holdfire.agent.cli.SettingsOptions;
+import dev.holdfire.agent.cli.TargetJvm;
 import dev.holdfire.agent.config.LedgerLocation;
 import dev.holdfire.agent.config.Secrets;
 import dev.holdfire.agent.config.Settings;
+import dev.holdfire.agent.engine.journal.Verdicts;
 import dev.holdfire.agent.ledger.Clock;
 import dev.holdfire.agent.ledger.Ledger;
 import dev.holdfire.agent.ledger.LedgerException;
 import dev.holdfire.agent.ledger.stores.Ledgers;
+import dev.holdfire.agent.operator.LedgerOperator;
+import dev.holdfire.agent.operator.Operator;
+import dev.holdfire.agent.operator.RemoteOperator;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.UUID;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
 
 /** What the ledger's commands share: where the ledger is, and the form of their output. */
 @Command(
     name = "ledger",
-    description = "Finds and settles calls in doubt in a SQLite or PostgreSQL ledger.",
-    subcommands = {ListCommand.class, ShowCommand.class, ResolveCommand.class})
+    description = "Finds and settles calls in doubt, in a SQL ledger or in a running JVM.",
+    subcommands = {ListCommand.class, ShowCommand.class, ResolveCommand.class, ExtendCommand.class})
 public final class LedgerCommand {
   private static final String ID = "\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}";
-
-  final Clock clock = Clock.monotonic();
 
   @Option(names = "--json", scope = ScopeType.INHERIT, description = "Print JSON.")
   boolean json;
@@ -33,37 +40,58 @@ public final class LedgerCommand {
       paramLabel = "<location>",
       scope = ScopeType.INHERIT,
       description =
-          "sqlite:<path> or jdbc:postgresql://... Default: the setting holdfire.ledger, such as from HOLDFIRE_LEDGER.")
+          "sqlite:<path> or jdbc:postgresql://... Default: the setting holdfire.ledger, such as from HOLDFIRE_LEDGER or --config.")
   private @Nullable String location;
 
-  void withLedger(Consumer<Ledger> work) {
-    Settings settings = Settings.read("", System.getProperties(), System.getenv());
-    Ledger ledger = Ledgers.forOperator(location(settings), settings.lease(), clock);
+  @Option(
+      names = "--pid",
+      paramLabel = "<pid>",
+      scope = ScopeType.INHERIT,
+      description = "Use the ledger of this running JVM, whichever kind it is.")
+  private @Nullable Long pid;
+
+  @Mixin private SettingsOptions options = new SettingsOptions();
+
+  /** The options are those after the subcommand's name, which win over any before it. */
+  void withLedger(SettingsOptions later, Consumer<Operator> work) {
+    List<String> arguments = new ArrayList<>(options.arguments());
+    arguments.addAll(later.arguments());
     try {
-      work.accept(ledger);
+      if (pid == null) {
+        open(String.join(",", arguments), work);
+      } else if (location == null && arguments.isEmpty()) {
+        work.accept(new RemoteOperator(TargetJvm.withLedger(pid)));
+      } else {
+        throw badInput("--pid uses that JVM's own ledger. Leave out --ledger, --config and --set.");
+      }
     } catch (LedgerException fault) {
       String doubt = fault.mayHaveBeenStored() ? ". The change may have been made" : "";
       throw new CommandFailure(CommandFailure.FAILED, fault.getMessage() + doubt + ".");
-    } finally {
-      ledger.close();
     }
   }
 
   static UUID invocationId(String text) {
     if (!text.strip().matches(ID)) {
-      throw new CommandFailure(
-          CommandFailure.BAD_INPUT,
+      throw badInput(
           "\"%s\" is not an invocation id. Copy one from a refusal or from \"ledger list\"."
               .formatted(Secrets.shown(text)));
     }
     return UUID.fromString(text.strip());
   }
 
-  static CommandFailure notFound(UUID id) {
-    return new CommandFailure(
-        CommandFailure.FAILED,
-        "This ledger has no invocation %s. Its hold may have ended, or a later identical call taken its place."
-            .formatted(id));
+  static CommandFailure badInput(String message) {
+    return new CommandFailure(CommandFailure.BAD_INPUT, message);
+  }
+
+  private void open(String arguments, Consumer<Operator> work) {
+    Settings settings = Settings.read(arguments, System.getProperties(), System.getenv());
+    Clock clock = Clock.monotonic();
+    Ledger ledger = Ledgers.forOperator(location(settings), settings.lease(), clock);
+    try {
+      work.accept(new LedgerOperator(ledger, new Verdicts(ledger, clock)));
+    } finally {
+      ledger.close();
+    }
   }
 
   private LedgerLocation location(Settings settings) {
@@ -71,12 +99,11 @@ public final class LedgerCommand {
     try {
       chosen = location != null ? LedgerLocation.parse(location) : settings.ledger();
     } catch (IllegalArgumentException bad) {
-      throw new CommandFailure(CommandFailure.BAD_INPUT, "Bad --ledger: " + bad.getMessage() + ".");
+      throw badInput("Bad --ledger: " + bad.getMessage() + ".");
     }
     if (chosen.store() == LedgerLocation.Store.MEMORY) {
-      throw new CommandFailure(
-          CommandFailure.BAD_INPUT,
-          "Name a SQL ledger with --ledger or HOLDFIRE_LEDGER: sqlite:<path> or jdbc:postgresql://... A memory ledger can be settled only from inside its process, with Holdfire.resolve.");
+      throw badInput(
+          "Name a SQL ledger with --ledger, --config or HOLDFIRE_LEDGER: sqlite:<path> or jdbc:postgresql://... For a memory ledger, name its JVM with --pid.");
     }
     return chosen;
   }

@@ -1,14 +1,12 @@
 package dev.holdfire.agent.cli.ledger;
 
 import dev.holdfire.Outcome;
-import dev.holdfire.agent.cli.CommandFailure;
-import dev.holdfire.agent.engine.journal.Verdicts;
-import dev.holdfire.agent.ledger.Ledger;
-import dev.holdfire.agent.ledger.Records;
 import dev.holdfire.agent.ledger.Verdict;
+import dev.holdfire.agent.operator.LedgerOperator;
+import dev.holdfire.agent.operator.Operator;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -16,18 +14,20 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "resolve",
-    description = "Settles a call in doubt, and the calls in doubt that were nested in it.")
-final class ResolveCommand extends Subcommand {
+    description = "Settles calls in doubt, and the calls in doubt that were nested in them.")
+final class ResolveCommand extends ChangeCommand {
   private static final int MAX_TEXT = 2_000;
 
-  @Parameters(index = "0", paramLabel = "<id>", description = "The invocation id.")
-  private String id = "";
-
   @Parameters(
-      index = "1",
-      paramLabel = "applied|not-applied",
-      description = "What happened. After not-applied, a repeat runs.")
-  private String finding = "";
+      arity = "1..*",
+      paramLabel = "[<id>...] applied|not-applied",
+      hideParamSyntax = true,
+      description =
+          "The invocation ids, unless a filter is given, and what happened. After not-applied, a repeat runs.")
+  private List<String> words = new ArrayList<>();
+
+  @Option(names = "--amend", description = "Correct a verdict, if no later attempt has run.")
+  private boolean amends;
 
   @Option(names = "--reason", paramLabel = "<text>", description = "Why, for the record.")
   private @Nullable String reason;
@@ -37,54 +37,17 @@ final class ResolveCommand extends Subcommand {
 
   @Override
   public void run() {
-    UUID invocation = LedgerCommand.invocationId(id);
     Outcome outcome =
-        switch (finding.toLowerCase(Locale.ROOT).replace('_', '-')) {
+        switch (words.get(words.size() - 1).toLowerCase(Locale.ROOT).replace('_', '-')) {
           case "applied" -> Outcome.APPLIED;
           case "not-applied" -> Outcome.NOT_APPLIED;
-          default ->
-              throw new CommandFailure(
-                  CommandFailure.BAD_INPUT, "Resolve a call as applied or not-applied.");
+          default -> throw LedgerCommand.badInput("Resolve a call as applied or not-applied.");
         };
     if (by.isBlank() || by.length() > MAX_TEXT || (reason != null && reason.length() > MAX_TEXT)) {
-      throw new CommandFailure(
-          CommandFailure.BAD_INPUT,
+      throw LedgerCommand.badInput(
           "--by needs a name, and it and --reason take at most " + MAX_TEXT + " characters.");
     }
-    parent().withLedger(ledger -> resolve(ledger, invocation, outcome));
-  }
-
-  private void resolve(Ledger ledger, UUID invocation, Outcome outcome) {
-    Verdicts verdicts = new Verdicts(ledger, parent().clock);
-    if (!verdicts.resolve(invocation, outcome, new Verdict(by, reason))) {
-      throw whyNot(ledger.records(), invocation);
-    }
-    report().resolved(invocation, outcome);
-  }
-
-  private static CommandFailure whyNot(Records records, UUID invocation) {
-    Records.Call call = records.find(invocation);
-    if (call == null) {
-      return LedgerCommand.notFound(invocation);
-    }
-    String why =
-        switch (call.state()) {
-          case RUNNING ->
-              "is running in process %d on %s. If that process has died, the call can be resolved once its lease has lapsed"
-                  .formatted(call.pid(), call.host());
-          case UNKNOWN, PARTIAL -> "has changed just now. Look at it again";
-          case APPLIED, NOT_APPLIED ->
-              "is already "
-                  + TextReport.words(call.state())
-                  + lastWord(records.resolutions(invocation));
-        };
-    return new CommandFailure(
-        CommandFailure.FAILED, "Nothing was changed: invocation " + invocation + " " + why + ".");
-  }
-
-  private static String lastWord(List<Records.Resolution> resolutions) {
-    return resolutions.isEmpty()
-        ? ""
-        : ", and was last resolved by " + resolutions.get(resolutions.size() - 1).by();
+    Operator.Ruling ruling = new Operator.Ruling(outcome, Verdict.ofOperator(by, reason), amends);
+    carryOut(Operator.Change.by(ruling), words, "resolved as " + LedgerOperator.words(outcome));
   }
 }

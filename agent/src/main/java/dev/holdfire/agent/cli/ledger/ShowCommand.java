@@ -1,12 +1,13 @@
 package dev.holdfire.agent.cli.ledger;
 
-import dev.holdfire.agent.ledger.Records;
-import java.util.List;
+import dev.holdfire.agent.cli.CommandFailure;
+import dev.holdfire.agent.operator.LedgerOperator;
+import dev.holdfire.agent.operator.Operator;
 import java.util.UUID;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "show", description = "Shows one invocation, with its items and who resolved it.")
+@Command(name = "show", description = "Shows whose call it was, what was lost, and its verdicts.")
 final class ShowCommand extends Subcommand {
   @Parameters(paramLabel = "<id>", description = "The invocation id.")
   private String id = "";
@@ -14,15 +15,13 @@ final class ShowCommand extends Subcommand {
   @Override
   public void run() {
     UUID invocation = LedgerCommand.invocationId(id);
-    parent().withLedger(ledger -> show(ledger.records(), invocation));
+    withLedger(operator -> show(invocation, operator.show(invocation)));
   }
 
-  private void show(Records records, UUID invocation) {
-    Records.Call call = records.find(invocation);
-    List<Records.Resolution> resolutions = records.resolutions(invocation);
-    if (call == null && resolutions.isEmpty()) {
-      throw LedgerCommand.notFound(invocation);
+  private void show(UUID invocation, Operator.Dossier found) {
+    if (found.call() == null && found.resolutions().isEmpty()) {
+      throw new CommandFailure(CommandFailure.FAILED, LedgerOperator.notFound(invocation));
     }
-    report().show(invocation, call, resolutions);
+    report().show(invocation, found.call(), found.resolutions());
   }
 }

@@ -1,4 +1,4 @@
-/** The commands with which an operator finds and settles calls in doubt in a SQL ledger. */
+/** The commands with which an operator finds and settles calls in doubt. */
 @NullMarked
 package dev.holdfire.agent.cli.ledger;
 

@@ -8,6 +8,7 @@ import dev.holdfire.agent.engine.journal.EarlierCalls;
 import dev.holdfire.agent.engine.journal.Journal;
 import dev.holdfire.agent.engine.journal.Place;
 import dev.holdfire.agent.engine.model.Errors;
+import dev.holdfire.agent.engine.model.Tool;
 import dev.holdfire.agent.engine.policy.Decisions;
 import dev.holdfire.agent.engine.policy.Users;
 import dev.holdfire.agent.heap.Held;
@@ -27,14 +28,27 @@ public final class Recording {
   private final Clock clock;
   private final Journal journal;
   private final EarlierCalls earlierCalls;
+  private final Describing describing;
   private final boolean storesArguments;
 
   public Recording(Settings settings, Clock clock, Journal journal) {
     this.clock = clock;
     this.journal = journal;
     this.earlierCalls = new EarlierCalls(journal, clock);
-    this.storesArguments =
-        settings.captureContent() && settings.ledger().store() != LedgerLocation.Store.MEMORY;
+    boolean isDurable = settings.ledger().store() != LedgerLocation.Store.MEMORY;
+    this.describing = new Describing(journal, isDurable);
+    this.storesArguments = settings.captureContent() && isDurable;
+  }
+
+  /**
+   * Notes a tool before its first call, so that the log can name the doubts that it won't match.
+   */
+  public void toolLoaded(Tool tool) {
+    describing.toolLoaded(tool);
+  }
+
+  public void declareLoadedTools() {
+    describing.declareLoadedTools();
   }
 
   /** How a call ended, for its entry. The claim's result is let go of unless it was applied. */
@@ -50,6 +64,7 @@ public final class Recording {
           reason,
           clock.now(),
           Errors.className(error),
+          call.hasObservations() ? call.observations().lostRequest() : null,
           call.items(),
           nested == null ? List.of() : nested.outermostInDoubt(),
           Held.NOTHING,
@@ -61,6 +76,7 @@ public final class Recording {
         outcome,
         reason,
         clock.now(),
+        null,
         null,
         call.items(),
         List.of(),
@@ -145,22 +161,31 @@ public final class Recording {
 
   private Entry runningEntry(Call call, EarlierCalls.Found met, List<Origin.Slot> slots) {
     Entry earlier = met.entry();
+    Entry inDoubt = earlier != null && earlier.outcome().isInDoubt() ? earlier : null;
+    Origin.Windows windows = Decisions.windows(call.tool(), call.hasKey(), call.runs());
+    if (inDoubt != null) {
+      // An operator may have extended the hold.
+      windows =
+          windows.holdingDoubtFor(
+              Math.max(windows.inDoubt(), inDoubt.origin().windows().inDoubt()));
+    }
     Origin origin =
         new Origin(
             call.id(),
             call.tool().name(),
             call.identity().boundArguments(),
             call.firstSpan(),
-            Decisions.windows(call.tool(), call.hasKey(), call.runs()),
+            windows,
             slots,
             storesArguments ? preview(call) : null,
             Users.makerOf(call.asker(), earlier),
-            met.sharedCall());
+            met.sharedCall(),
+            describing.of(call, inDoubt));
     // A twin that was refused may ask again after any later attempt of the invocation.
     boolean hasTwin =
         call.twinRefused()
             || (earlier != null && earlier.twinRefused() && earlier.id().equals(call.id()));
-    Ending doubt = earlier != null && earlier.outcome().isInDoubt() ? earlier.ending() : null;
+    Ending doubt = inDoubt == null ? null : inDoubt.ending();
     return new Entry(origin, call.number(), true, hasTwin, doubt);
   }
 

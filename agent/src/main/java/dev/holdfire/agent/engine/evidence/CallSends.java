@@ -5,11 +5,15 @@ import dev.holdfire.agent.engine.model.SendOutcome;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What is known of the writes that clients sent during one call. */
 public final class CallSends {
+  private static final int MAX_DESCRIBED = 3;
+
   private final Set<SentWrite> unanswered = new HashSet<>();
   private final Map<SentWrite, SendOutcome> inDoubt = new HashMap<>();
   private boolean overflowed;
@@ -18,6 +22,11 @@ public final class CallSends {
   public interface SentWrite {
     /** What is equal for requests that the far side takes for one. Null if it knows no repeats. */
     @Nullable Object identityAtFarSide();
+
+    /** Where it went, in words that are safe to store. Null if that is not known. */
+    default @Nullable String destination() {
+      return null;
+    }
   }
 
   CallSends() {}
@@ -59,6 +68,20 @@ public final class CallSends {
   /** Whether one had no answer at all, as opposed to a server's error. */
   synchronized boolean anyLost() {
     return inDoubt.containsValue(SendOutcome.LOST);
+  }
+
+  /** The requests whose answers were lost, or else those that still wait for one. */
+  synchronized @Nullable String describeLost() {
+    String lost =
+        (inDoubt.isEmpty() ? unanswered : inDoubt.keySet())
+            .stream()
+                .map(SentWrite::destination)
+                .filter(Objects::nonNull)
+                .distinct()
+                .sorted()
+                .limit(MAX_DESCRIBED)
+                .collect(Collectors.joining(", "));
+    return lost.isEmpty() ? null : lost;
   }
 
   private void doubt(SentWrite send, SendOutcome how) {

@@ -43,6 +43,11 @@ public final class Observations {
     return sends;
   }
 
+  /** The method, host and path of what left the call in doubt, if that was an HTTP request. */
+  public synchronized @Nullable String lostRequest() {
+    return sends == null ? null : sends.describeLost();
+  }
+
   /** Notes that the result is an error which the framework can read, as MCP's {@code isError}. */
   public synchronized void failedSoftly() {
     failedSoftly = true;

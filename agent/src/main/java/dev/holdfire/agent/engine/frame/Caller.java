@@ -76,6 +76,11 @@ public final class Caller {
     return name == null ? Origin.NO_USER : Digest.of(name).first() | 1;
   }
 
+  /** The name of the signed-in user, whether or not any tool goes by it. */
+  public @Nullable String userName() {
+    return readings.isEmpty() ? null : nameFrom(ScopeFrom.PRINCIPAL);
+  }
+
   /** Adds what a source names, unless an outer frame has decided that already. */
   public Caller withDefault(ScopeFrom from, @Nullable String name) {
     return name == null || hasOpenedScope() || readings.containsKey(from)

@@ -10,6 +10,8 @@ import dev.holdfire.agent.ledger.Entry;
 import dev.holdfire.agent.ledger.Ledger;
 import dev.holdfire.agent.ledger.LedgerException;
 import dev.holdfire.agent.ledger.Origin;
+import dev.holdfire.agent.ledger.Records;
+import dev.holdfire.agent.ledger.ToolIdentity;
 import dev.holdfire.agent.ledger.Verdict;
 import dev.holdfire.agent.log.Log;
 import java.time.Duration;
@@ -161,6 +163,28 @@ public final class Journal {
   /** Ends a call in doubt by a verdict. False if it has been run or settled since it was seen. */
   boolean settle(Digest key, Entry seen, Outcome outcome, Held result, Verdict verdict) {
     return view.end(key, seen, Ending.of(outcome, clock.now(), result), verdict);
+  }
+
+  /** Corrects the verdict that has settled an entry. A success takes its receipts with it. */
+  boolean amend(Digest key, Entry seen, Outcome outcome, Verdict verdict) {
+    seen.origin().slots().forEach(slot -> remove(slot.key(), seen.id()));
+    return settle(key, seen, outcome, Held.NOTHING, verdict);
+  }
+
+  /** Gives a verdict on a record whose hold is over. False if its state is not the one seen. */
+  boolean settleOnRecord(UUID id, Records.State seen, Outcome outcome, Verdict verdict) {
+    return view.endOnRecord(id, seen, outcome, verdict);
+  }
+
+  /** Adds to the hold of a call in doubt. False if it has changed since it was seen. */
+  boolean extend(Digest key, Entry seen, long more) {
+    long window = Clock.after(seen.origin().windows().inDoubt(), more);
+    return seen.expiresAt() == Clock.NEVER || view.extend(key, seen, window);
+  }
+
+  /** Tells the ledger how this process identifies a tool's calls. */
+  public void declare(ToolIdentity tool) {
+    store.declare(tool);
   }
 
   /** Writes what a transaction has kept to itself into the store. */

@@ -57,6 +57,21 @@ final class TransactionalLedger implements Ledger {
   }
 
   @Override
+  public boolean endOnRecord(UUID id, Records.State seen, Outcome outcome, Verdict verdict) {
+    return store.endOnRecord(id, seen, outcome, verdict);
+  }
+
+  @Override
+  public boolean extend(Digest call, Entry seen, long window) {
+    return store.extend(call, seen, window);
+  }
+
+  @Override
+  public @Nullable Digest findResolved(UUID id) {
+    return store.findResolved(id);
+  }
+
+  @Override
   public void noteItems(Digest call, Entry running, Map<String, Outcome> items) {
     // After a crash, items that a transaction took with it must not read as applied.
     if (transaction.get() == null) {

@@ -22,6 +22,11 @@ public record ArgumentPath(String written, int parameter, List<String> steps) {
     return new ArgumentPath(written, parameter, PathSyntax.steps(written));
   }
 
+  /** Equal for paths that lead to the same place, whether by a parameter's name or its index. */
+  String position() {
+    return isWhole() ? Integer.toString(parameter) : parameter + "." + String.join(".", steps);
+  }
+
   boolean isWhole() {
     return steps.isEmpty();
   }

@@ -26,6 +26,11 @@ public interface Telemetry {
       return null;
     }
 
+    /** The trace that the application is in, also if it is not sampled. */
+    default @Nullable String traceId() {
+      return null;
+    }
+
     /** The decision did not stand. The span is kept, for other spans may be its children. */
     default void revise(Attempt attempt, @Nullable Object[] arguments) {}
 

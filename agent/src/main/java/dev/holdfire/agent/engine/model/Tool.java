@@ -1,10 +1,13 @@
 package dev.holdfire.agent.engine.model;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.holdfire.agent.config.Dedupe;
 import dev.holdfire.agent.config.ScopeFrom;
 import dev.holdfire.agent.config.Settings;
 import dev.holdfire.agent.config.ToolOptions;
 import dev.holdfire.agent.identity.FrameworkContexts;
+import dev.holdfire.agent.ledger.ToolIdentity;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -91,6 +94,21 @@ public record Tool(
   /** Whether running it again after it may have had an effect could make a duplicate. */
   public boolean isUnsafeToRepeat() {
     return kind == Kind.MUTATING || kind == Kind.UNCLASSIFIED;
+  }
+
+  /** What tells its calls apart, in a form that a later deploy can be compared with. */
+  public ToolIdentity identity() {
+    return new ToolIdentity(
+        name,
+        id,
+        signature,
+        named.key().stream().map(ArgumentPath::position).collect(joining(",")),
+        named.incidental().stream()
+            .map(ArgumentPath::position)
+            .distinct()
+            .sorted()
+            .collect(joining(",")),
+        scopeFrom.givesScope() ? scopeFrom.source() + ":" + scopeFrom.key() : "");
   }
 
   public boolean hasParameters() {

@@ -10,6 +10,7 @@ import dev.holdfire.agent.engine.model.SendNature;
 import dev.holdfire.agent.engine.model.SendOutcome;
 import dev.holdfire.agent.engine.model.Stop;
 import dev.holdfire.agent.engine.model.Tool;
+import dev.holdfire.agent.engine.policy.Addresses;
 import dev.holdfire.agent.engine.policy.Resends;
 import java.lang.ref.WeakReference;
 import java.util.List;
@@ -262,6 +263,16 @@ public final class Send extends Frame implements CallSends.SentWrite {
     }
     String derivedKey = derivedKey();
     return derivedKey == null ? null : new HttpTarget(known.method(), known.url(), derivedKey);
+  }
+
+  @Override
+  public @Nullable String destination() {
+    HttpTarget known = http;
+    if (known != null) {
+      return Addresses.masked(known.method(), known.url());
+    }
+    Send below = lastLayer;
+    return below == null ? null : below.destination();
   }
 
   /** Another request that the same client makes on this one's behalf, on whatever thread. */

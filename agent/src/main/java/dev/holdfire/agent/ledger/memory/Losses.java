@@ -13,6 +13,7 @@ import java.util.concurrent.atomic.AtomicLong;
 /** Counts and reports what the ledger let go of while it still mattered. */
 final class Losses {
   private final Clock clock;
+  private final History history;
   private final ForgottenRequests requests;
   private final Expiries expiries = new Expiries();
   private final AtomicLong forgotten = new AtomicLong();
@@ -20,14 +21,23 @@ final class Losses {
   /** They are noted under a stripe's lock, and logged outside it. */
   private final Queue<Runnable> notices = new ConcurrentLinkedQueue<>();
 
-  Losses(Budget budget, Clock clock) {
+  Losses(Budget budget, History history, Clock clock) {
+    this.history = history;
     this.clock = clock;
     this.requests = new ForgottenRequests(budget, clock);
   }
 
   void expired(Entry entry) {
     if (entry.outcome().isInDoubt()) {
+      history.expired(entry);
       notices.add(() -> expiries.add(entry.origin().tool(), entry.id().toString()));
+    }
+  }
+
+  /** Keeps a doubt on record if its entry goes to another invocation. */
+  void replaced(Entry old, Entry next) {
+    if (old.isDoubtThatYieldsTo(next)) {
+      history.expired(old);
     }
   }
 

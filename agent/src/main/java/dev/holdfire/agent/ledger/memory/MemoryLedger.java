@@ -1,5 +1,6 @@
 package dev.holdfire.agent.ledger.memory;
 
+import dev.holdfire.Outcome;
 import dev.holdfire.agent.heap.Budget;
 import dev.holdfire.agent.identity.Digest;
 import dev.holdfire.agent.ledger.Clock;
@@ -10,6 +11,7 @@ import dev.holdfire.agent.ledger.Ledger;
 import dev.holdfire.agent.ledger.Origin.Slot;
 import dev.holdfire.agent.ledger.Records;
 import dev.holdfire.agent.ledger.Verdict;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,29 +32,31 @@ public final class MemoryLedger implements Ledger {
   private final HeldObjects objects;
   private final SetAside setAside;
   private final Losses losses;
-  private final EntryRecords records;
+  private final History history;
+  private final Clock clock;
 
   /** Only its holder may lock one stripe inside another, so no two threads wait for each other. */
   private final Object acrossStripes = new Object();
 
   public MemoryLedger(long bytes, Clock clock) {
-    this(new Budget(bytes), clock);
+    this(new Budget(bytes), Duration.ZERO, clock);
   }
 
-  public MemoryLedger(Budget budget, Clock clock) {
+  public MemoryLedger(Budget budget, Duration keepExpired, Clock clock) {
     long bytes = budget.forRecords();
     long count =
         Math.max(
             Math.min(USUAL_STRIPES, bytes / MIN_STRIPE_BYTES),
             1 + bytes / PackedSuccesses.MAX_BYTES);
+    this.clock = clock;
+    this.history = new History(budget, keepExpired, clock);
     this.objects = new HeldObjects(budget);
     this.setAside = new SetAside(clock);
-    this.losses = new Losses(budget, clock);
+    this.losses = new Losses(budget, history, clock);
     this.stripes =
         Stream.generate(() -> new Stripe(bytes / count, budget, clock, objects, setAside, losses))
             .limit(count)
             .toArray(Stripe[]::new);
-    this.records = new EntryRecords(this::unsettled, clock);
   }
 
   @Override
@@ -77,11 +81,32 @@ public final class MemoryLedger implements Ledger {
         return true;
       }
       synchronized (acrossStripes) {
-        return stripe.end(call, seen, ending, ended -> leaveReceiptsAndVerdict(ended, verdict));
+        return stripe.end(
+            call,
+            seen,
+            ending,
+            verdict,
+            (before, ended) -> leaveReceiptsAndVerdict(call, before, ended, verdict));
       }
     } finally {
       afterChange();
     }
+  }
+
+  @Override
+  public boolean endOnRecord(UUID id, Records.State seen, Outcome outcome, Verdict verdict) {
+    return history.resolveOnRecord(id, seen, outcome, verdict);
+  }
+
+  @Override
+  public boolean extend(Digest call, Entry seen, long window) {
+    return replace(call, seen, seen.heldFor(window));
+  }
+
+  @Override
+  public @Nullable Digest findResolved(UUID id) {
+    History.Past past = history.find(id);
+    return past == null ? null : past.call();
   }
 
   @Override
@@ -145,27 +170,37 @@ public final class MemoryLedger implements Ledger {
       stripe.dropExpired();
     }
     losses.dropExpired();
+    history.dropOld();
     afterChange();
   }
 
   @Override
   public Records records() {
-    return records;
+    return new EntryRecords(this, history, clock);
   }
 
-  private List<Entry> unsettled() {
+  /** The invocation's entry, if it is running or held in doubt. */
+  @Nullable Entry unsettled(UUID id) {
+    Digest call = findUnsettled(id);
+    Entry entry = call == null ? null : get(call);
+    return entry != null && entry.id().equals(id) ? entry : null;
+  }
+
+  List<Entry> unsettled() {
     return Stream.of(stripes).flatMap(stripe -> stripe.unsettled().stream()).toList();
   }
 
-  private void leaveReceiptsAndVerdict(Entry ended, @Nullable Verdict verdict) {
+  private void leaveReceiptsAndVerdict(
+      Digest call, Entry before, Entry ended, @Nullable Verdict verdict) {
     ended.receipts(verdict == null).forEach((key, receipt) -> stripeOf(key).put(key, receipt));
     if (verdict != null) {
-      records.resolved(ended, ended.outcome(), verdict);
+      history.resolved(call, before, ended.outcome(), verdict);
     }
   }
 
   /** The log is the application's stream, so no lock may be held. */
   private void afterChange() {
+    history.shedIfOverdrawn();
     objects.shedIfOverdrawn();
     losses.log();
   }

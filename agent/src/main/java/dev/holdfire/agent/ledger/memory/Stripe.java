@@ -7,11 +7,12 @@ import dev.holdfire.agent.ledger.Doubts;
 import dev.holdfire.agent.ledger.Ending;
 import dev.holdfire.agent.ledger.Entry;
 import dev.holdfire.agent.ledger.LedgerException;
+import dev.holdfire.agent.ledger.Verdict;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -73,7 +74,10 @@ final class Stripe {
     if (lacksRoom) {
       throw new LedgerException("the memory ledger is full of calls that are running or in doubt");
     }
-    store(call, stored, expected, next);
+    store(call, stored, expected, next, false);
+    if (expected != null && next != null) {
+      losses.replaced(expected, next);
+    }
     return true;
   }
 
@@ -84,29 +88,35 @@ final class Stripe {
     if (now == null || now.fence() != seen.fence() || !now.origin().slots().isEmpty()) {
       return false;
     }
-    store(call, stored, now, now.endedWith(ending));
+    store(call, stored, now, now.endedWith(ending), false);
     return true;
   }
 
   /** The receipts are left before the entry ends, because a reader looks at them second. */
-  synchronized boolean end(Digest call, Entry seen, Ending ending, Consumer<Entry> leaveReceipts) {
+  synchronized boolean end(
+      Digest call,
+      Entry seen,
+      Ending ending,
+      @Nullable Verdict verdict,
+      BiConsumer<Entry, Entry> leaveReceipts) {
     Entry now = get(call);
     if (now == null || now.fence() != seen.fence()) {
       return false;
     }
-    Entry ended = now.endedWith(ending);
-    leaveReceipts.accept(ended);
+    Entry ended = now.endedWith(ending, verdict);
+    leaveReceipts.accept(now, ended);
     if (now.running() && !now.origin().slots().isEmpty() && !Row.holdsRepeats(ended)) {
       // Only the receipts can replay this result, and they have their own copies.
       ending.result().release();
     }
-    put(call, ended);
+    Stored stored = find(call);
+    store(call, stored, live(stored), ended, verdict != null);
     return true;
   }
 
   synchronized void put(Digest call, Entry entry) {
     Stored stored = find(call);
-    store(call, stored, live(stored), entry);
+    store(call, stored, live(stored), entry, false);
   }
 
   synchronized void noteUncommitted(Digest call) {
@@ -118,7 +128,14 @@ final class Stripe {
   }
 
   synchronized @Nullable Digest findUnsettled(UUID id) {
-    return rows.findUnsettled(id);
+    Digest call = rows.findUnsettled(id);
+    Row row = call == null ? null : rows.get(call);
+    if (row != null && live(row) == null) {
+      // Whoever misses it here looks in the history next.
+      expire(row);
+      return null;
+    }
+    return call;
   }
 
   synchronized List<Entry> unsettled() {
@@ -140,10 +157,7 @@ final class Stripe {
   synchronized void dropExpired() {
     long now = clock.now();
     nextPrune = Clock.after(now, PRUNE_EVERY);
-    for (Row row : rows.expired(now)) {
-      drop(row);
-      losses.expired(row.entry());
-    }
+    rows.expired(now).forEach(this::expire);
     rows.dropIdleTools();
     packed.dropExpired(now);
     chargeBudget();
@@ -161,9 +175,15 @@ final class Stripe {
 
   /**
    * @param was what {@code old} holds; null if that has expired
+   * @param isVerdict whether to keep it whole, so that the verdict can be amended
    */
   @SuppressWarnings("ReferenceEquality") // An entry that is only counted on keeps the very ending.
-  private void store(Digest call, @Nullable Stored old, @Nullable Entry was, @Nullable Entry next) {
+  private void store(
+      Digest call,
+      @Nullable Stored old,
+      @Nullable Entry was,
+      @Nullable Entry next,
+      boolean isVerdict) {
     boolean keepsObjects =
         was != null
             && next != null
@@ -173,8 +193,8 @@ final class Stripe {
     boolean isUpdated = old != null && next != null && keepsObjects && old.update(next);
     if (next != null && !isUpdated) {
       int ticket = old != null && keepsObjects ? old.ticket() : objects.keep(call, next);
-      if (!packed.add(call, next, ticket)) {
-        rows.add(new Row(call, next, ticket));
+      if (isVerdict || !packed.add(call, next, ticket)) {
+        rows.add(new Row(call, next, ticket, isVerdict));
       }
     }
     setAside.replace(call, replaced, next);
@@ -196,6 +216,11 @@ final class Stripe {
     } else {
       packed.remove((Page.Success) stored);
     }
+  }
+
+  private void expire(Row row) {
+    drop(row);
+    losses.expired(row.entry());
   }
 
   private void drop(Row row) {

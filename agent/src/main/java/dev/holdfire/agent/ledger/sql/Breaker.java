@@ -34,6 +34,12 @@ final class Breaker implements Database {
   }
 
   @Override
+  public <T> T scan(Work<T> work) {
+    refuseInOutage();
+    return store.scan(work);
+  }
+
+  @Override
   public <T> T write(Work<T> work) {
     refuseInOutage();
     return written(watch(() -> store.write(work)));

@@ -6,9 +6,9 @@ import java.sql.SQLException;
 import java.time.Duration;
 
 /**
- * Runs work on a store, which it opens when needed and again after a fault. Each method ends within
- * a bounded time, whether or not the thread is interrupted, and throws {@link LedgerException} with
- * the cause in plain words.
+ * Runs work on a store, which it opens when needed and again after a fault. Each method but scan
+ * ends within a bounded time, whether or not the thread is interrupted, and throws {@link
+ * LedgerException} with the cause in plain words.
  */
 interface Database extends AutoCloseable {
   /** For how long a lock or a connection is waited for. */
@@ -41,6 +41,9 @@ interface Database extends AutoCloseable {
   default void tend() {}
 
   <T> T read(Work<T> work);
+
+  /** Like {@link #read}, for an operator's query. It may take long, and keeps no call waiting. */
+  <T> T scan(Work<T> work);
 
   /** Makes one change, which is durable on return. */
   <T> T write(Work<T> work);

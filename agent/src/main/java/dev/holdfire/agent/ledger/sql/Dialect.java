@@ -17,12 +17,14 @@ enum Dialect {
           "max",
           "{skip locked}",
           "",
+          "{for update}",
+          "",
           "{tables}",
           "SELECT name FROM sqlite_master",
-          "{columns and indexes}",
+          "{parts}",
           """
               SELECT name FROM pragma_table_info('holdfire_calls')
-              UNION ALL SELECT name FROM pragma_index_list('holdfire_calls')""")),
+              UNION ALL SELECT name FROM sqlite_master""")),
   POSTGRESQL(
       Map.of(
           "{now}",
@@ -35,15 +37,20 @@ enum Dialect {
           "greatest",
           "{skip locked}",
           "FOR UPDATE SKIP LOCKED",
+          "{for update}",
+          "FOR UPDATE",
           "{tables}",
           """
               SELECT relname FROM pg_class WHERE pg_table_is_visible(oid) AND relname IN
                 ('holdfire_schema', 'holdfire_calls', 'holdfire_owners', 'holdfire_resolutions')""",
-          "{columns and indexes}",
+          "{parts}",
           """
               SELECT attname FROM pg_attribute WHERE attrelid = to_regclass('holdfire_calls')
               UNION ALL SELECT relname FROM pg_index JOIN pg_class ON pg_class.oid = indexrelid
-                WHERE indrelid = to_regclass('holdfire_calls') AND indisvalid"""));
+                WHERE indrelid = to_regclass('holdfire_calls') AND indisvalid
+              UNION ALL SELECT relname FROM pg_class
+                WHERE oid IN (to_regclass('holdfire_history'), to_regclass('holdfire_tools'))
+                  AND has_table_privilege(oid, 'SELECT')"""));
 
   @SuppressWarnings("ImmutableEnumChecker")
   private final Map<String, String> phrases;

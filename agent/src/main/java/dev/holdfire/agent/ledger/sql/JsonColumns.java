@@ -3,6 +3,7 @@ package dev.holdfire.agent.ledger.sql;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.holdfire.Outcome;
 import dev.holdfire.agent.identity.Digest;
 import dev.holdfire.agent.ledger.Origin.Slot;
@@ -51,6 +52,21 @@ final class JsonColumns {
       items.put(item.required(0).asText(), Rows.outcome(item.required(1).asText()));
     }
     return Collections.unmodifiableMap(items);
+  }
+
+  static String ofShown(Map<String, String> shown) {
+    ObjectNode object = JsonNodeFactory.instance.objectNode();
+    shown.forEach(object::put);
+    return Json.write(object);
+  }
+
+  static Map<String, String> shown(@Nullable String json) {
+    if (json == null) {
+      return Map.of();
+    }
+    Map<String, String> shown = new LinkedHashMap<>();
+    Json.read(json).forEachEntry((path, value) -> shown.put(path, value.asText()));
+    return Collections.unmodifiableMap(shown);
   }
 
   static String ofIds(List<UUID> ids) {

@@ -36,8 +36,7 @@ enum Layout {
     String insert =
         "INSERT INTO holdfire_calls (call_key, %s) VALUES (?, %s) ON CONFLICT (call_key) DO "
             .formatted(columns, values);
-    selected =
-        Rows.ALL + each(added, name -> (hasAdditions ? ifFresh(name) : "NULL") + " AS " + name);
+    selected = Rows.ALL + each(added, name -> read(name, hasAdditions) + " AS " + name);
     add = insert + "NOTHING";
     put =
         insert
@@ -47,12 +46,20 @@ enum Layout {
     end =
         "UPDATE holdfire_calls SET (%s) = (%s)"
             .formatted(
-                Rows.STATE + (hasAdditions ? ", reason, reason_fence" : ""),
-                Rows.STATE_VALUES + (hasAdditions ? ", ?, ?" : ""));
+                Rows.STATE + (hasAdditions ? ", reason, reason_fence, lost_request" : ""),
+                Rows.STATE_VALUES + (hasAdditions ? ", ?, ?, ?" : ""));
   }
 
-  private static String ifFresh(String column) {
-    return "CASE WHEN " + Additions.ARE_FRESH + " THEN " + column + " END";
+  /** The value of an added column, which is null if the ledger lacks it. */
+  String read(String column) {
+    return read(column, this == CURRENT);
+  }
+
+  /** Release 0.1.0 stores other invocations and outcomes, and leaves these columns as they were. */
+  private static String read(String column, boolean hasAdditions) {
+    boolean isOfOutcome = column.equals("reason") || column.equals("lost_request");
+    String isFresh = Additions.ARE_FRESH + (isOfOutcome ? " AND reason_fence = fence" : "");
+    return hasAdditions ? "CASE WHEN " + isFresh + " THEN " + column + " END" : "NULL";
   }
 
   private static String each(List<String> columns, UnaryOperator<String> phrase) {

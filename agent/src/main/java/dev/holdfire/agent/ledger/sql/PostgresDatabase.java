@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A PostgreSQL database behind a small pool. The server lets concurrent commits share a flush. */
 final class PostgresDatabase implements Database {
+  /** For how long a scan may wait for its next rows, or its reader may leave them unread. */
+  private static final Duration LONGEST_SCAN = Duration.ofMinutes(5);
+
   private static final Duration IDLE = Duration.ofMinutes(1);
 
   private final PostgresServer server;
@@ -62,6 +65,19 @@ final class PostgresDatabase implements Database {
     } catch (LedgerException fault) {
       throw new LedgerException(String.valueOf(fault.getMessage()));
     }
+  }
+
+  @Override
+  public <T> T scan(Work<T> work) {
+    Work<T> unhurried =
+        session -> {
+          session.connection().setNetworkTimeout(Runnable::run, (int) LONGEST_SCAN.toMillis());
+          session.execute(
+              "SET LOCAL statement_timeout = %1$d; SET LOCAL idle_in_transaction_session_timeout = %1$d; SET LOCAL lock_timeout = %2$d"
+                  .formatted(LONGEST_SCAN.toMillis(), PATIENCE.toMillis()));
+          return work.on(session);
+        };
+    return read(session -> session.inTransaction(unhurried));
   }
 
   @Override

@@ -54,6 +54,10 @@ final class PostgresTables {
   void upgrade(Session session, boolean mayTakeLong) throws SQLException {
     Missing missing = Additions.missingFrom(session);
     if (!missing.isEmpty() && mayChange && System.nanoTime() - tryAgainAt >= 0) {
+      String role =
+          session
+              .query("SELECT quote_ident(current_user)", new Values(), row -> row.getString(1))
+              .get(0);
       try {
         change(session, PostgresTables::addWhatIsQuick);
         if (mayTakeLong) {
@@ -63,20 +67,30 @@ final class PostgresTables {
       } catch (SQLException fault) {
         tryAgainAt = System.nanoTime() + BETWEEN_TRIES;
         Log.warnOnce(
-            "The ledger %s cannot tell signed-in users apart until it is upgraded, which failed: %s. Its owner can run: %s;"
-                .formatted(
-                    location,
-                    PostgresServer.reason(fault),
-                    Dialect.POSTGRESQL.translate(String.join("; ", missing.statements()))));
+            "The ledger %s cannot tell signed-in users apart, say whose a call is or keep expired doubts until it is upgraded, which failed: %s."
+                .formatted(location, PostgresServer.reason(fault)));
+        Log.warnOnce("Its owner can run: " + script(missing, role));
       }
     }
     layout = missing.isEmpty() ? Layout.CURRENT : Layout.FIRST;
   }
 
+  /** It is shortened, so that it fits on one line of the log. */
+  private static String script(Missing missing, String role) {
+    String statements =
+        String.join("; ", missing.statements())
+            .replace("; ALTER TABLE holdfire_calls ", ", ")
+            .replaceAll("\\s+", " ");
+    return Dialect.POSTGRESQL.translate(statements)
+        + "; GRANT SELECT, INSERT, UPDATE, DELETE ON holdfire_history, holdfire_tools TO "
+        + role
+        + ";";
+  }
+
   private static boolean addWhatIsQuick(Session session) throws SQLException {
     Missing missing = Additions.missingFrom(session);
     boolean isSmall = session.number(SIZE) < SMALL_TABLE && !hasHalfBuiltIndex(session);
-    for (String statement : isSmall ? missing.statements() : missing.columns()) {
+    for (String statement : isSmall ? missing.statements() : missing.quick()) {
       session.execute(statement);
     }
     return true;

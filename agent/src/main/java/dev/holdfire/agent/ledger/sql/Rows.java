@@ -10,6 +10,7 @@ import dev.holdfire.agent.ledger.Host;
 import dev.holdfire.agent.ledger.Origin;
 import dev.holdfire.agent.ledger.Origin.Slot;
 import dev.holdfire.agent.ledger.Origin.Windows;
+import dev.holdfire.agent.ledger.Particulars;
 import dev.holdfire.agent.ledger.Reason;
 import dev.holdfire.agent.ledger.SpanRef;
 import dev.holdfire.agent.ledger.json.StoredResult;
@@ -59,7 +60,12 @@ final class Rows {
   /** For {@link #ALL_VALUES}, and the added columns if the ledger has them. */
   Values all(Digest call, Entry entry, Layout layout) {
     Values first = first(call, entry);
-    return layout == Layout.FIRST ? first : first.and(added(entry.origin())).and(reason(entry));
+    return layout == Layout.FIRST
+        ? first
+        : first
+            .and(added(entry.origin()))
+            .and(reason(entry))
+            .and(whose(entry.origin().particulars()));
   }
 
   /** For {@link Layout#end}. */
@@ -71,19 +77,44 @@ final class Rows {
    * The fence ties it to this outcome, since release 0.1.0 stores another and leaves the reason.
    */
   private static Values reason(Entry entry) {
-    Reason reason = entry.ending() == null ? null : entry.ending().reason();
+    Ending ending = entry.ending();
+    Reason reason = ending == null ? null : ending.reason();
     return new Values()
-        .text(reason == null ? null : reason.name().toLowerCase(Locale.ROOT))
-        .number(entry.fence());
+        .text(reason == null ? null : name(reason))
+        .number(entry.fence())
+        .text(ending == null ? null : ending.lostRequest());
+  }
+
+  private static Values whose(Particulars whose) {
+    return new Values()
+        .text(whose.scope())
+        .text(whose.user())
+        .text(whose.conversation())
+        .text(whose.traceId())
+        .text(whose.callerInvocation())
+        .text(whose.shown().isEmpty() ? null : JsonColumns.ofShown(whose.shown()))
+        .text(whose.enclosing().isEmpty() ? null : JsonColumns.ofIds(whose.enclosing()))
+        .number(whose.identifiedBy() == 0 ? null : whose.identifiedBy());
+  }
+
+  static Particulars particulars(ResultSet row) throws SQLException {
+    return new Particulars(
+        row.getString("scope"),
+        row.getString("user_name"),
+        row.getString("conversation"),
+        row.getString("app_trace_id"),
+        row.getString("caller_invocation"),
+        JsonColumns.shown(row.getString("shown")),
+        JsonColumns.ids(row.getString("enclosing")),
+        row.getLong("identified_by"));
   }
 
   /** A name that a later release has stored is no reason to this one. */
-  private static @Nullable Reason reason(ResultSet row) throws SQLException {
+  static @Nullable Reason reason(ResultSet row) throws SQLException {
     if (row.getInt("crashed") != 0) {
       return Reason.CRASHED;
     }
-    String name =
-        row.getLong("reason_fence") == row.getLong("fence") ? row.getString("reason") : null;
+    String name = row.getString("reason");
     return Arrays.stream(Reason.values())
         .filter(known -> known.name().equalsIgnoreCase(name))
         .findAny()
@@ -189,7 +220,8 @@ final class Rows {
         slots == null ? List.of() : JsonColumns.slots(slots),
         row.getString("arguments"),
         Objects.requireNonNullElse(number(row, "user_fingerprint"), Origin.NO_USER),
-        digest(row, "shared_call"));
+        digest(row, "shared_call"),
+        particulars(row));
   }
 
   private static @Nullable Digest digest(ResultSet row, String column) throws SQLException {
@@ -209,6 +241,7 @@ final class Rows {
         reason(row),
         clock.now() - nanos(Math.max(0, row.getLong("now") - endedAt)),
         row.getString("error_class"),
+        row.getString("lost_request"),
         JsonColumns.items(row.getString("items")),
         JsonColumns.ids(row.getString("nested")),
         result == null || digest == null ? Held.NOTHING : new StoredResult(result, digest).held(),

@@ -9,9 +9,12 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /** A connection with its prepared statements, for one thread at a time. */
 final class Session implements AutoCloseable {
+  private static final int ROWS_AT_ONCE = 200;
+
   private final Connection connection;
   private final Dialect dialect;
   private final boolean isSecondTry;
@@ -55,6 +58,20 @@ final class Session implements AutoCloseable {
         found.add(reader.read(rows));
       }
       return found;
+    }
+  }
+
+  /** Hands over each row as it is read. PostgreSQL does so only inside a transaction. */
+  <T> void stream(String statement, Values values, RowReader<T> reader, Consumer<T> each)
+      throws SQLException {
+    PreparedStatement query = prepare(statement, values);
+    if (dialect == Dialect.POSTGRESQL) {
+      query.setFetchSize(ROWS_AT_ONCE);
+    }
+    try (ResultSet rows = query.executeQuery()) {
+      while (rows.next()) {
+        each.accept(reader.read(rows));
+      }
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.holdfire.agent.ledger.sql;
 
 import dev.holdfire.Outcome;
+import dev.holdfire.agent.config.Durations;
 import dev.holdfire.agent.config.LedgerLocation;
 import dev.holdfire.agent.heap.Held;
 import dev.holdfire.agent.identity.Digest;
@@ -8,10 +9,10 @@ import dev.holdfire.agent.ledger.Clock;
 import dev.holdfire.agent.ledger.Doubts;
 import dev.holdfire.agent.ledger.Ending;
 import dev.holdfire.agent.ledger.Entry;
-import dev.holdfire.agent.ledger.Host;
 import dev.holdfire.agent.ledger.Ledger;
 import dev.holdfire.agent.ledger.LedgerException;
 import dev.holdfire.agent.ledger.Records;
+import dev.holdfire.agent.ledger.ToolIdentity;
 import dev.holdfire.agent.ledger.Verdict;
 import dev.holdfire.agent.ledger.json.StoredResult;
 import java.lang.reflect.Type;
@@ -33,19 +34,21 @@ public final class SqlLedger implements Ledger {
   private static final int RECENT_CALLS = 4_096;
   private static final Duration LAST_SWEEP = Duration.ofSeconds(1);
 
-  private static final String IF_UNCHANGED =
-      " WHERE call_key = ? AND fence = ? AND attempts = ? AND twin_refused = ?"
+  private static final String IS_UNCHANGED =
+      "call_key = ? AND fence = ? AND attempts = ? AND twin_refused = ?"
           + " AND CASE WHEN owner IS NULL THEN 0 ELSE 1 END = ?";
+  private static final String IF_UNCHANGED = " WHERE " + IS_UNCHANGED;
   private static final String IF_FENCE = " WHERE call_key = ? AND fence = ?";
   private static final String COUNT =
       "UPDATE holdfire_calls SET attempts = ?, twin_refused = ?" + IF_UNCHANGED;
   private static final String REMOVE = "DELETE FROM holdfire_calls" + IF_UNCHANGED;
   private static final String NOTE_ITEMS = "UPDATE holdfire_calls SET items = ?" + IF_FENCE;
   private static final String HAS_FENCE = "SELECT 1 FROM holdfire_calls" + IF_FENCE;
-  private static final String RESOLUTION =
-      "INSERT INTO holdfire_resolutions"
-          + " (id, tool, attempts, outcome, resolved_at, resolved_by, host, reason)"
-          + " VALUES (?, ?, ?, ?, {now}, ?, ?, ?)";
+  private static final String KEEP_ON_RECORD = History.copyExpired(IS_UNCHANGED);
+  private static final String EXTEND =
+      "UPDATE holdfire_calls SET doubt_window = ?, expires_at = ended_at + ?"
+          + IF_FENCE
+          + " AND owner IS NULL AND expires_at > {now} AND doubt_window = ?";
   static final String UNSETTLED =
       " FROM holdfire_calls WHERE "
           + Schema.UNSETTLED
@@ -68,6 +71,8 @@ public final class SqlLedger implements Ledger {
   private final Rows rows;
   private final Sweeper sweeper;
   private final Census census;
+  private final Deploy deploy;
+  private final Rulings rulings;
   private final LocalQuotes quotes;
 
   /** Null for the command line, which owns no call and so needs no lease. */
@@ -79,7 +84,12 @@ public final class SqlLedger implements Ledger {
   private record Found(Entry entry, boolean isExpired, boolean isLapsed) {}
 
   private SqlLedger(
-      LedgerLocation location, Duration leasePeriod, boolean isOperator, long memory, Clock clock) {
+      LedgerLocation location,
+      Duration leasePeriod,
+      Duration keepExpired,
+      boolean isOperator,
+      long memory,
+      Clock clock) {
     Database store = Database.at(location, !isOperator);
     this.database = isOperator ? store : new Breaker(store, clock, this::probeStore);
     this.lease = new Lease(database, clock, leasePeriod);
@@ -93,20 +103,23 @@ public final class SqlLedger implements Ledger {
               + " FROM holdfire_calls WHERE call_key = ?");
     }
     this.rows = new Rows(clock, lease.owner);
-    this.sweeper = new Sweeper(database, lease, crashed);
+    this.sweeper = new Sweeper(database, lease, crashed, keepExpired);
+    this.deploy = new Deploy(database);
+    this.rulings = new Rulings(database, sweeper);
     this.census = new Census(database, clock);
     this.quotes = new LocalQuotes(memory, clock);
-    this.upkeep = isOperator ? null : new Upkeep(database, lease, sweeper, census);
+    this.upkeep = isOperator ? null : new Upkeep(database, lease, sweeper, census, deploy);
   }
 
   /** Connects at the first call or the first {@link #prune}, and never during start-up. */
-  public static Ledger forAgent(LedgerLocation location, Duration lease, long memory, Clock clock) {
-    return new SqlLedger(location, lease, false, memory, clock);
+  public static Ledger forAgent(
+      LedgerLocation location, Duration lease, Duration keepExpired, long memory, Clock clock) {
+    return new SqlLedger(location, lease, keepExpired, false, memory, clock);
   }
 
   /** For the command line. It refuses a store that holds no ledger yet. */
   public static Ledger forOperator(LedgerLocation location, Duration lease, Clock clock) {
-    return new SqlLedger(location, lease, true, 0, clock);
+    return new SqlLedger(location, lease, Durations.FOREVER, true, 0, clock);
   }
 
   @Override
@@ -124,8 +137,10 @@ public final class SqlLedger implements Ledger {
     }
     if (found != null && found.isExpired) {
       // Now, so that a claim finds its place free and an expiry in doubt is always logged.
-      requireLease();
-      sweeper.dropExpired(call);
+      if (upkeep != null) {
+        requireLease();
+        sweeper.dropExpired(call);
+      }
       return null;
     }
     return found == null ? null : quotes.addTo(found.entry);
@@ -153,24 +168,18 @@ public final class SqlLedger implements Ledger {
       throw new LedgerException("this process is exiting");
     }
     sweeper.countClaim();
-    return database.write(
-        session -> {
-          lease.carryOver(session);
-          Layout layout = database.layout();
-          Values all = rows.all(call, next, layout);
-          int changed =
-              expected == null
-                  ? session.update(layout.add, new Values().digest(call).and(all))
-                  : session.update(
-                      layout.update + IF_UNCHANGED, all.and(unchanged(call, expected)));
-          return changed == 1 || wasStoredByFirstTry(session, call, next);
-        });
+    boolean isStored =
+        expected != null && expected.isDoubtThatYieldsTo(next)
+            ? database.transact(session -> storeOverDoubt(session, call, expected, next))
+            : database.write(session -> store(session, call, expected, next));
+    deploy.storedWith(next);
+    return isStored;
   }
 
   @Override
   public boolean end(Digest call, Entry seen, Ending ending, @Nullable Verdict verdict) {
     requireLease();
-    Entry ended = seen.endedWith(ending);
+    Entry ended = seen.endedWith(ending, verdict);
     boolean leavesReceipts =
         ending.outcome() == Outcome.APPLIED && !seen.origin().slots().isEmpty();
     boolean isEnded =
@@ -187,6 +196,30 @@ public final class SqlLedger implements Ledger {
       quotes.takeOver(seen.id(), ending);
     }
     return isEnded;
+  }
+
+  @Override
+  public boolean endOnRecord(UUID id, Records.State seen, Outcome outcome, Verdict verdict) {
+    requireLease();
+    return database.transact(session -> rulings.onRecord(session, id, seen, outcome, verdict));
+  }
+
+  @Override
+  public boolean extend(Digest call, Entry seen, long window) {
+    requireLease();
+    Values longer = new Values().number(Rows.millis(window)).number(Rows.millis(window));
+    Long before = Rows.millis(seen.origin().windows().inDoubt());
+    return change(EXTEND, longer.and(fenced(call, seen)).number(before));
+  }
+
+  @Override
+  public void declare(ToolIdentity tool) {
+    deploy.declare(tool);
+  }
+
+  @Override
+  public @Nullable Digest findResolved(UUID id) {
+    return firstKey(session -> rulings.callOf(session, id));
   }
 
   @Override
@@ -260,6 +293,7 @@ public final class SqlLedger implements Ledger {
       lease.require();
       sweeper.endCrashed();
       sweeper.endOwn();
+      deploy.storeAndCheck();
       // A process that lives for a moment never reaches its first sweep.
       sweeper.dropExpired(LAST_SWEEP, false);
     }
@@ -273,10 +307,36 @@ public final class SqlLedger implements Ledger {
     database.close();
   }
 
+  private boolean store(Session session, Digest call, @Nullable Entry expected, Entry next)
+      throws SQLException {
+    lease.carryOver(session);
+    Layout layout = database.layout();
+    if (layout == Layout.CURRENT) {
+      deploy.storeWith(session, next);
+    }
+    Values all = rows.all(call, next, layout);
+    int changed =
+        expected == null
+            ? session.update(layout.add, new Values().digest(call).and(all))
+            : session.update(layout.update + IF_UNCHANGED, all.and(unchanged(call, expected)));
+    return changed == 1 || wasStoredByFirstTry(session, call, next);
+  }
+
+  private boolean storeOverDoubt(Session session, Digest call, Entry doubt, Entry next)
+      throws SQLException {
+    if (database.layout() == Layout.CURRENT) {
+      session.update(KEEP_ON_RECORD, unchanged(call, doubt));
+    }
+    return store(session, call, doubt, next);
+  }
+
   private boolean endWithTraces(
       Session session, Digest call, Entry seen, Entry ended, @Nullable Verdict verdict)
       throws SQLException {
     Layout layout = database.layout();
+    if (verdict != null) {
+      rulings.keepDoubt(session, fenced(call, seen), ended.outcome());
+    }
     Values values = rows.ended(ended, layout).and(fenced(call, seen));
     List<Integer> attempts =
         session.query(layout.end + IF_FENCE + " RETURNING attempts", values, row -> row.getInt(1));
@@ -290,7 +350,7 @@ public final class SqlLedger implements Ledger {
           layout.put, new Values().digest(key).and(rows.all(key, receipt.getValue(), layout)));
     }
     if (verdict != null) {
-      session.update(RESOLUTION, resolution(counted, verdict));
+      rulings.onEntry(session, call, counted, verdict);
     }
     return true;
   }
@@ -349,16 +409,5 @@ public final class SqlLedger implements Ledger {
         .number(entry.attempts())
         .flag(entry.twinRefused())
         .flag(entry.running());
-  }
-
-  private static Values resolution(Entry ended, Verdict verdict) {
-    return new Values()
-        .text(ended.id().toString())
-        .text(ended.origin().tool())
-        .number(ended.attempts())
-        .text(Rows.name(ended.outcome()))
-        .text(verdict.by())
-        .text(Host.NAME)
-        .text(verdict.reason());
   }
 }

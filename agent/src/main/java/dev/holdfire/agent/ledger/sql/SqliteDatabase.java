@@ -33,6 +33,16 @@ final class SqliteDatabase implements Database {
   }
 
   @Override
+  public <T> T scan(Work<T> work) {
+    SqliteLine own = new SqliteLine(file);
+    try {
+      return own.run(deadline(), work);
+    } finally {
+      own.close();
+    }
+  }
+
+  @Override
   public <T> T write(Work<T> work) {
     return writer.commit(work);
   }

@@ -7,6 +7,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 
@@ -21,13 +22,14 @@ final class Sweeper {
   private static final int REST = 3;
 
   private static final Duration RESOLUTIONS_KEPT = Duration.ofDays(90);
-  private static final String RETURNING = " RETURNING id, tool, outcome, host";
-  private static final String DROP_ONE =
-      "DELETE FROM holdfire_calls WHERE call_key = ? AND expires_at <= {now}" + RETURNING;
-  private static final String DROP_BATCH =
-      "DELETE FROM holdfire_calls WHERE call_key IN (SELECT call_key FROM holdfire_calls"
-          + " WHERE expires_at <= {now} ORDER BY expires_at LIMIT ? {skip locked})"
-          + RETURNING;
+  private static final String RETURNING = " RETURNING id, tool, outcome, host, attempts";
+  private static final Expiry ONE_CALL = new Expiry("call_key = ? AND expires_at <= {now}");
+  private static final Expiry ONE_DOUBT =
+      new Expiry("id = ? AND expires_at <= {now} AND " + Schema.UNSETTLED);
+  private static final Expiry OLDEST =
+      new Expiry(
+          "call_key IN (SELECT call_key FROM holdfire_calls"
+              + " WHERE expires_at <= {now} ORDER BY expires_at LIMIT ? {skip locked})");
 
   /** The fence stays, so that an owner that was only paused may yet say what happened. */
   private static final String END =
@@ -47,15 +49,30 @@ final class Sweeper {
   private final Database database;
   private final Lease lease;
   private final String endCrashed;
+  private final Duration keepExpired;
   private final AtomicInteger claims = new AtomicInteger();
 
-  private record Swept(String id, String tool, String outcome, String host) {
-    static Swept of(ResultSet row) throws SQLException {
-      return new Swept(row.getString(1), row.getString(2), row.getString(3), row.getString(4));
+  /** The statements that take the rows of one condition from holdfire_calls. */
+  private record Expiry(String copy, String dropCopied, String drop) {
+    private static final String DROP = "DELETE FROM holdfire_calls WHERE ";
+
+    Expiry(String condition) {
+      this(
+          History.copyExpired(condition),
+          DROP + condition + " AND " + History.HAS_ANY_DOUBT + RETURNING,
+          DROP + condition + RETURNING);
     }
   }
 
-  Sweeper(Database database, Lease lease, String crashed) {
+  record Swept(String id, String tool, String outcome, String host, long attempts) {
+    static Swept of(ResultSet row) throws SQLException {
+      return new Swept(
+          row.getString(1), row.getString(2), row.getString(3), row.getString(4), row.getLong(5));
+    }
+  }
+
+  Sweeper(Database database, Lease lease, String crashed, Duration keepExpired) {
+    this.keepExpired = keepExpired;
     this.database = database;
     this.lease = lease;
     this.endCrashed = END.formatted(lease.lapsedAt("?"), crashed);
@@ -101,9 +118,9 @@ final class Sweeper {
     for (long start = System.nanoTime(); start - deadline < 0; start = System.nanoTime()) {
       // More than this process has added meanwhile, so that the sweep gains on any load.
       long size = Math.min(LARGEST_BATCH, BATCH + 2L * claims.getAndSet(0));
-      List<Swept> dropped = sweep(DROP_BATCH, new Values().number(size));
+      List<Swept> dropped = drop(OLDEST, new Values().number(size));
       expired(dropped);
-      if (dropped.size() < size) {
+      if (dropped.size() < size && dropOldHistory(size) < size) {
         dropOlder(DROP_OWNERS, Lease.OWNERS_KEPT);
         dropOlder(
             "DELETE FROM holdfire_resolutions WHERE resolved_at < {now} - ?", RESOLUTIONS_KEPT);
@@ -117,7 +134,31 @@ final class Sweeper {
   }
 
   void dropExpired(Digest call) {
-    expired(sweep(DROP_ONE, new Values().digest(call)));
+    expired(drop(ONE_CALL, new Values().digest(call)));
+  }
+
+  /** Takes away a doubt whose hold has ended, within the transaction of a verdict on it. */
+  List<Swept> dropExpired(Session session, UUID id) throws SQLException {
+    return drop(session, ONE_DOUBT, new Values().text(id.toString()));
+  }
+
+  private List<Swept> drop(Expiry rows, Values values) {
+    return database.transact(session -> drop(session, rows, values));
+  }
+
+  private List<Swept> drop(Session session, Expiry rows, Values values) throws SQLException {
+    if (database.layout() == Layout.FIRST) {
+      return session.query(rows.drop, values, Swept::of);
+    }
+    session.update(rows.copy, values);
+    return session.query(rows.dropCopied, values, Swept::of);
+  }
+
+  private int dropOldHistory(long atMost) {
+    Values values = new Values().number(keepExpired.toMillis()).number(atMost);
+    return database.layout() == Layout.FIRST
+        ? 0
+        : database.write(session -> session.update(History.DROP_OLD, values));
   }
 
   /** {@link #END} names the time of the lapse twice. */

@@ -16,12 +16,14 @@ final class Upkeep {
   private final Lease lease;
   private final Sweeper sweeper;
   private final Census census;
+  private final Deploy deploy;
   private final Duration betweenSweeps;
   private final AtomicBoolean isStarted = new AtomicBoolean();
   private final List<Thread> threads = new CopyOnWriteArrayList<>();
   private volatile boolean isStopped;
 
-  Upkeep(Database database, Lease lease, Sweeper sweeper, Census census) {
+  Upkeep(Database database, Lease lease, Sweeper sweeper, Census census, Deploy deploy) {
+    this.deploy = deploy;
     this.database = database;
     this.lease = lease;
     this.sweeper = sweeper;
@@ -67,6 +69,7 @@ final class Upkeep {
         database.tend();
         sweeper.endCrashed();
         census.take();
+        deploy.storeAndCheck();
         return sweeper.dropExpired(betweenSweeps, true) ? betweenSweeps : Duration.ZERO;
       }
     } catch (LedgerException fault) {

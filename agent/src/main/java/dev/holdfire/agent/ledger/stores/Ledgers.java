@@ -1,6 +1,7 @@
 package dev.holdfire.agent.ledger.stores;
 
 import dev.holdfire.agent.config.LedgerLocation;
+import dev.holdfire.agent.config.Settings;
 import dev.holdfire.agent.heap.Budget;
 import dev.holdfire.agent.ledger.Clock;
 import dev.holdfire.agent.ledger.Ledger;
@@ -12,10 +13,12 @@ import java.time.Duration;
 public final class Ledgers {
   private Ledgers() {}
 
-  public static Ledger at(LedgerLocation location, Duration lease, Budget budget, Clock clock) {
+  public static Ledger of(Settings settings, Budget budget, Clock clock) {
+    LedgerLocation location = settings.ledger();
     return location.store() == LedgerLocation.Store.MEMORY
-        ? new MemoryLedger(budget, clock)
-        : SqlLedger.forAgent(location, lease, budget.forRecords(), clock);
+        ? new MemoryLedger(budget, settings.keepExpired(), clock)
+        : SqlLedger.forAgent(
+            location, settings.lease(), settings.keepExpired(), budget.forRecords(), clock);
   }
 
   /** Opens a store that holds a ledger already, from outside the processes that use it. */

@@ -155,6 +155,12 @@ public final class OtelTracing implements Tracing {
     }
 
     @Override
+    public @Nullable String traceId() {
+      SpanContext ids = span.getSpanContext();
+      return ids.isValid() ? ids.getTraceId() : null;
+    }
+
+    @Override
     public SpanFields fields() {
       return fields;
     }

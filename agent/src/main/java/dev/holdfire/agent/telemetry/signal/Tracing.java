@@ -29,6 +29,11 @@ public interface Tracing {
   interface OpenSpan {
     @Nullable SpanRef ref();
 
+    /** As {@link Telemetry.Span#traceId}. */
+    default @Nullable String traceId() {
+      return null;
+    }
+
     /** Those that it was started or last revised with. */
     SpanFields fields();
 

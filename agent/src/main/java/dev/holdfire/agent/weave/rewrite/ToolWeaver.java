@@ -18,6 +18,7 @@ import java.util.HashSet;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import net.bytebuddy.asm.Advice;
 import net.bytebuddy.asm.AsmVisitorWrapper;
@@ -30,8 +31,10 @@ import org.jspecify.annotations.Nullable;
 /** Weaves the guard into tools. The advice is inlined, so there is no link that could fail. */
 public final class ToolWeaver {
   private final Settings settings;
+  private final Consumer<Tool> onLoad;
 
-  public ToolWeaver(Settings settings) {
+  public ToolWeaver(Settings settings, Consumer<Tool> onLoad) {
+    this.onLoad = onLoad;
     this.settings = settings;
   }
 
@@ -72,9 +75,9 @@ public final class ToolWeaver {
     bytes = unlocked.isEmpty() ? bytes : Monitors.moveIntoBodies(bytes, unlocked);
     bytes = Bytecode.apply(advice(methods, !inherited.isEmpty()), type, bytes, pool);
     index.woven.put(name, new ToolClass(declared, inherited, unlocked));
-    if (settings.debug() && known == null) {
-      declared.values().forEach(ToolWeaver::log);
-      inherited.values().forEach(ofOwner -> ofOwner.values().forEach(ToolWeaver::log));
+    if (known == null) {
+      declared.values().forEach(this::announce);
+      inherited.values().forEach(ofOwner -> ofOwner.values().forEach(this::announce));
     }
     return bytes;
   }
@@ -113,6 +116,13 @@ public final class ToolWeaver {
     byte[] bytes = isCandidate ? index.read(loader, internal) : null;
     return bytes != null
         && ToolFinder.of(settings, name, bytes, index.locator(loader)).hasAbstractTool();
+  }
+
+  private void announce(Declaration declaration) {
+    onLoad.accept(declaration.tool());
+    if (settings.debug()) {
+      log(declaration);
+    }
   }
 
   private static void log(Declaration declaration) {

@@ -99,7 +99,7 @@ class DecisionsTest {
     Map<String, Outcome> byId = Stream.of(items).collect(toMap(Outcome::name, item -> item));
     Held none = Held.NOTHING;
     return running()
-        .endedWith(new Ending(outcome, reason, NOW, null, byId, List.of(), none, none, none));
+        .endedWith(new Ending(outcome, reason, NOW, null, null, byId, List.of(), none, none, none));
   }
 
   private static Decision inNewTick(Entry earlier) {

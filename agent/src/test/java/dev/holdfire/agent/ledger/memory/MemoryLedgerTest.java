@@ -37,7 +37,7 @@ class MemoryLedgerTest {
   @RegisterExtension final CapturedLog log = new CapturedLog();
   private final TestClock clock = new TestClock();
   private final Budget budget = new Budget(CAPACITY);
-  private final MemoryLedger ledger = new MemoryLedger(budget, clock);
+  private final MemoryLedger ledger = new MemoryLedger(budget, Duration.ZERO, clock);
 
   @Test
   void aChangeNeedsTheEntryThatIsThere() {
@@ -269,7 +269,7 @@ class MemoryLedgerTest {
   @Test
   void aSuccessIsReadBackAsItWasStored() {
     Budget plenty = new Budget(8_000_000);
-    MemoryLedger roomy = new MemoryLedger(plenty, clock);
+    MemoryLedger roomy = new MemoryLedger(plenty, Duration.ZERO, clock);
     Map<Digest, Entry> stored = new HashMap<>();
     Random random = new Random(1);
     for (int step = 0; step < 50_000; step++) {

@@ -158,6 +158,62 @@ class CommandLineIT extends FleetCase {
         .isEqualTo("unknown");
   }
 
+  @Test
+  @Tag(SLOW)
+  void manyCallsAreCountedFirstAndChangedOnlyWithYes() throws Exception {
+    String stranger = UUID.randomUUID().toString();
+    String before = store.sql("SELECT * FROM holdfire_calls");
+
+    assertFails(2, "2 calls would be resolved as applied", "resolve", "applied", "--tool", "order");
+    assertFails(2, "2 calls would be held for 1h more", "extend", LOST, BATCH, "1h");
+    assertFails(1, "no invocation " + stranger, "resolve", LOST, stranger, "applied", "--yes");
+    assertFails(1, "No call in doubt matches", "resolve", "applied", "--tool", "nosuch", "--yes");
+    assertFails(2, "A filter is empty", "resolve", "applied", "--tool", "", "--yes");
+    assertFails(2, "either by their ids or by a filter", "resolve", "applied", "--yes");
+    assertFails(2, "the time to add", "extend", LOST);
+    assertThat(store.sql("SELECT * FROM holdfire_calls")).isEqualTo(before);
+
+    assertThat(json("resolve", "not-applied", "--tool", "order", "--yes").findValuesAsText("id"))
+        .containsExactly(LOST, CRASHED);
+    assertThat(ids()).containsExactly(BATCH, NOTE);
+  }
+
+  @Test
+  @Tag(SLOW)
+  void aLedgerThatNoAgentHasUpgradedTakesEveryKindOfVerdictAndGainsNothing() throws Exception {
+    store.sql("UPDATE holdfire_calls SET expires_at = 1 WHERE tool = 'import'");
+    Path config =
+        Files.writeString(folder.resolve("a,b.properties"), "holdfire.ledger=" + store.location());
+    String parts = store.sql("SELECT sql FROM sqlite_master");
+
+    Jvm.Result listed = commandLine(jvm(), "list", "--config", config.toString()).succeeded();
+    assertThat(listed.out()).contains(LOST).doesNotContain(BATCH);
+    assertThat(listed.err()).contains("no verdict: 1. See --state expired");
+    operator(store, "resolve", BATCH, LOST, "applied", "--yes").succeeded();
+    operator(store, "resolve", LOST, "not-applied", "--amend").succeeded();
+
+    assertThat(json("show", BATCH).findValuesAsText("outcome")).containsExactly("applied");
+    assertThat(json("show", LOST).findValuesAsText("outcome"))
+        .containsExactly("applied", "not_applied");
+    assertThat(store.sql("SELECT sql FROM sqlite_master")).isEqualTo(parts);
+  }
+
+  @Test
+  @Tag(SLOW)
+  void aMillionRecordsAreListedInASmallHeap() throws Exception {
+    store.sql(
+        """
+        WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < 1000000)
+        INSERT INTO holdfire_calls (call_key, id, tool, receipt, attempts, twin_refused, fence,
+          outcome, crashed, started_at, host, pid)
+        SELECT n, n, 'filler', 0, 1, 0, n, 'applied', 0, n, 'h', 1 FROM numbers""");
+    Jvm small = jvm().options("-Xmx24m").env("HOLDFIRE_LEDGER", store.location());
+
+    Jvm.Result all = commandLine(small, "list", "--all", "--tool", "filler", "--limit", "2000000");
+
+    assertThat(all.succeeded().out().lines().count()).isEqualTo(1_000_001);
+  }
+
   private void assertFails(int exitCode, String cause, String... arguments) throws Exception {
     Jvm.Result result = operator(store, arguments);
     assertThat(result.err()).contains(cause).doesNotContain("\tat ", "hunter2");

@@ -71,6 +71,13 @@ abstract class FleetCase {
     return jvm.launch(Stream.concat(command, Stream.of(arguments)).toArray(String[]::new));
   }
 
+  /** Reaches the ledger through the process that has it open. */
+  static Jvm.Result operator(Replica process, String... arguments) throws Exception {
+    Stream<String> pid = Stream.of("--pid", Long.toString(process.pid()));
+    return commandLine(
+        Jvm.on(Jdk.current()), Stream.concat(Stream.of(arguments), pid).toArray(String[]::new));
+  }
+
   static String idIn(String refusal) {
     return refusal.replaceFirst(".*invocation ([0-9a-f-]{36}).*", "$1");
   }

@@ -162,6 +162,7 @@ class PostgresFleetIT extends SharedLedgerCases<Store.Database> {
     assertThat(replica.ask("order lost")).contains(IN_DOUBT);
     assertThat(replica.ask("request r9")).isEqualTo(replica.ask("request r9")).contains("paid");
     replica.awaitLog("must be owner");
+    replica.awaitLog("Its owner can run");
 
     store.sql(replica.log().replaceFirst("(?s).*Its owner can run: ([^\n]*).*", "$1"));
 

@@ -1,6 +1,7 @@
 package dev.holdfire.it.ledger;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -295,5 +296,90 @@ abstract class SharedLedgerCases<S extends Store> extends FleetCase {
     assertThat(shown.at("/resolutions/0/by").asText()).isEqualTo("on-call");
     assertThat(shown.at("/resolutions/0/reason").asText()).isEqualTo("it's not there");
     assertThat(shown.has("arguments")).isFalse();
+  }
+
+  @Test
+  @Tag(SLOW)
+  void aCrashedCallSaysWhoseItWasAndSettlesTheWritesInsideIt() throws Exception {
+    Replica dead = start(jvm().options("-Dholdfire.tool.note.show=0"), store.location());
+    Replica next = start(store);
+    dead.hold("note acme hold-after");
+    dead.hold("checkout cart hold-after");
+    dead.kill();
+    store.endLeaseOf(dead);
+    String note = idIn(next.askWhile("note acme", RUNNING));
+    String checkout = idIn(next.askWhile("checkout cart", RUNNING));
+
+    assertThat(operator(next, "show", note).succeeded().out())
+        .containsPattern("Scope +acme")
+        .containsPattern("Argument +0=note")
+        .containsPattern("Reason +crashed");
+    assertThat(operator(store, "resolve", checkout, "not-applied").succeeded().out().lines())
+        .hasSize(3)
+        .filteredOn(line -> line.startsWith("Nested invocation"))
+        .hasSize(2);
+
+    assertThat(next.ask("order cart")).isEqualTo(orderBy(next, "cart"));
+    assertThat(next.ask("mail cart")).startsWith("mail");
+    assertThat(next.ask("note acme")).contains(IN_DOUBT);
+  }
+
+  @Test
+  @Tag(SLOW)
+  void anExpiredDoubtOfAnUpgradedLedgerStaysOnRecordAndVerdictsCanBeCorrected() throws Exception {
+    store.load(Fixture.formatOne());
+    store.sql("UPDATE holdfire_calls SET expires_at = started_at + 1 WHERE tool = 'import'");
+    Replica replica = start(jvm().options("-Dholdfire.keep-expired=forever"), store.location());
+    replica.ask("import a,b,c");
+    replica.ask("mail hello lose");
+    String mail = idIn(replica.ask("mail hello"));
+
+    assertThat(operator(store, "list", "--state", "expired").succeeded().out().lines().skip(1))
+        .singleElement(STRING)
+        .contains(Fixture.BATCH, "2 applied, 1 not-applied");
+    operator(store, "extend", mail, "2h").succeeded();
+    operator(store, "resolve", Fixture.BATCH, mail, "applied", "--yes").succeeded();
+    assertThat(replica.ask("mail hello")).contains("already applied");
+    assertThat(replica.ask("import a,b,c")).contains(IN_DOUBT).doesNotContain(Fixture.BATCH);
+    assertThat(
+            store.sql(
+                "SELECT replay_window / 600000 FROM holdfire_calls WHERE id = '" + mail + "'"))
+        .isEqualTo("12");
+
+    operator(store, "resolve", mail, "not-applied", "--amend").succeeded();
+    assertThat(replica.ask("mail hello")).startsWith("mail");
+    assertThat(operator(store, "resolve", mail, "applied", "--amend").err())
+        .contains("a later attempt has run");
+    assertThat(operator(store, "show", mail).out())
+        .containsPattern("Resolved +applied at .*\\RResolved +not-applied at");
+    assertThat(operator(store, "list", "--all").succeeded().out())
+        .containsOnlyOnce(mail)
+        .containsOnlyOnce(Fixture.BATCH);
+  }
+
+  @Test
+  @Tag(SLOW)
+  void aDeployThatChangesAToolsIdentityNamesItsDoubtsBeforeAnyCall() throws Exception {
+    Replica before = start(store);
+    before.ask("mail hello lose");
+    before.ask("order kept lose");
+    String mail = idIn(before.ask("mail hello"));
+    String order = idIn(before.ask("order kept"));
+    before.stop();
+
+    Replica after = start(jvm().options("-Dholdfire.tool.mail.key=0"), store.location());
+    after.awaitLog(mail);
+
+    assertThat(after.log()).contains("changed the key of mail").doesNotContain(order);
+    assertThat(operator(store, "list").succeeded().out())
+        .containsPattern(mail + ".*unmatched: key changed")
+        .containsOnlyOnce("unmatched");
+    after.stop();
+    Replica rolledBack = start(store);
+    assertThat(rolledBack.ask("mail hello")).contains(IN_DOUBT);
+    rolledBack.stop();
+    assertThat(operator(store, "list").succeeded().out())
+        .contains(mail)
+        .doesNotContain("unmatched");
   }
 }

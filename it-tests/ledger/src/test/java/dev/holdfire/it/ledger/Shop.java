@@ -14,6 +14,10 @@ import dev.holdfire.ReadOnly;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -52,6 +56,28 @@ final class Shop {
   String mail(String text, @Incidental Body body) {
     body.accept(() -> write(text));
     return "mail " + read().size();
+  }
+
+  /** Two writes inside a third. The order behaves as told, after a mail has lost its answer. */
+  @Mutating(name = "checkout")
+  void checkout(String cart, @Incidental Body lostMail, @Incidental Body order) {
+    try {
+      mail(cart, lostMail);
+    } catch (UncheckedIOException lost) {
+      // The order matters more than the mail.
+    }
+    order(cart, order);
+  }
+
+  @Mutating(name = "notify")
+  int post(URI hook, String secret) {
+    try {
+      HttpRequest request =
+          HttpRequest.newBuilder(hook).POST(HttpRequest.BodyPublishers.ofString(secret)).build();
+      return HttpClient.newHttpClient().send(request, BodyHandlers.discarding()).statusCode();
+    } catch (IOException | InterruptedException e) {
+      throw new IllegalStateException(e);
+    }
   }
 
   /** It has no name, so its class and method identify it. */

@@ -10,6 +10,7 @@ import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
 import java.net.SocketTimeoutException;
+import java.net.URI;
 import java.nio.file.Path;
 import java.sql.Driver;
 import java.sql.DriverManager;
@@ -67,6 +68,8 @@ final class ShopApp {
       case "import" -> done(() -> shop.importAll(List.of(argument.split(",", -1)), body));
       case "upload" -> done(() -> shop.upload(InputStream.nullInputStream(), body));
       case "note" -> done(() -> noteAs(argument, body));
+      case "checkout" -> done(() -> shop.checkout(argument, body("lose"), body));
+      case "notify" -> shop.post(URI.create(argument), "secret body");
       case "read" -> shop.read();
       case "resolve" -> Holdfire.resolve(argument, Outcome.valueOf(behaviour));
       case "request" -> request(argument, body);
