@@ -17,6 +17,7 @@ import java.time.Duration;
 /** Calls the service that keeps tickets, sends emails and pays refunds. */
 public final class HelpDeskClient {
   private static final Duration TIMEOUT = Duration.ofSeconds(20);
+  private static final Duration ON_CALL = Duration.ofSeconds(100);
 
   private final HttpClient http;
   private final URI base;
@@ -34,6 +35,11 @@ public final class HelpDeskClient {
   /** A client for one of the help desk's workers. */
   public HelpDeskClient at(URI worker) {
     return new HelpDeskClient(http, worker);
+  }
+
+  /** Returns when the person on call has dealt with the alert. */
+  public void pageOnCall() {
+    send(HttpRequest.newBuilder(base.resolve("on-call")).POST(BodyPublishers.noBody()), ON_CALL);
   }
 
   String get(String path) {
@@ -72,9 +78,13 @@ public final class HelpDeskClient {
   }
 
   private String send(HttpRequest.Builder request) {
+    return send(request, TIMEOUT);
+  }
+
+  private String send(HttpRequest.Builder request, Duration timeout) {
     HttpResponse<String> response;
     try {
-      response = http.send(request.timeout(TIMEOUT).build(), BodyHandlers.ofString());
+      response = http.send(request.timeout(timeout).build(), BodyHandlers.ofString());
     } catch (IOException e) {
       throw new HelpDeskException("The help desk did not answer.", e);
     } catch (InterruptedException e) {

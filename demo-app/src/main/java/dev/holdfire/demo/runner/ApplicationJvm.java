@@ -30,23 +30,26 @@ final class ApplicationJvm {
 
   private final String label;
   private final List<String> options;
+  private final @Nullable Path agent;
   private final @Nullable URI zipkin;
   private volatile @Nullable Process process;
   private volatile boolean wasKilled;
 
-  private ApplicationJvm(String label, List<String> options, @Nullable URI zipkin) {
+  private ApplicationJvm(
+      String label, List<String> options, @Nullable Path agent, @Nullable URI zipkin) {
+    this.agent = agent;
     this.label = label;
     this.options = options;
     this.zipkin = zipkin;
   }
 
   static ApplicationJvm withoutAgent() {
-    return new ApplicationJvm("The run without Holdfire", List.of(), null);
+    return new ApplicationJvm("The run without Holdfire", List.of(), null, null);
   }
 
   static ApplicationJvm withAgent(Path agent, String arguments, @Nullable URI zipkin) {
     String option = "-javaagent:" + agent + (arguments.isEmpty() ? "" : "=" + arguments);
-    return new ApplicationJvm("The run with Holdfire", List.of(option), zipkin);
+    return new ApplicationJvm("The run with Holdfire", List.of(option), agent, zipkin);
   }
 
   /** What the application wrote down, and what its JVM printed. */
@@ -75,6 +78,27 @@ final class ApplicationJvm {
     Objects.requireNonNull(process).destroyForcibly().onExit().join();
   }
 
+  boolean hasAgent() {
+    return agent != null;
+  }
+
+  /** Runs {@code java -jar holdfire-agent.jar ledger} on the application, and gives its output. */
+  String runLedgerCommand(List<String> arguments) throws IOException {
+    List<String> command = java();
+    command.addAll(List.of("-jar", String.valueOf(agent), "ledger"));
+    command.addAll(List.of("--pid", Long.toString(Objects.requireNonNull(process).pid())));
+    command.addAll(arguments);
+    ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
+    builder.environment().keySet().removeIf(name -> name.matches(INHERITED_SETTINGS));
+    return new String(builder.start().getInputStream().readAllBytes(), UTF_8);
+  }
+
+  private static List<String> java() {
+    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    // A JVM that lives for seconds starts sooner with these options.
+    return new ArrayList<>(List.of(java, "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"));
+  }
+
   private void play(List<Story> stories, URI service, URI collector, Path folder)
       throws IOException, InterruptedException, RunFailedException {
     ProcessBuilder builder = new ProcessBuilder(command(stories, service, folder));
@@ -97,10 +121,8 @@ final class ApplicationJvm {
   }
 
   private List<String> command(List<Story> stories, URI service, Path folder) {
-    List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    // A JVM that lives for seconds starts sooner with these.
-    command.addAll(List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"));
+    List<String> command = java();
+    command.add("-Dholdfire.tool.createTicket.show=subject");
     // SQLite unpacks its native library there, and a JVM that is killed leaves it behind.
     command.add("-Djava.io.tmpdir=" + folder);
     command.addAll(options);

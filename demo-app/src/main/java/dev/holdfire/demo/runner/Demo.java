@@ -67,6 +67,7 @@ public final class Demo {
     Verdict verdict = Verdict.on(guarded, stories);
 
     report.counts(unguarded, guarded);
+    report.incident(guarded);
     report.replies(guarded);
     report.spans(guarded);
     if (options.showLog()) {

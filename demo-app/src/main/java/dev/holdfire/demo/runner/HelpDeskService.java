@@ -22,10 +22,12 @@ final class HelpDeskService implements HttpHandler {
 
   private final List<Story> stories;
   private final Runnable killApplication;
+  private final OnCall onCall;
   private final Map<String, Tally> tallies = new ConcurrentHashMap<>();
   private final Map<String, Integer> refundsByOrder = new HashMap<>();
 
-  HelpDeskService(List<Story> stories, Runnable killApplication) {
+  HelpDeskService(List<Story> stories, Runnable killApplication, OnCall onCall) {
+    this.onCall = onCall;
     this.stories = stories;
     this.killApplication = killApplication;
   }
@@ -41,7 +43,10 @@ final class HelpDeskService implements HttpHandler {
       String path = exchange.getRequestURI().getPath();
       for (Story story : stories) {
         if (path.startsWith("/" + story.id() + "/")) {
-          if (exchange.getRequestMethod().equals("GET")) {
+          if (path.endsWith("/on-call")) {
+            onCall.settle(tally(story).writes() > 0);
+            respond(exchange, 200, "Done");
+          } else if (exchange.getRequestMethod().equals("GET")) {
             read(exchange, story, path);
           } else {
             write(exchange, story, path, body);

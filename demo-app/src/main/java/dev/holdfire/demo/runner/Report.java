@@ -41,6 +41,14 @@ final class Report {
     }
   }
 
+  void incident(Run guarded) {
+    List<String> lines =
+        guarded.operatorsTerminal().stream()
+            .map(line -> line.length() > TEXT_WIDTH ? line.substring(0, TEXT_WIDTH) + "..." : line)
+            .toList();
+    section("The operator ran java -jar holdfire-agent.jar ledger --pid on the application", lines);
+  }
+
   void spans(Run guarded) {
     for (Story story : stories) {
       List<ExportedSpan> spans = guarded.result(story).spans();

@@ -9,11 +9,12 @@ import java.util.Map;
 import java.util.Objects;
 
 /** One run of the application through all stories, against a fresh service and collector. */
-record Run(Map<String, StoryResult> resultsByStoryId, String log) {
+record Run(Map<String, StoryResult> resultsByStoryId, String log, List<String> operatorsTerminal) {
 
   static Run of(ApplicationJvm jvm, List<Story> stories)
       throws IOException, InterruptedException, RunFailedException {
-    HelpDeskService service = new HelpDeskService(stories, jvm::kill);
+    OnCall onCall = new OnCall(jvm);
+    HelpDeskService service = new HelpDeskService(stories, jvm::kill, onCall);
     SpanReceiver receiver = new SpanReceiver();
     ApplicationJvm.Output output;
     try (LoopbackServer serviceServer = new LoopbackServer(service);
@@ -28,7 +29,7 @@ record Run(Map<String, StoryResult> resultsByStoryId, String log) {
           receiver.spans().stream().filter(span -> performance.wasRunningAt(span.start())).toList();
       results.put(story.id(), new StoryResult(service.tally(story), performance.reply(), spans));
     }
-    return new Run(Map.copyOf(results), output.log());
+    return new Run(Map.copyOf(results), output.log(), onCall.terminal());
   }
 
   StoryResult result(Story story) {

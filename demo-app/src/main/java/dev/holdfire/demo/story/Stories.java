@@ -16,6 +16,7 @@ public final class Stories {
         new Outage(),
         new Crash(),
         new FreshWorker(),
+        new Incident(),
         new Probe(),
         new PartialBatch(),
         new VersionConflict(),

@@ -51,6 +51,10 @@ class DemoIT {
         .containsPattern(
             "(?s)asked again:\\R +- The help desk did not answer.*may\\s+have.*- The call to createTicket")
         .containsPattern("job was told:\\R +- RepeatBlockedException")
+        .containsPattern("operator settles a lost answer +2 tickets +1 ticket\\R")
+        .containsPattern(
+            "(?s)ledger show .*Scope +acme.*subject=Invoice 1017 is wrong.*POST 127.0.0.1:\\d+/Incident/tickets"
+                + ".*is resolved as applied")
         .contains("is PARTIAL", "dev=APPLIED", "eve=NOT_APPLIED", "- Emailed eve")
         .containsPattern(
             "- execute_tool sendEmail +1, ran, unknown +(\\S{36})\\R"
