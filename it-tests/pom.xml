@@ -139,6 +139,9 @@
   <profiles>
     <profile>
       <id>matrix</id>
+      <modules>
+        <module>frameworks/quarkus</module>
+      </modules>
       <properties>
         <it.all-jdks>true</it.all-jdks>
       </properties>

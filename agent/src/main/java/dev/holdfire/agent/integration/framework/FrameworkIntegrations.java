@@ -7,6 +7,7 @@ import dev.holdfire.agent.integration.framework.langchain4j.EarlyServiceIntegrat
 import dev.holdfire.agent.integration.framework.langchain4j.LangChain4jIntegration;
 import dev.holdfire.agent.integration.framework.langchain4j.McpClientIntegration;
 import dev.holdfire.agent.integration.framework.langchain4j.McpMetaIntegration;
+import dev.holdfire.agent.integration.framework.langchain4j.QuarkusIntegration;
 import dev.holdfire.agent.integration.framework.mcp.McpSdkIntegration;
 import dev.holdfire.agent.integration.framework.springai.SpringAiIntegration;
 import dev.holdfire.agent.weave.hook.Integration;
@@ -20,6 +21,7 @@ public final class FrameworkIntegrations {
     return List.of(
         new LangChain4jIntegration(),
         new EarlyServiceIntegration(),
+        new QuarkusIntegration(),
         new AgenticIntegration(),
         new McpClientIntegration(),
         new McpMetaIntegration(),

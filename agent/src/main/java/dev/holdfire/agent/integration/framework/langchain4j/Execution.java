@@ -15,6 +15,7 @@ import dev.langchain4j.exception.ToolExecutionException;
 import dev.langchain4j.service.tool.DefaultToolExecutor;
 import dev.langchain4j.service.tool.ToolExecutor;
 import java.lang.reflect.Method;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
@@ -22,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One tool call of a model, from the framework's executor to the answer. */
 final class Execution<R> {
+  private static final String QUARKUS_EXECUTOR =
+      "io.quarkiverse.langchain4j.runtime.tool.QuarkusToolExecutor";
+
   final ToolDispatch dispatch;
   private final ToolExecutor executor;
   private final ResultForm<R> form;
@@ -59,6 +63,14 @@ final class Execution<R> {
         && Classes.readField(executor, "originalMethod") instanceof Method method) {
       Receivers.expect(dispatch, Classes.readField(executor, "object"), method);
       return method.isAnnotationPresent(dev.langchain4j.agent.tool.Tool.class);
+    }
+    if (Classes.descendsFrom(executor.getClass(), QUARKUS_EXECUTOR::equals)) {
+      Object context = Objects.requireNonNull(Classes.readField(executor, "context"));
+      if (Classes.readField(context, "methodName") instanceof String method) {
+        Object receiver = Objects.requireNonNull(Classes.readField(context, "tool"));
+        dispatch.expectMethod(receiver.getClass(), method);
+      }
+      return true;
     }
     return executor.getClass().getName().equals("dev.langchain4j.mcp.McpToolExecutor");
   }
