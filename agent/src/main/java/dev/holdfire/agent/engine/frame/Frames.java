@@ -11,7 +11,12 @@ public final class Frames {
   /** Null when nothing surrounds this thread, which is the common case. */
   public static @Nullable Frame capture() {
     ThreadState here = ThreadState.current();
-    return Callers.hasSources() ? Callers.around(here.frame(), here, false) : here.frame();
+    Frame frame = here.frame();
+    Requester requester = frame == null ? null : Requester.of(frame);
+    if (requester != null) {
+      requester.readHeaders();
+    }
+    return Callers.hasSources() ? Callers.around(frame, here, false) : frame;
   }
 
   /** As {@link #capture}, for a call that begins here, which is reason enough to load its user. */

@@ -5,6 +5,7 @@ import dev.holdfire.agent.identity.Digest;
 import dev.holdfire.agent.ledger.Origin;
 import dev.holdfire.agent.log.Log;
 import java.util.List;
+import java.util.UUID;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -15,12 +16,19 @@ import org.jspecify.annotations.Nullable;
 public final class Requester {
   private final List<String> targetAndKey;
   private final @Nullable String keyFault;
-  private final @Nullable String invocationId;
 
-  private List<String> credentials;
+  private Supplier<Headers> server;
+  private volatile @Nullable Headers headers;
   private Supplier<@Nullable String> serversPrincipal;
   private volatile Caller outsideScope = Caller.NOBODY;
   private volatile @Nullable Named named;
+
+  /**
+   * What a request says of its sender.
+   *
+   * @param credentials the headers that may say who is calling
+   */
+  public record Headers(@Nullable String invocationId, List<String> credentials) {}
 
   private record Named(Digest name, long credentials) {}
 
@@ -28,19 +36,17 @@ public final class Requester {
    * For one run.
    *
    * @param keyFault a sentence that says what is wrong with the key
-   * @param credentials the headers that may say who is calling
+   * @param server is asked at most once, and only if the request makes a call or hands work over
    * @param serversPrincipal whom the server itself has authenticated
    */
   public Requester(
       List<String> targetAndKey,
       @Nullable String keyFault,
-      @Nullable String invocationId,
-      List<String> credentials,
+      Supplier<Headers> server,
       Supplier<@Nullable String> serversPrincipal) {
     this.targetAndKey = targetAndKey;
     this.keyFault = keyFault;
-    this.invocationId = invocationId;
-    this.credentials = credentials;
+    this.server = server;
     this.serversPrincipal = serversPrincipal;
   }
 
@@ -62,7 +68,12 @@ public final class Requester {
 
   /** The id that the caller gave for its own invocation. It is only ever shown. */
   public @Nullable String invocationId() {
-    return invocationId;
+    return headers().invocationId;
+  }
+
+  /** Copies the headers, for work that goes on elsewhere and may outlive the server's objects. */
+  public void readHeaders() {
+    headers();
   }
 
   /** The fingerprint of whoever may see the results of this request, if no user is signed in. */
@@ -72,10 +83,12 @@ public final class Requester {
 
   /** Stops asking the server, which may use its objects for somebody else's request from now on. */
   public synchronized void detach() {
-    Supplier<@Nullable String> server = serversPrincipal;
+    // Work that has left unnoticed shares its results with nobody.
+    server = () -> new Headers(null, List.of(UUID.randomUUID().toString()));
+    Supplier<@Nullable String> asked = serversPrincipal;
     serversPrincipal = () -> null;
     try {
-      String principal = named == null ? server.get() : null;
+      String principal = named == null ? asked.get() : null;
       serversPrincipal = () -> principal;
     } catch (RuntimeException fault) {
       Log.fault("The user of a served request could not be read", fault);
@@ -99,6 +112,17 @@ public final class Requester {
     return named(Caller.NOBODY).name;
   }
 
+  private Headers headers() {
+    Headers known = headers;
+    return known != null ? known : readOnce();
+  }
+
+  private synchronized Headers readOnce() {
+    Headers known = headers != null ? headers : server.get();
+    headers = known;
+    return known;
+  }
+
   /**
    * Credentials are no part of the name, since a retry may come with a renewed token. Such a repeat
    * meets the earlier write, and is only denied its result.
@@ -117,10 +141,9 @@ public final class Requester {
     Named known = named;
     if (known == null) {
       String principal = signedIn != null ? signedIn : serversPrincipal.get();
-      Digest owner = Digest.of(principal, principal == null ? credentials : List.of());
+      Digest owner = Digest.of(principal, principal == null ? headers().credentials : List.of());
       known = new Named(Digest.of(principal, targetAndKey), Origin.ofCredentials(owner));
       named = known;
-      credentials = List.of();
     }
     return known;
   }

@@ -4,7 +4,7 @@ import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A request as its server shows it. Only {@link #principal} is asked after it has begun. */
+/** A request as its server shows it. */
 public interface Incoming {
   /** The HTTP method, or the name of another protocol. */
   String method();
@@ -17,7 +17,12 @@ public interface Incoming {
 
   Collection<String> headerNames();
 
-  /** Whom the server itself has authenticated so far. */
+  /** Whether its headers stay as they are until its answer ends, so that they can be read late. */
+  default boolean keepsHeaders() {
+    return false;
+  }
+
+  /** Whom the server itself has authenticated so far. It may be asked until the answer ends. */
   default @Nullable String principal() {
     return null;
   }

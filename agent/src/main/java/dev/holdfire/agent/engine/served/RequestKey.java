@@ -22,6 +22,8 @@ public record RequestKey(String text, @Nullable String fault) {
   private static final Pattern QUOTED =
       Pattern.compile("\\G\"((?:[^\"\\\\]++|\\\\.)*+)\"\\s*(?:,\\s*|\\z)");
 
+  private static final Pattern ESCAPE = Pattern.compile("\\\\(.)");
+
   /**
    * Reads the values of a header, in which each character stands for one byte. Null if there is
    * none that is not blank.
@@ -36,16 +38,21 @@ public record RequestKey(String text, @Nullable String fault) {
 
   /** The same for values that their protocol has decoded, and does not quote. */
   public static @Nullable RequestKey of(String name, List<String> values) {
-    List<String> keys = values.stream().filter(value -> !value.isBlank()).distinct().toList();
-    if (keys.isEmpty()) {
+    String key = null;
+    for (String value : values) {
+      if (key == null) {
+        key = value.isBlank() ? null : value;
+      } else if (!value.isBlank() && !value.equals(key)) {
+        return bad(name, "was given more than once, with different values");
+      }
+    }
+    if (key == null) {
       return null;
     }
-    String key = keys.get(0);
-    if (keys.size() > 1) {
-      return bad(name, "was given more than once, with different values");
-    }
-    if (key.chars().anyMatch(c -> c == UNDECODABLE || Character.isISOControl(c))) {
-      return notText(name);
+    for (int i = 0; i < key.length(); i++) {
+      if (key.charAt(i) == UNDECODABLE || Character.isISOControl(key.charAt(i))) {
+        return notText(name);
+      }
     }
     if (key.codePointCount(0, key.length()) > MAX_LENGTH) {
       return bad(name, "is too long: the limit is " + MAX_LENGTH + " characters");
@@ -63,10 +70,13 @@ public record RequestKey(String text, @Nullable String fault) {
 
   /** A value that is not wholly made of quoted strings is a bare key. */
   private static List<String> unquote(String value) {
+    if (!value.startsWith("\"")) {
+      return List.of(value);
+    }
     List<String> keys = new ArrayList<>();
     Matcher quoted = QUOTED.matcher(value);
     while (quoted.find()) {
-      keys.add(quoted.group(1).replaceAll("\\\\(.)", "$1"));
+      keys.add(ESCAPE.matcher(quoted.group(1)).replaceAll("$1"));
       if (quoted.end() == value.length()) {
         return keys;
       }

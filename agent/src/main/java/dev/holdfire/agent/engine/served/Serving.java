@@ -8,8 +8,6 @@ import dev.holdfire.agent.engine.frame.Requester;
 import dev.holdfire.agent.engine.model.Explanations;
 import dev.holdfire.agent.engine.model.Wire;
 import java.util.List;
-import java.util.Locale;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -19,12 +17,6 @@ public final class Serving {
   public static final String KEY_HEADER = Wire.HOLDFIRE_KEY;
 
   public static final String INVOCATION_HEADER = Wire.INVOCATION_ID;
-
-  /** It is generous, since one header too many costs a repeat its result and nothing else. */
-  private static final Pattern CREDENTIALS =
-      Pattern.compile(
-          "cookie|.*(auth|api.?key|access.?key|subscription.?key|token|secret|session|client-cert).*"
-              + "|(x-.*|remote-)user(-?(id|name))?");
 
   private final List<String> keyHeaders;
   private final List<ScopeFrom> scopeHeaders;
@@ -60,7 +52,7 @@ public final class Serving {
     }
     Caller caller =
         takesKeys() && McpIncoming.mayBeCarriedBy(request)
-            ? McpIncoming.callerWith(credentialsOf(request))
+            ? McpIncoming.callerWith(Credentials.of(request))
             : Caller.NOBODY;
     return begin(null, caller, request, keyInHeaders(request));
   }
@@ -103,24 +95,21 @@ public final class Serving {
   }
 
   private static Requester requesterOf(Incoming request, RequestKey key) {
-    List<String> ids = request.header(INVOCATION_HEADER);
-    return new Requester(
-        List.of(request.method(), request.path(), key.text()),
-        key.fault(),
-        ids.isEmpty() ? null : Problems.asId(ids.get(0).strip()),
-        credentialsOf(request),
-        request::principal);
+    Requester requester =
+        new Requester(
+            List.of(request.method(), request.path(), key.text()),
+            key.fault(),
+            () -> headersOf(request),
+            request::principal);
+    if (!request.keepsHeaders()) {
+      requester.readHeaders();
+    }
+    return requester;
   }
 
-  /** An MCP session is none of them, since a retry on another replica has to open a new one. */
-  private static List<String> credentialsOf(Incoming request) {
-    return request.headerNames().stream()
-        .map(name -> name.toLowerCase(Locale.ROOT))
-        .filter(name -> !name.startsWith(":") && !name.equals("mcp-session-id"))
-        .filter(name -> CREDENTIALS.matcher(name).matches())
-        .distinct()
-        .sorted()
-        .map(name -> name + "\n" + String.join("\n", request.header(name)))
-        .toList();
+  private static Requester.Headers headersOf(Incoming request) {
+    List<String> ids = request.header(INVOCATION_HEADER);
+    return new Requester.Headers(
+        ids.isEmpty() ? null : Problems.asId(ids.get(0).strip()), Credentials.of(request));
   }
 }

@@ -5,7 +5,9 @@ import dev.holdfire.it.harness.Waits;
 import java.io.EOFException;
 import java.io.UncheckedIOException;
 import java.util.Map;
+import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -14,6 +16,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 /** The write behind every server. A title's first word says how its call goes. */
 final class Desk {
   static final ExecutorService POOL = Executors.newCachedThreadPool();
+  static final Queue<String> LATE_RESULTS = new ConcurrentLinkedQueue<>();
 
   private static final AtomicInteger NUMBERS = new AtomicInteger();
   private static final Map<String, Integer> OPENED = new ConcurrentHashMap<>();

@@ -2,6 +2,7 @@ package dev.holdfire.it.web;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.holdfire.it.harness.Waits;
 import jakarta.servlet.AsyncContext;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.ReadListener;
@@ -50,6 +51,14 @@ final class DeskServlet extends HttpServlet {
       case "/pool" -> {
         AsyncContext async = request.startAsync();
         Desk.POOL.execute(() -> complete(async, title));
+      }
+      case "/accepted" -> {
+        Desk.POOL.execute(
+            () -> {
+              Waits.await(Desk.gate(title));
+              Desk.LATE_RESULTS.add(Desk.handle(title));
+            });
+        response.setStatus(202);
       }
       case "/recovered" -> {
         request.setAttribute("title", title);

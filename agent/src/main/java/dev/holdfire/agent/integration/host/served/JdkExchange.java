@@ -1,5 +1,6 @@
 package dev.holdfire.agent.integration.host.served;
 
+import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
 import dev.holdfire.agent.engine.served.Incoming;
 import dev.holdfire.agent.engine.served.Problem;
@@ -81,29 +82,40 @@ final class JdkExchange {
   /** It holds the exchange weakly, or one that is never answered would stay in the map. */
   private static final class View implements Incoming {
     private final WeakReference<HttpExchange> exchange;
+    private final String method;
+    private final String path;
+    private final Headers headers;
 
     View(HttpExchange exchange) {
       this.exchange = new WeakReference<>(exchange);
+      this.method = exchange.getRequestMethod();
+      this.path = exchange.getRequestURI().getPath();
+      this.headers = exchange.getRequestHeaders();
     }
 
     @Override
     public String method() {
-      return beginning().getRequestMethod();
+      return method;
     }
 
     @Override
     public String path() {
-      return beginning().getRequestURI().getPath();
+      return path;
     }
 
     @Override
     public List<String> header(String name) {
-      return Objects.requireNonNullElse(beginning().getRequestHeaders().get(name), List.of());
+      return Objects.requireNonNullElse(headers.get(name), List.of());
     }
 
     @Override
     public Collection<String> headerNames() {
-      return beginning().getRequestHeaders().keySet();
+      return headers.keySet();
+    }
+
+    @Override
+    public boolean keepsHeaders() {
+      return true;
     }
 
     @Override
@@ -111,10 +123,6 @@ final class JdkExchange {
       HttpExchange alive = exchange.get();
       Principal user = alive == null ? null : alive.getPrincipal();
       return user == null ? null : user.getName();
-    }
-
-    private HttpExchange beginning() {
-      return Objects.requireNonNull(exchange.get());
     }
   }
 }

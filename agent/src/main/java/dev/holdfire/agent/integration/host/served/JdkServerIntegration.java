@@ -5,7 +5,6 @@ import static net.bytebuddy.matcher.ElementMatchers.named;
 import dev.holdfire.agent.config.IntegrationName;
 import dev.holdfire.agent.link.HoldfireLink;
 import dev.holdfire.agent.weave.hook.Hook;
-import dev.holdfire.agent.weave.hook.Integration;
 import java.util.List;
 import java.util.ListIterator;
 import java.util.Map;
@@ -14,25 +13,14 @@ import net.bytebuddy.asm.Advice;
 import org.jspecify.annotations.Nullable;
 
 /** The JDK's {@code HttpServer}. Its module may be absent, so only {@link JdkExchange} uses it. */
-public final class JdkServerIntegration implements Integration {
+public final class JdkServerIntegration extends ServerIntegration {
   private static final String BEGINS = "exchange begins";
   private static final String RETURNS = "exchange's handler returns";
   private static final String ANSWERS = "exchange answers";
   private static final String ENDS = "exchange ends";
 
-  @Override
-  public IntegrationName name() {
-    return IntegrationName.JDK_HTTPSERVER;
-  }
-
-  @Override
-  public String library() {
-    return "The JDK's HttpServer";
-  }
-
-  @Override
-  public boolean isAuxiliary() {
-    return true;
+  public JdkServerIntegration() {
+    super(IntegrationName.JDK_HTTPSERVER, "The JDK's HttpServer");
   }
 
   @Override

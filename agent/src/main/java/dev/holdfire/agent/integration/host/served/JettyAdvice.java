@@ -69,6 +69,11 @@ final class JettyAdvice {
     }
 
     @Override
+    public boolean keepsHeaders() {
+      return true;
+    }
+
+    @Override
     public @Nullable String principal() {
       Request.AuthenticationState state = Request.getAuthenticationState(request);
       Principal user = state == null ? null : state.getUserPrincipal();

@@ -5,27 +5,15 @@ import static net.bytebuddy.matcher.ElementMatchers.takesArguments;
 
 import dev.holdfire.agent.config.IntegrationName;
 import dev.holdfire.agent.weave.hook.Hook;
-import dev.holdfire.agent.weave.hook.Integration;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Jetty 12: its own handlers, and servlets in its environments ee10 and ee11. */
-public final class JettyIntegration implements Integration {
+public final class JettyIntegration extends ServerIntegration {
   private static final String JETTY = "org.eclipse.jetty.";
 
-  @Override
-  public IntegrationName name() {
-    return IntegrationName.JETTY;
-  }
-
-  @Override
-  public String library() {
-    return "Jetty";
-  }
-
-  @Override
-  public boolean isAuxiliary() {
-    return true;
+  public JettyIntegration() {
+    super(IntegrationName.JETTY, "Jetty");
   }
 
   @Override

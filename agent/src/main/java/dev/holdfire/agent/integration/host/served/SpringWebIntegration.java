@@ -4,27 +4,15 @@ import static net.bytebuddy.matcher.ElementMatchers.named;
 
 import dev.holdfire.agent.config.IntegrationName;
 import dev.holdfire.agent.weave.hook.Hook;
-import dev.holdfire.agent.weave.hook.Integration;
 import java.util.List;
 import java.util.Set;
 
 /** The places where Spring itself would take a refusal, though the application has no handler. */
-public final class SpringWebIntegration implements Integration {
+public final class SpringWebIntegration extends ServerIntegration {
   private static final String DISCONNECTS = "org.springframework.web.util.DisconnectedClientHelper";
 
-  @Override
-  public IntegrationName name() {
-    return IntegrationName.SPRING_WEB;
-  }
-
-  @Override
-  public String library() {
-    return "Spring's handling of a refused request";
-  }
-
-  @Override
-  public boolean isAuxiliary() {
-    return true;
+  public SpringWebIntegration() {
+    super(IntegrationName.SPRING_WEB, "Spring's handling of a refused request");
   }
 
   @Override

@@ -74,6 +74,11 @@ final class TomcatAdvice {
     }
 
     @Override
+    public boolean keepsHeaders() {
+      return true;
+    }
+
+    @Override
     public @Nullable String principal() {
       Principal user = request.getPrincipal();
       return user == null ? null : user.getName();

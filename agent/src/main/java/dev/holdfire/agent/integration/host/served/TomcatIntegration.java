@@ -4,26 +4,14 @@ import static net.bytebuddy.matcher.ElementMatchers.named;
 
 import dev.holdfire.agent.config.IntegrationName;
 import dev.holdfire.agent.weave.hook.Hook;
-import dev.holdfire.agent.weave.hook.Integration;
 import java.util.List;
 
 /** Tomcat. The advice uses no type of the servlet API, so it fits both of that API's packages. */
-public final class TomcatIntegration implements Integration {
+public final class TomcatIntegration extends ServerIntegration {
   private static final String CATALINA = "org.apache.catalina.";
 
-  @Override
-  public IntegrationName name() {
-    return IntegrationName.TOMCAT;
-  }
-
-  @Override
-  public String library() {
-    return "Tomcat";
-  }
-
-  @Override
-  public boolean isAuxiliary() {
-    return true;
+  public TomcatIntegration() {
+    super(IntegrationName.TOMCAT, "Tomcat");
   }
 
   @Override

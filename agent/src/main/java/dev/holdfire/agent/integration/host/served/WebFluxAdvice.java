@@ -8,9 +8,10 @@ import dev.holdfire.agent.engine.signal.SubscriptionBoundary;
 import dev.holdfire.agent.integration.Installed;
 import dev.holdfire.agent.integration.reactive.reactor.ReactorType;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
-import java.util.TreeMap;
 import net.bytebuddy.asm.Advice;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatusCode;
@@ -48,7 +49,14 @@ final class WebFluxAdvice {
     return ((Mono<?>) inFrame).doFinally(signal -> served.end(signal != SignalType.ON_ERROR));
   }
 
-  private record View(ServerHttpRequest request) implements Incoming {
+  private static final class View implements Incoming {
+    private final ServerHttpRequest request;
+    private @Nullable Map<String, List<String>> copy;
+
+    View(ServerHttpRequest request) {
+      this.request = request;
+    }
+
     @Override
     public String method() {
       return request.getMethod().name();
@@ -59,20 +67,28 @@ final class WebFluxAdvice {
       return request.getPath().value();
     }
 
-    /** Spring 6 and 7 share no method that gives all values of one name. */
     @Override
     public List<String> header(String name) {
-      if (request.getHeaders().getFirst(name) == null) {
-        return List.of();
-      }
-      Map<String, List<String>> all = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-      request.getHeaders().forEach(all::put);
-      return all.getOrDefault(name, List.of());
+      return request.getHeaders().getFirst(name) == null
+          ? List.of()
+          : all().getOrDefault(name.toLowerCase(Locale.ROOT), List.of());
     }
 
     @Override
     public Collection<String> headerNames() {
-      return request.getHeaders().toSingleValueMap().keySet();
+      return all().keySet();
+    }
+
+    /** Spring 6 and 7 share no other method that gives all values of one name. */
+    private Map<String, List<String>> all() {
+      if (copy == null) {
+        Map<String, List<String>> all = new HashMap<>();
+        request
+            .getHeaders()
+            .forEach((name, values) -> all.put(name.toLowerCase(Locale.ROOT), values));
+        copy = all;
+      }
+      return copy;
     }
   }
 

@@ -5,27 +5,15 @@ import static net.bytebuddy.matcher.ElementMatchers.takesArguments;
 
 import dev.holdfire.agent.config.IntegrationName;
 import dev.holdfire.agent.weave.hook.Hook;
-import dev.holdfire.agent.weave.hook.Integration;
 import java.util.List;
 
 /** Spring WebFlux, on any server. */
-public final class WebFluxIntegration implements Integration {
+public final class WebFluxIntegration extends ServerIntegration {
   private static final String ADAPTER =
       "org.springframework.web.server.adapter.HttpWebHandlerAdapter";
 
-  @Override
-  public IntegrationName name() {
-    return IntegrationName.SPRING_WEB;
-  }
-
-  @Override
-  public String library() {
-    return "Spring WebFlux";
-  }
-
-  @Override
-  public boolean isAuxiliary() {
-    return true;
+  public WebFluxIntegration() {
+    super(IntegrationName.SPRING_WEB, "Spring WebFlux");
   }
 
   @Override
