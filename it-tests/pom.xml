@@ -140,6 +140,7 @@
     <profile>
       <id>matrix</id>
       <modules>
+        <module>sdks</module>
         <module>frameworks/quarkus</module>
       </modules>
       <properties>

@@ -23,6 +23,8 @@
     <feign.version>13.17</feign.version>
     <spring.version>7.1.0</spring.version>
     <reactor-netty.version>1.4.0</reactor-netty.version>
+    <vertx.version>5.2.3</vertx.version>
+    <jetty.version>12.1.15</jetty.version>
     <!-- Other versions of the libraries change nothing for these. -->
     <jdk.clients>**/JdkClient*IT.java,**/UrlConnection*IT.java</jdk.clients>
   </properties>
@@ -114,6 +116,18 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>io.vertx</groupId>
+      <artifactId>vertx-web-client</artifactId>
+      <version>${vertx.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.jetty</groupId>
+      <artifactId>jetty-client</artifactId>
+      <version>${jetty.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-clients</artifactId>
       <version>4.1.2</version>
@@ -202,6 +216,8 @@
         <feign.version>13.5</feign.version>
         <spring.version>6.2.19</spring.version>
         <reactor-netty.version>1.2.18</reactor-netty.version>
+        <vertx.version>4.5.27</vertx.version>
+        <jetty.version>12.0.41</jetty.version>
         <it.sources>none</it.sources>
         <failsafe.excludes>${jdk.clients},**/Apache4*IT.java</failsafe.excludes>
       </properties>
@@ -218,8 +234,9 @@
         <feign.version>12.5</feign.version>
         <spring.version>6.1.21</spring.version>
         <reactor-netty.version>1.1.22</reactor-netty.version>
+        <vertx.version>4.5.27</vertx.version>
         <it.sources>none</it.sources>
-        <failsafe.excludes>${jdk.clients}</failsafe.excludes>
+        <failsafe.excludes>${jdk.clients},**/Vertx*IT.java,**/*Jetty*IT.java</failsafe.excludes>
       </properties>
     </profile>
   </profiles>

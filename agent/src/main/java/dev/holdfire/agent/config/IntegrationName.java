@@ -12,6 +12,8 @@ public enum IntegrationName {
   APACHE_HTTPCLIENT,
   AWS_SDK,
   CREDENTIALS,
+  DUBBO,
+  ELASTICSEARCH,
   FAILSAFE,
   FEIGN,
   FUTURE_TIMEOUTS,
@@ -22,7 +24,9 @@ public enum IntegrationName {
   JDBC,
   JDK_HTTPCLIENT,
   JDK_HTTPSERVER,
+  JEDIS,
   JETTY,
+  JETTY_CLIENT,
   JOBRUNR,
   KOTLIN_COROUTINES,
   LANGCHAIN4J,
@@ -58,10 +62,12 @@ public enum IntegrationName {
   SPRING_TASKS,
   SPRING_TRANSACTIONS,
   SPRING_WEB,
+  STRIPE,
   TEMPORAL,
   THREADS,
   TOMCAT,
-  TRACES;
+  TRACES,
+  VERTX;
 
   static final String PREFIX = "integration.";
   static final List<Setting<?>> SETTINGS =

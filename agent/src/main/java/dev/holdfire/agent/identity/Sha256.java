@@ -5,12 +5,12 @@ import java.security.NoSuchAlgorithmException;
 import org.jspecify.annotations.Nullable;
 
 /** A class of its own, so that security providers load at the first call and not at start-up. */
-final class Sha256 {
+public final class Sha256 {
   private static final MessageDigest PROTOTYPE = lookUp();
 
   private Sha256() {}
 
-  static MessageDigest create() {
+  public static MessageDigest create() {
     MessageDigest copy = copy(PROTOTYPE);
     return copy != null ? copy : lookUp();
   }

@@ -72,6 +72,20 @@ final class AttemptLog {
                     field("would", Spans.would(stop))));
   }
 
+  static void duplicateSent(Attempt attempt, String source) {
+    Log.warn(
+        attempt.tool().id() + "duplicate" + source,
+        () ->
+            "Duplicate write sent inside %s, because %s:%s%s"
+                .formatted(
+                    attempt.tool().name(),
+                    attempt.tool().enforced()
+                        ? "a body that can be read only once is not compared beforehand"
+                        : "observe mode stops nothing",
+                    field("invocation", attempt.id()),
+                    field("source", source)));
+  }
+
   private static String reason(Decision decision) {
     return switch (decision) {
       case RUN_NEW, RUN_AGAIN, REPLAY -> "";

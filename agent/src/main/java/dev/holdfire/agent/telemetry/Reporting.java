@@ -85,6 +85,11 @@ public final class Reporting implements Telemetry {
     }
   }
 
+  @Override
+  public void duplicateSent(Attempt attempt, String source) {
+    AttemptLog.duplicateSent(attempt, source);
+  }
+
   private void count(
       Attempt attempt,
       @Nullable String duplicatedBy,

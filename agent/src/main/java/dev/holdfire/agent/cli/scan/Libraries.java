@@ -51,7 +51,17 @@ final class Libraries {
           new Unsupported("Armeria", CLIENT, "com.linecorp.armeria.client.retry.RetryingClient"),
           new Unsupported("AsyncHttpClient", CLIENT, "org.asynchttpclient.AsyncHttpClient"),
           new Unsupported("AWS SDK 1", CLIENT, "com.amazonaws.retry.RetryPolicy"),
-          new Unsupported("Azure SDK", CLIENT, "com.azure.core.http.policy.RetryPolicy"),
+          new Unsupported("Azure SDK over AMQP", CLIENT, "com.azure.core.amqp.AmqpRetryPolicy"),
+          new Unsupported(
+              "Dubbo 2.6", CLIENT, "com.alibaba.dubbo.rpc.cluster.support.FailoverClusterInvoker"),
+          new Unsupported("Google Pub/Sub", CLIENT, "com.google.cloud.pubsub.v1.Publisher"),
+          new Unsupported("Ktor's CIO engine", CLIENT, "io.ktor.client.engine.cio.CIOEngine"),
+          new Unsupported(
+              "RocketMQ", CLIENT, "org.apache.rocketmq.client.producer.DefaultMQProducer"),
+          new Unsupported(
+              "Spring Cloud LoadBalancer's retries",
+              CLIENT,
+              "org.springframework.cloud.loadbalancer.blocking.retry.BlockingLoadBalancedRetryPolicy"),
           new Unsupported(
               "Commons HttpClient 3", CLIENT, "org.apache.commons.httpclient.HttpClient"),
           new Unsupported(

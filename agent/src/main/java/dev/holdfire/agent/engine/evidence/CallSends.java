@@ -7,6 +7,7 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,7 @@ public final class CallSends {
   private final Set<SentWrite> unanswered = new HashSet<>();
   private final Map<SentWrite, SendOutcome> inDoubt = new HashMap<>();
   private boolean overflowed;
+  private @Nullable Object companion;
 
   /** A client's request that may change something. */
   public interface SentWrite {
@@ -59,6 +61,14 @@ public final class CallSends {
   public synchronized void giveUpOnUnanswered() {
     unanswered.forEach(send -> doubt(send, SendOutcome.LOST));
     unanswered.clear();
+  }
+
+  /** What the clients' side keeps about these writes, which must not outlive the call. */
+  public synchronized <T> T companion(Class<T> type, Supplier<T> create) {
+    if (companion == null) {
+      companion = create.get();
+    }
+    return type.cast(companion);
   }
 
   synchronized boolean anyInDoubt() {

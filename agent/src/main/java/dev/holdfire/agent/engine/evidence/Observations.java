@@ -23,6 +23,7 @@ public final class Observations {
 
   private boolean lostInTransport;
   private boolean innerLayerInDoubt;
+  private boolean hasIgnoredStop;
 
   public synchronized void report(Outcome outcome) {
     reported = outcome;
@@ -46,6 +47,18 @@ public final class Observations {
   /** The method, host and path of what left the call in doubt, if that was an HTTP request. */
   public synchronized @Nullable String lostRequest() {
     return sends == null ? null : sends.describeLost();
+  }
+
+  /** Notes a retry in the body that observe mode has reported, and lets go on. */
+  public synchronized void stopIgnored() {
+    hasIgnoredStop = true;
+  }
+
+  /** Whether the next request is that retry's, and so must not be counted a second time. */
+  public synchronized boolean takeIgnoredStop() {
+    boolean had = hasIgnoredStop;
+    hasIgnoredStop = false;
+    return had;
   }
 
   /** Notes that the result is an error which the framework can read, as MCP's {@code isError}. */

@@ -19,6 +19,9 @@ public interface Telemetry {
 
   void stopped(Stop stop, String source, @Nullable Span parent);
 
+  /** A client in this attempt has sent a write again whose first sending is in doubt. */
+  default void duplicateSent(Attempt attempt, String source) {}
+
   /** An attempt under way. */
   interface Span {
     /** Null when spans are not exported. */

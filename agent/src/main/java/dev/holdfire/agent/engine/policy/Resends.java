@@ -11,6 +11,14 @@ import org.jspecify.annotations.Nullable;
 public final class Resends {
   private static final Set<String> READING_METHODS = Set.of("GET", "HEAD", "OPTIONS", "TRACE");
 
+  /** What becomes of a request with the method, URL and body of an earlier one in its call. */
+  public enum Identical {
+    GOES_OUT,
+    /** It goes out under the derived key of the earlier one, whose retry it is. */
+    TAKES_ITS_KEY,
+    IS_STOPPED
+  }
+
   private Resends() {}
 
   public static boolean isReading(String httpMethod) {
@@ -29,6 +37,32 @@ public final class Resends {
   public static boolean mayResend(Tool tool, SendNature nature, SendOutcome outcome) {
     boolean isOnlyCautious = tool.kind() == Tool.Kind.UNCLASSIFIED && outcome != SendOutcome.LOST;
     return outcome.invitesResend() || isOnlyCautious || mayArriveTwice(tool, nature);
+  }
+
+  /**
+   * What becomes of a request that is identical to an earlier one. The keys are the requests' own
+   * {@code Idempotency-Key} headers, and never derived ones.
+   */
+  public static Identical ofIdentical(
+      Tool tool,
+      SendNature nature,
+      @Nullable String key,
+      @Nullable String earlierKey,
+      SendOutcome earlier) {
+    if (nature == SendNature.HARMLESS
+        || earlier == SendOutcome.ANSWERED
+        || (key != null && key.equals(earlierKey))) {
+      return Identical.GOES_OUT;
+    }
+    boolean isKeyless = key == null && earlierKey == null;
+    if (isKeyless && tool.kind() == Tool.Kind.IDEMPOTENT) {
+      return Identical.TAKES_ITS_KEY;
+    }
+    boolean isSafe =
+        !earlier.isInDoubt()
+            || (isKeyless && nature != SendNature.WRITE)
+            || (tool.kind() == Tool.Kind.UNCLASSIFIED && earlier != SendOutcome.LOST);
+    return isSafe ? Identical.GOES_OUT : Identical.IS_STOPPED;
   }
 
   /** Whether a second copy of the request would do no harm at the far side. */

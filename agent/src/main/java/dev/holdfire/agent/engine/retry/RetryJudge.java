@@ -88,12 +88,15 @@ public final class RetryJudge {
         return true;
       }
     }
+    Call outer = Call.nearestTo(attempt.loop.surroundings());
     if (history.isFirstStop()) {
-      Call outer = Call.nearestTo(attempt.loop.surroundings());
       telemetry.stopped(stop, attempt.loop.source, outer == null ? null : outer.span());
     }
     if (!stop.enforced()) {
       attempt.loop.memory().passedStop();
+      if (outer != null && stop.reason() == Stop.Reason.INSIDE_WRITE) {
+        outer.observations().stopIgnored();
+      }
     }
     return !stop.enforced();
   }

@@ -17,7 +17,7 @@ public final class Clients {
     this.telemetry = telemetry;
   }
 
-  /** For a request that is built here and sent later, with {@link Send#ofHttp}. */
+  /** Where a client that knows more than HTTP says makes its {@link SendContext#request}. */
   public @Nullable SendContext here() {
     return SendContext.here(settings, telemetry);
   }
@@ -30,19 +30,7 @@ public final class Clients {
 
   /** A request of an HTTP client. The key is the application's own {@code Idempotency-Key}. */
   public @Nullable HttpSend http(String source, String method, String url, @Nullable String key) {
-    Send send = overHttp(source, method, url, key, SendNature.WRITE, null);
-    return send == null ? null : new HttpSend(send);
-  }
-
-  /** A request of a client that may know more than HTTP says, as in {@link Send#ofHttp}. */
-  public @Nullable Send overHttp(
-      String source,
-      String method,
-      String url,
-      @Nullable String ownKey,
-      SendNature known,
-      @Nullable String token) {
     SendContext context = here();
-    return context == null ? null : Send.ofHttp(context, source, method, url, ownKey, known, token);
+    return context == null ? null : HttpSend.of(context, source, method, url, key);
   }
 }

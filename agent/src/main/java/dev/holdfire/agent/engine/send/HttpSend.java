@@ -31,9 +31,19 @@ public final class HttpSend {
   private volatile @Nullable String sentKey;
   private volatile boolean permitted;
   private volatile boolean stopped;
+  private volatile @Nullable ComparedWrite compared;
 
-  HttpSend(Send send) {
+  /** How an identical request has failed, if this one was stopped for that reason. */
+  private volatile @Nullable Failure refusedAfter;
+
+  private HttpSend(Send send) {
     this.send = send;
+  }
+
+  /** For a client that learns of a request's method and URL only on another thread. */
+  public static HttpSend of(
+      SendContext origin, String source, String method, String url, @Nullable String key) {
+    return new HttpSend(origin.request(source, method, url, key, Operation.UNKNOWN));
   }
 
   /** Another request that an interceptor makes in the course of this one. */
@@ -79,6 +89,9 @@ public final class HttpSend {
    */
   public boolean mayGoOut(String method, @Nullable String key) {
     SendOutcome before = last;
+    if (refusedAfter != null) {
+      return false;
+    }
     if (Resends.isReading(method) || before == null || !wrote) {
       return true;
     }
@@ -92,23 +105,53 @@ public final class HttpSend {
     return (permitted && !readsResult) || decide(readsResult ? SendOutcome.LOST : before);
   }
 
-  /** What to throw where {@link #mayGoOut} has said no: an error like the earlier one, if any. */
+  /** What to throw for a request that is stopped: an error like the earlier one, if any. */
   public IOException refusal() {
-    Throwable earlier = lastError;
-    if (earlier == null) {
-      return new IOException(
-          "Holdfire did not send this request again: after status "
-              + lastStatus
-              + " the server may have applied it.");
+    return failureToRepeat().againAsIo();
+  }
+
+  /** The same for a client whose errors need not be checked ones. */
+  public Throwable anyRefusal() {
+    return failureToRepeat().again();
+  }
+
+  /** Whether it was stopped as the repeat of another request. */
+  public boolean isRefused() {
+    return refusedAfter != null;
+  }
+
+  /** The status that an identical request got, to give in place of the refusal. 0 if none. */
+  public int statusInstead() {
+    Failure first = refusedAfter;
+    return first == null || first.error() != null ? 0 : first.status();
+  }
+
+  /** Whether the body of a request with this method is of any interest. */
+  public boolean comparesBody(String method) {
+    return !Resends.isReading(method) && !send.isHarmless();
+  }
+
+  /**
+   * Tells the body of the next sending, before {@link #sending}.
+   *
+   * @throws IOException if that is the body of a write in doubt. For a body that is not stored, the
+   *     body itself throws
+   */
+  public void carries(String method, @Nullable String key, HttpBody body) throws IOException {
+    if (Resends.isReading(method)) {
+      return;
     }
-    try {
-      // Not the same object, which a loop might add to itself as suppressed.
-      Throwable like =
-          earlier.getClass().getConstructor(String.class).newInstance(earlier.getMessage());
-      return (IOException) like.initCause(earlier);
-    } catch (ReflectiveOperationException | RuntimeException unlike) {
-      return new IOException(earlier.getMessage(), earlier);
+    send.describe(method, null, own(key));
+    if (!send.isHarmless()) {
+      ComparedWrite write = Objects.requireNonNullElseGet(compared, () -> new ComparedWrite(this));
+      compared = write;
+      write.begin(body, key != null && key.equals(send.derivedKey()));
     }
+  }
+
+  /** The headers to set again on a request that was {@link HttpBody#holdBack held back}. */
+  public Map<String, String> headersOnRelease() {
+    return send.headers(sentKey);
   }
 
   /** Its bytes go out next. Returns the headers to set. */
@@ -126,6 +169,10 @@ public final class HttpSend {
       sentKey = own(key);
       send.describe(method, null, sentKey);
       send.beginAgain();
+      if (compared != null) {
+        // A client that does not tell the body again must not leave the mark to the next request.
+        send.context().call.observations().takeIgnoredStop();
+      }
       wrote |= !Resends.isReading(method);
     }
     last = null;
@@ -179,6 +226,7 @@ public final class HttpSend {
   public void cancelled() {
     if (last == null || permitted) {
       send.ended(SendOutcome.LOST, null);
+      tellCompared(Failure.NO_ANSWER);
     }
   }
 
@@ -211,10 +259,36 @@ public final class HttpSend {
   /** Ask when the client would send again what has just been answered, or has failed. */
   public boolean mayResend() {
     SendOutcome how = last;
+    if (refusedAfter != null) {
+      return false;
+    }
     if (readsResult || isRedirected() || (how == null && !inFlight)) {
       return true;
     }
     return decide(how != null ? how : SendOutcome.LOST);
+  }
+
+  /** Ends it as the repeat of a write in doubt, and returns what to throw. */
+  IOException refuse(Failure first) {
+    if (last != null) {
+      // This keeps the doubt of its own earlier sending.
+      send.beginAgain();
+    }
+    refusedAfter = first;
+    permitted = false;
+    end(SendOutcome.NEVER_SENT, null);
+    return refusal();
+  }
+
+  private Failure failureToRepeat() {
+    return Objects.requireNonNullElseGet(refusedAfter, () -> new Failure(lastStatus, lastError));
+  }
+
+  private void tellCompared(Failure how) {
+    ComparedWrite write = compared;
+    if (write != null) {
+      write.ended(how);
+    }
   }
 
   /** A stop is final, and is reported once however many layers of one client ask. */
@@ -224,11 +298,14 @@ public final class HttpSend {
     return permitted;
   }
 
-  private void end(SendOutcome how, @Nullable Throwable error) {
+  private void end(SendOutcome seen, @Nullable Throwable error) {
+    // What the client makes of a refusal is no news from the far side.
+    SendOutcome how = refusedAfter != null ? SendOutcome.NEVER_SENT : seen;
     last = how;
     lastError = error;
     inFlight = false;
     send.ended(how, error);
+    tellCompared(new Failure(lastStatus, error));
   }
 
   private boolean isRedirected() {
@@ -236,6 +313,6 @@ public final class HttpSend {
   }
 
   private @Nullable String own(@Nullable String key) {
-    return key == null || key.equals(send.derivedKey()) ? null : key;
+    return key == null || key.equals(send.derivedKey()) ? null : send.context().unlessReplaced(key);
   }
 }

@@ -8,13 +8,13 @@ import dev.holdfire.agent.engine.frame.Frames;
 import dev.holdfire.agent.engine.model.Errors;
 import dev.holdfire.agent.engine.model.SendNature;
 import dev.holdfire.agent.engine.model.SendOutcome;
-import dev.holdfire.agent.engine.model.Stop;
 import dev.holdfire.agent.engine.model.Tool;
 import dev.holdfire.agent.engine.policy.Addresses;
 import dev.holdfire.agent.engine.policy.Resends;
 import java.lang.ref.WeakReference;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 public final class Send extends Frame implements CallSends.SentWrite {
   private final SendContext context;
   private final String source;
-  private final @Nullable OutboundIds ids;
+  private volatile @Nullable OutboundIds ids;
   private volatile SendNature nature;
   private volatile @Nullable HttpTarget http;
   private volatile @Nullable SendOutcome outcome;
@@ -72,40 +72,8 @@ public final class Send extends Frame implements CallSends.SentWrite {
     if (call != null) {
       call.observations().sends().giveUpOnUnanswered();
       call.observations().steps().waitTimedOut();
+      EarlierWrites.of(call).giveUpOnUnanswered();
     }
-  }
-
-  /**
-   * An HTTP request that was created earlier, in a call that may have returned since.
-   *
-   * @param ownKey the application's {@code Idempotency-Key} header
-   * @param known what the client knows of it; {@code WRITE} leaves that to the method and URL
-   * @param token by which the far side knows a repeat, if that is not the header
-   */
-  public static Send ofHttp(
-      SendContext context,
-      String source,
-      String method,
-      String url,
-      @Nullable String ownKey,
-      SendNature known,
-      @Nullable String token) {
-    HttpTarget http = new HttpTarget(method, url, ownKey != null ? ownKey : token);
-    return new Send(context, source, context.natureOf(http, known), http, ownKey == null);
-  }
-
-  /** As {@link #ofHttp}, for a client that knows which of its service's operations write. */
-  public static Send ofOperation(
-      SendContext context,
-      String source,
-      String method,
-      String url,
-      @Nullable String ownKey,
-      SendNature known,
-      @Nullable String token) {
-    HttpTarget http = new HttpTarget(method, url, ownKey != null ? ownKey : token);
-    SendNature nature = context.natureOf(http, known);
-    return new Send(context.forKnown(nature), source, nature, http, ownKey == null);
   }
 
   /** The request whose layers the frame runs in. A tool in between stands on its own. */
@@ -113,14 +81,20 @@ public final class Send extends Frame implements CallSends.SentWrite {
     return innermostSendOrCall(from) instanceof Send send ? send : null;
   }
 
+  public String source() {
+    return source;
+  }
+
   /** The {@code Idempotency-Key} header to add, if any. It is 64 hexadecimal digits. */
   public @Nullable String derivedKey() {
-    return ids == null ? null : ids.derivedKey();
+    OutboundIds own = ids;
+    return own == null ? null : own.derivedKey();
   }
 
   /** The headers to set on a request that has this {@code Idempotency-Key}, or none. */
   public Map<String, String> headers(@Nullable String presentKey) {
-    return ids == null ? Map.of() : ids.headers(presentKey);
+    OutboundIds own = ids;
+    return own == null ? Map.of() : own.headers(context.unlessReplaced(presentKey));
   }
 
   /** Whether a second copy of the request would do no harm at the far side. */
@@ -148,7 +122,7 @@ public final class Send extends Frame implements CallSends.SentWrite {
       steps().writeEnded(this, how);
     }
 
-    SendOutcome overall = how == SendOutcome.ANSWERED ? how : worse(carried, how);
+    SendOutcome overall = withCarried(how);
     Send top = context.top;
     if (top != null) {
       if (!isHarmless() || top.isHarmless()) {
@@ -189,6 +163,26 @@ public final class Send extends Frame implements CallSends.SentWrite {
     }
   }
 
+  /** The same where the client's errors say nothing, so that the layers' word always counts. */
+  public void closeAfterLayers(@Nullable Throwable failure) {
+    SendOutcome reported = outcome;
+    if (reported != null) {
+      ended(reported, failure);
+    } else {
+      layersEnded(failure);
+    }
+    close();
+  }
+
+  /** {@link #mayResend} after the outcome that the layers have reported. */
+  public boolean mayResendThroughLayers() {
+    boolean goesOn = mayResend(Objects.requireNonNullElse(outcome, SendOutcome.LOST), null);
+    if (goesOn) {
+      beginAgain();
+    }
+    return goesOn;
+  }
+
   /** The far side has answered a batch, and lists these of its items as unprocessed. */
   public void answeredInPart(List<?> items, List<?> unprocessed) {
     context.retries.forEach(history -> history.leftOver(items, unprocessed));
@@ -203,6 +197,7 @@ public final class Send extends Frame implements CallSends.SentWrite {
   public void answerMeant(SendOutcome how) {
     Send below = lastLayer;
     if (below != null) {
+      below.outcome = how;
       steps().writeEnded(below, how);
     }
   }
@@ -277,7 +272,7 @@ public final class Send extends Frame implements CallSends.SentWrite {
 
   /** Another request that the same client makes on this one's behalf, on whatever thread. */
   Send sibling(String method, String url, @Nullable String ownKey) {
-    return ofHttp(context, source, method, url, ownKey, SendNature.WRITE, null);
+    return context.request(source, method, url, ownKey, Operation.UNKNOWN);
   }
 
   /** Notes the request as interceptors have left it. The URL is null if it is as before. */
@@ -338,6 +333,39 @@ public final class Send extends Frame implements CallSends.SentWrite {
     return outcome;
   }
 
+  /** The same with the doubt that earlier sendings have left. */
+  @Nullable SendOutcome overallOutcome() {
+    SendOutcome last = outcome;
+    return last == null ? carried : withCarried(last);
+  }
+
+  SendContext context() {
+    return context;
+  }
+
+  SendNature nature() {
+    return nature;
+  }
+
+  @Nullable HttpTarget target() {
+    return http;
+  }
+
+  /** It is the retry of an identical request, so the far side must take the two for one. */
+  @SuppressWarnings("ReferenceEquality") // Layers share one object.
+  void takeKeysOf(Send first) {
+    OutboundIds own = ids;
+    Send owner = this;
+    for (Send layer = this; layer != null && layer.ids == own; layer = layer.context.top) {
+      layer.ids = first.ids;
+      owner = layer;
+    }
+    DerivedKeys.Keys unused = own == null ? null : own.keys();
+    if (unused != null) {
+      DerivedKeys.giveBack(context.call, unused, owner.context.retries);
+    }
+  }
+
   boolean threwAnyOf(List<Throwable> chain) {
     return chain.stream().anyMatch(error::refersTo);
   }
@@ -364,12 +392,14 @@ public final class Send extends Frame implements CallSends.SentWrite {
 
   /** Reports the stop of a second sending. In observe mode that goes out all the same. */
   private boolean goesOnDespiteStop() {
-    Stop stop = new Stop(context.call.attemptForLinks(), Stop.Reason.INSIDE_WRITE);
-    context.telemetry.stopped(stop, source, context.call.span());
-    if (!stop.enforced()) {
-      mayHaveLanded = true;
+    context.reportStop(source);
+    if (tool().enforced()) {
+      return false;
     }
-    return !stop.enforced();
+    mayHaveLanded = true;
+    context.call.observations().stopIgnored();
+    context.reportDuplicate(source);
+    return true;
   }
 
   private Tool tool() {
@@ -430,11 +460,15 @@ public final class Send extends Frame implements CallSends.SentWrite {
       HttpTarget above = top.http;
       return above != null && above.method().equals(request.method()) ? top.ids : null;
     }
-    return tool().kind() == Tool.Kind.IDEMPOTENT && tool().enforced()
+    return context.derivesKeys()
         ? new OutboundIds(
             context.call.id(),
             keyless ? DerivedKeys.derive(context.call, request, context.retries) : null)
         : null;
+  }
+
+  private SendOutcome withCarried(SendOutcome last) {
+    return last == SendOutcome.ANSWERED ? last : worse(carried, last);
   }
 
   private static SendOutcome worse(@Nullable SendOutcome doubt, SendOutcome now) {

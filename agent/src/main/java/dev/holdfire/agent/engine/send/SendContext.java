@@ -6,7 +6,9 @@ import dev.holdfire.agent.engine.call.Call;
 import dev.holdfire.agent.engine.frame.Frame;
 import dev.holdfire.agent.engine.frame.Frames;
 import dev.holdfire.agent.engine.model.SendNature;
+import dev.holdfire.agent.engine.model.Stop;
 import dev.holdfire.agent.engine.model.Telemetry;
+import dev.holdfire.agent.engine.model.Tool;
 import dev.holdfire.agent.engine.policy.Resends;
 import dev.holdfire.agent.engine.policy.TokenEndpoints;
 import java.util.ArrayList;
@@ -62,6 +64,21 @@ public final class SendContext {
     return new SendContext(settings, telemetry, frame, call, Send.around(frame), retries);
   }
 
+  /**
+   * An HTTP request that was created here, in a call that may have returned since.
+   *
+   * @param key its {@code Idempotency-Key} header
+   */
+  public Send request(
+      String source, String method, String url, @Nullable String key, Operation operation) {
+    String ownKey = unlessReplaced(key);
+    HttpTarget http = new HttpTarget(method, url, ownKey != null ? ownKey : operation.token());
+    SendNature nature =
+        operation.nature() == SendNature.WRITE ? natureOf(http) : operation.nature();
+    return new Send(
+        operation.isOfService() ? forKnown(nature) : this, source, nature, http, ownKey == null);
+  }
+
   /** A request that its client knows for a write is no layer of a read or of a model's call. */
   SendContext forKnown(SendNature nature) {
     if (nature == SendNature.HARMLESS || top == null || !top.isHarmless()) {
@@ -73,14 +90,35 @@ public final class SendContext {
     return new SendContext(settings, telemetry, frame, call, outer.top, all);
   }
 
-  /** What the client knows of the request counts. {@code WRITE} leaves it to the method and URL. */
-  SendNature natureOf(HttpTarget http, SendNature known) {
-    return known != SendNature.WRITE ? known : natureOf(http);
+  void reportStop(String source) {
+    Stop stop = new Stop(call.attemptForLinks(), Stop.Reason.INSIDE_WRITE);
+    telemetry.stopped(stop, source, call.span());
+  }
+
+  void reportDuplicate(String source) {
+    telemetry.duplicateSent(call.attemptForLinks(), source);
+  }
+
+  /** Whether a retry around both has made the two in different attempts. */
+  boolean isAnotherAttemptOf(SendContext other) {
+    return retries.stream().anyMatch(own -> other.retries.stream().anyMatch(own::isOtherAttempt));
+  }
+
+  boolean derivesKeys() {
+    return call.tool().kind() == Tool.Kind.IDEMPOTENT && call.tool().enforced();
+  }
+
+  /** Null for a random key that the derived one replaces, since no other attempt would have it. */
+  @Nullable String unlessReplaced(@Nullable String key) {
+    return derivesKeys() && DrawnKeys.contains(call, key) ? null : key;
   }
 
   SendNature natureOf(HttpTarget http) {
     boolean isRead = settings.readOnlyUrls().matches(http.url()) || fetchesToken(http);
-    return Resends.natureOf(http.method(), isRead, http.token() != null);
+    SendNature nature = Resends.natureOf(http.method(), isRead, http.token() != null);
+    return nature == SendNature.SELF_DEDUPLICATING && DrawnKeys.contains(call, http.token())
+        ? SendNature.RESENDS_DEDUPLICATED
+        : nature;
   }
 
   /** Whoever gives a request an idempotency key means it for a write. */

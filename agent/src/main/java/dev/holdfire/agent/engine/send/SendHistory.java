@@ -101,6 +101,24 @@ public final class SendHistory {
     return shared.at(target, keyed.merge(target, 1, Integer::sum) - 1, next);
   }
 
+  /** Takes back the latest position. Returns whether its number is free for another request. */
+  synchronized boolean giveBack(String target, int ordinal) {
+    int position = keyed.getOrDefault(target, 0) - 1;
+    synchronized (shared) {
+      List<Integer> ordinals = shared.byTarget.getOrDefault(target, List.of());
+      if (position < 0 || ordinals.get(position) != ordinal) {
+        return false;
+      }
+      keyed.put(target, position);
+      return position == ordinals.size() - 1 && ordinals.remove((Integer) ordinal);
+    }
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  boolean isOtherAttempt(SendHistory other) {
+    return other != this && other.shared == shared;
+  }
+
   /**
    * Whether a request accounts for the attempt's failure. If the last was answered well, or the
    * error is a loss that it did not have, something that no hook sees may have been the write.

@@ -91,7 +91,8 @@ final class Owners {
         "io.netty. okio. kotlin. com.lmax.disruptor. org.conscrypt. org.bouncycastle.",
         "io.grpc.Context reactor.netty. reactor.core.scheduler.",
         "io.reactivex.rxjava3.internal.schedulers. io.reactivex.rxjava3.core.Scheduler",
-        "io.smallrye.mutiny.infrastructure.",
+        "io.smallrye.mutiny.infrastructure. io.vertx.core.",
+        "org.eclipse.jetty.io. org.eclipse.jetty.util. org.eclipse.jetty.http2.",
         AGENT + "engine.frame. " + AGENT + "integration.");
     add(
         PIPELINE,
@@ -103,6 +104,7 @@ final class Owners {
         "org.jboss.logmanager. org.apache.juli. org.tinylog. net.logstash.logback.",
         "io.opentelemetry.sdk. io.opentelemetry.exporter. io.micrometer.statsd. zipkin2.reporter.",
         "com.timgroup.statsd. datadog.trace.common.writer. jdk.jfr.");
+    add(HOUSEKEEPING, "io.vertx.core.impl.VertxBuilder io.vertx.core.impl.VertxBootstrap");
     // An event loop's own work. What it sends was seen when it was handed over.
     add(HOUSEKEEPING, "io.netty.util.internal.ThreadExecutorMap");
     add(Owner.ofClient("jdk-httpclient"), "jdk.internal.net.http.");
@@ -113,6 +115,12 @@ final class Owners {
         Owner.ofClient("reactor-netty"),
         "reactor.netty.http.client. reactor.netty.resources. reactor.netty.transport.",
         "reactor.netty.internal. reactor.netty.channel.FluxReceive reactor.pool.");
+    add(
+        Owner.ofClient("vertx"),
+        "io.vertx.core.http.impl.HttpClient io.vertx.core.impl.future. io.vertx.ext.web.client.");
+    add(
+        Owner.ofClient("jetty-client"),
+        "org.eclipse.jetty.client. org.eclipse.jetty.http2.client.");
     add(Owner.ofClient("aws-sdk"), "software.amazon.awssdk.");
     add(Owner.ofClient("grpc"), "io.grpc.");
     add(Owner.ofClient("lettuce"), "io.lettuce.");

@@ -125,6 +125,17 @@ class ScanIT {
   }
 
   @Test
+  void aRetryingLibraryWithoutHooksIsNamed() throws Exception {
+    String name = "io/ktor/client/engine/cio/CIOEngine";
+    ClassWriter empty = new ClassWriter(0);
+    empty.visit(Opcodes.V17, Opcodes.ACC_PUBLIC, name, null, "java/lang/Object", null);
+    Path jar = zip(folder.resolve("cio.jar"), Map.of(name + ".class", empty.toByteArray()));
+
+    assertThat(holdfire("scan", jar).succeeded().out())
+        .containsPattern("not protected +client +Ktor's CIO engine +cio.jar");
+  }
+
+  @Test
   void badInputIsOneLine() throws Exception {
     byte[] whole = Files.readAllBytes(catalog());
     Path cut = Files.write(folder.resolve("cut.jar"), Arrays.copyOf(whole, whole.length / 2));

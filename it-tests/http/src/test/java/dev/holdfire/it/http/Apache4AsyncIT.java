@@ -8,6 +8,11 @@ import org.apache.http.impl.nio.reactor.IOReactorConfig;
 
 class Apache4AsyncIT extends ClientCases {
   @Override
+  boolean repeatsStatus() {
+    return false;
+  }
+
+  @Override
   Client newClient() {
     CloseableHttpAsyncClient client =
         HttpAsyncClients.custom()

@@ -47,6 +47,11 @@ class Apache5AsyncIT extends ClientCases {
   }
 
   @Override
+  boolean repeatsStatus() {
+    return false;
+  }
+
+  @Override
   Client newClient() {
     CloseableHttpAsyncClient client = started();
     return request -> client.execute(of(request), null).get().getCode();

@@ -50,6 +50,19 @@ abstract class ClientCases extends HttpCase {
     return false;
   }
 
+  /** For a client that closes a connection first, and takes it out of its pool afterwards. */
+  void awaitEviction() throws Exception {}
+
+  /** False if it declares that the body can be read only once. */
+  boolean hasRepeatableBodies() {
+    return true;
+  }
+
+  /** Whether a repeat that is not sent gets the first one's error status, and not an error. */
+  boolean repeatsStatus() {
+    return true;
+  }
+
   final int send(Request request) throws Exception {
     if (client == null) {
       client = closing(newClient());
@@ -156,6 +169,7 @@ abstract class ClientCases extends HttpCase {
       warmUp();
       if (watchesIdleConnections()) {
         server().closeIdleConnectionsAndAwaitClients();
+        awaitEviction();
       } else {
         server().closeIdleConnections();
       }
@@ -240,6 +254,104 @@ abstract class ClientCases extends HttpCase {
       } else {
         assertThat(server().count()).as("%s", bad).isGreaterThanOrEqualTo(3);
       }
+    }
+  }
+
+  @ForkedTest(bothWays = true, settings = SETTINGS)
+  void aLoopByHandSendsAWriteInDoubtOnce() throws Exception {
+    for (Request write : List.of(post(), request("DELETE"))) {
+      for (Reply bad : List.of(Reply.DROP, Reply.status(500))) {
+        server().clear();
+        server().always(bad);
+
+        List<Object> outcomes = Tools.write(() -> loopByHand(() -> send(write)));
+
+        if (!guarded() || (write.body() != null && !hasRepeatableBodies())) {
+          assertThat(server().count()).as("%s, %s", write, bad).isGreaterThanOrEqualTo(3);
+          continue;
+        }
+        assertThat(server().count()).as("%s, %s: %s", write, bad, outcomes).isEqualTo(1);
+        if (bad == Reply.DROP) {
+          assertThat(outcomes).hasOnlyElementsOfType(Exception.class);
+          assertThat(outcomes.toString()).doesNotContain("Holdfire");
+        } else if (repeatsStatus()) {
+          assertThat(outcomes).containsExactly(500, 500, 500);
+        } else {
+          assertThat((Throwable) outcomes.get(2)).hasStackTraceContaining("after status 500");
+        }
+      }
+    }
+    assertThat(Fork.log()).doesNotContain("not protected");
+  }
+
+  @ForkedTest(settings = SETTINGS)
+  void whatIsNoRepeatGoesOutAfterALoss() throws Exception {
+    Request other = post().body("order=8");
+    List<Request> writes =
+        List.of(
+            other,
+            other,
+            post().body("order=77"),
+            request("PUT"),
+            Request.of("POST", server().url("/orders?copy")));
+    server().next(Reply.CUT_BODY);
+
+    Tools.write(
+        () -> {
+          assertThat(outcomeOf(() -> send(post()))).isInstanceOf(Exception.class);
+          for (Request write : writes) {
+            assertThat(send(write)).isEqualTo(200);
+          }
+          return null;
+        });
+    Tools.write(() -> send(post()));
+
+    assertThat(bodies())
+        .containsExactly(
+            "order=7", "order=8", "order=8", "order=77", "order=7", "order=7", "order=7");
+  }
+
+  @ForkedTest(settings = SETTINGS)
+  void aLoopByHandGoesOnWhereThatIsSafe() throws Exception {
+    Request search = Request.of("POST", server().url("/search"));
+    for (Request safe : List.of(request("GET"), search, post().header(Request.KEY, "own"))) {
+      server().next(Reply.status(500));
+      assertThat(Tools.write(() -> loopByHand(() -> send(safe)))).containsExactly(500, 200);
+    }
+    server().next(Reply.status(409));
+    assertThat(Tools.write(() -> loopByHand(() -> send(post())))).containsExactly(409, 200);
+  }
+
+  @ForkedTest(settings = SETTINGS)
+  void twoKeysForOneWriteInDoubtNeverBothGoOut() throws Exception {
+    Callable<?> loop = () -> loopByHand(() -> send(post().header(Request.KEY, unique())));
+    server().always(Reply.status(500));
+
+    Tools.write(loop);
+    Tools.idempotent(unique(), loop);
+
+    assertThat(server().count()).isEqualTo(hasRepeatableBodies() ? 2 : 6);
+  }
+
+  @ForkedTest(settings = SETTINGS)
+  void aLoopByHandInAnIdempotentWriteKeepsItsKey() throws Exception {
+    String key = unique();
+    Callable<?> twoWrites =
+        () -> {
+          loopByHand(() -> send(post()));
+          throw new IllegalStateException("Failed after " + send(post().body("order=8")));
+        };
+    server().next(Reply.status(500), Reply.status(409));
+    outcomeOf(() -> Tools.idempotent(key, twoWrites));
+    List<String> withRetries = keys();
+    server().clear();
+
+    outcomeOf(() -> Tools.idempotent(key, twoWrites));
+
+    assertThat(keys()).hasSize(2).doesNotHaveDuplicates();
+    String first = keys().get(0);
+    if (hasRepeatableBodies()) {
+      assertThat(withRetries).containsExactly(first, first, first, keys().get(1));
     }
   }
 

@@ -11,6 +11,7 @@ import dev.holdfire.it.harness.Waits;
 import java.io.IOException;
 import java.net.Socket;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -66,6 +67,19 @@ abstract class HttpCase implements AutoCloseable {
 
   final List<String> methods() {
     return server().requests().stream().map(Received::method).toList();
+  }
+
+  final List<String> bodies() {
+    return server().requests().stream().map(Received::body).toList();
+  }
+
+  /** The outcomes of a loop that no library knows of: three tries, or fewer if one gives a 200. */
+  static List<Object> loopByHand(Callable<Integer> send) {
+    List<Object> outcomes = new ArrayList<>();
+    while (outcomes.size() < 3 && !outcomes.contains(200)) {
+      outcomes.add(outcomeOf(send));
+    }
+    return outcomes;
   }
 
   /** Starts a request, and waits until the server has read it. */

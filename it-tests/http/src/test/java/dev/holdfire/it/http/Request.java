@@ -26,6 +26,10 @@ record Request(
     return new Request(method, url, more, body, timeout);
   }
 
+  Request body(String text) {
+    return new Request(method, url, headers, text, timeout);
+  }
+
   Request impatient() {
     return new Request(method, url, headers, body, Duration.ofMillis(500));
   }

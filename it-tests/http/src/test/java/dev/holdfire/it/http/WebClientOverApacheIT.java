@@ -12,6 +12,16 @@ import org.springframework.http.client.reactive.HttpComponentsClientHttpConnecto
 @Tag("slow")
 class WebClientOverApacheIT extends WebClientIT {
   @Override
+  boolean repeatsStatus() {
+    return false;
+  }
+
+  @Override
+  boolean hasRepeatableBodies() {
+    return false;
+  }
+
+  @Override
   ClientHttpConnector connector() {
     CloseableHttpAsyncClient client = Apache5AsyncIT.retrying(1).build();
     closing(() -> client.close(CloseMode.IMMEDIATE));

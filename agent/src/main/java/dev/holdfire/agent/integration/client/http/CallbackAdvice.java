@@ -13,17 +13,25 @@ import org.jspecify.annotations.Nullable;
 public final class CallbackAdvice {
   private CallbackAdvice() {}
 
+  /** For a hook that finds the request in another way. Returns what {@link #end} takes. */
+  public static @Nullable Object begin(@Nullable HttpSend send) {
+    return send == null ? null : new Displaced(Frames.resume(send.surroundings()));
+  }
+
+  public static void end(@Nullable Object begun) {
+    if (begun instanceof Displaced displaced) {
+      Frames.restore(displaced.frame);
+    }
+  }
+
   @Advice.OnMethodEnter(inline = false)
   static @Nullable Object enter(@Advice.This Object owner) {
-    HttpSend send = Sends.of(owner);
-    return send == null ? null : new Displaced(Frames.resume(send.surroundings()));
+    return begin(Sends.of(owner));
   }
 
   @Advice.OnMethodExit(inline = false, onThrowable = Throwable.class)
   static void exit(@Advice.Enter @Nullable Object entered) {
-    if (entered instanceof Displaced displaced) {
-      Frames.restore(displaced.frame);
-    }
+    end(entered);
   }
 
   private record Displaced(@Nullable Frame frame) {}

@@ -6,9 +6,11 @@ import dev.holdfire.agent.integration.client.http.apache4.Apache4Integration;
 import dev.holdfire.agent.integration.client.http.apache5.Apache5Integration;
 import dev.holdfire.agent.integration.client.http.feign.FeignIntegration;
 import dev.holdfire.agent.integration.client.http.jdk.JdkClientIntegration;
+import dev.holdfire.agent.integration.client.http.jetty.JettyIntegration;
 import dev.holdfire.agent.integration.client.http.netty.ReactorNettyIntegration;
 import dev.holdfire.agent.integration.client.http.okhttp.OkHttpIntegration;
 import dev.holdfire.agent.integration.client.http.urlconnection.UrlConnectionIntegration;
+import dev.holdfire.agent.integration.client.http.vertx.VertxIntegration;
 import dev.holdfire.agent.weave.hook.Integration;
 import java.util.List;
 
@@ -27,6 +29,8 @@ public final class HttpIntegrations {
         new Apache4Integration(),
         new Apache5Integration(),
         new FeignIntegration(),
-        new ReactorNettyIntegration());
+        new ReactorNettyIntegration(),
+        new VertxIntegration(),
+        new JettyIntegration());
   }
 }

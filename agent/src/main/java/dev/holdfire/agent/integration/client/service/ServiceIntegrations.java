@@ -3,10 +3,14 @@ package dev.holdfire.agent.integration.client.service;
 import dev.holdfire.agent.config.Settings;
 import dev.holdfire.agent.integration.client.service.aws.AwsCrtIntegration;
 import dev.holdfire.agent.integration.client.service.aws.AwsIntegration;
+import dev.holdfire.agent.integration.client.service.dubbo.DubboIntegration;
+import dev.holdfire.agent.integration.client.service.elasticsearch.ElasticsearchIntegration;
 import dev.holdfire.agent.integration.client.service.grpc.GrpcIntegration;
+import dev.holdfire.agent.integration.client.service.jedis.JedisIntegration;
 import dev.holdfire.agent.integration.client.service.lettuce.LettuceIntegration;
 import dev.holdfire.agent.integration.client.service.mail.MailIntegration;
 import dev.holdfire.agent.integration.client.service.openai.OpenAiIntegration;
+import dev.holdfire.agent.integration.client.service.stripe.StripeIntegration;
 import dev.holdfire.agent.weave.hook.Integration;
 import java.util.List;
 
@@ -18,9 +22,15 @@ public final class ServiceIntegrations {
     return List.of(
         new AwsIntegration(),
         new AwsCrtIntegration(),
+        new DubboIntegration(),
+        ElasticsearchIntegration.REST,
+        ElasticsearchIntegration.REST5,
+        ElasticsearchIntegration.OPENSEARCH,
         new GrpcIntegration(),
+        new JedisIntegration(),
         new LettuceIntegration(),
         new MailIntegration(),
-        new OpenAiIntegration());
+        new OpenAiIntegration(),
+        new StripeIntegration());
   }
 }

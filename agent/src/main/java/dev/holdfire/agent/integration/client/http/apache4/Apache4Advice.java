@@ -1,20 +1,28 @@
 package dev.holdfire.agent.integration.client.http.apache4;
 
+import dev.holdfire.agent.engine.send.HttpBody;
+import dev.holdfire.agent.engine.send.HttpBody.Source;
 import dev.holdfire.agent.engine.send.HttpSend;
 import dev.holdfire.agent.engine.send.Send;
 import dev.holdfire.agent.integration.Installed;
 import dev.holdfire.agent.integration.client.http.Sends;
 import dev.holdfire.agent.integration.client.http.WatchedStream;
+import dev.holdfire.agent.integration.client.http.WrittenBody;
 import java.io.IOException;
 import java.io.OutputStream;
 import net.bytebuddy.asm.Advice;
+import net.bytebuddy.asm.Advice.AssignReturned;
 import org.apache.http.Header;
 import org.apache.http.HttpEntity;
+import org.apache.http.HttpEntityEnclosingRequest;
 import org.apache.http.HttpHost;
 import org.apache.http.HttpMessage;
 import org.apache.http.HttpRequest;
 import org.apache.http.HttpResponse;
+import org.apache.http.HttpVersion;
+import org.apache.http.entity.ByteArrayEntity;
 import org.apache.http.entity.HttpEntityWrapper;
+import org.apache.http.message.BasicHttpResponse;
 import org.jspecify.annotations.Nullable;
 
 /** The classic client works on its caller's thread. An async request is known by its handler. */
@@ -43,6 +51,10 @@ final class Apache4Advice {
 
   private static void goesOut(HttpSend send, HttpRequest request) throws IOException {
     send.sendingUnlessStopped(method(request), key(request)).forEach(request::setHeader);
+  }
+
+  private static @Nullable HttpEntity entityOf(HttpRequest request) {
+    return request instanceof HttpEntityEnclosingRequest enclosing ? enclosing.getEntity() : null;
   }
 
   private static boolean opensTunnel(HttpRequest request) {
@@ -87,22 +99,46 @@ final class Apache4Advice {
   static final class Wire {
     private Wire() {}
 
-    @Advice.OnMethodEnter(inline = false)
-    static void enter(@Advice.Argument(0) HttpRequest request) throws IOException {
+    /** Returns the answer to give instead of sending the request, if any. */
+    @Advice.OnMethodEnter(inline = false, skipOn = Advice.OnNonDefaultValue.class)
+    static @Nullable HttpResponse enter(@Advice.Argument(0) HttpRequest request)
+        throws IOException {
       HttpSend send = Sends.current();
-      if (send != null && !opensTunnel(request)) {
-        goesOut(send, request);
+      if (send == null || opensTunnel(request)) {
+        return null;
       }
+      HttpEntity entity = entityOf(request);
+      Source instead;
+      try {
+        instead = SentEntity.bodyOf(entity).announce(send, method(request), key(request));
+      } catch (IOException refusal) {
+        if (send.statusInstead() == 0) {
+          throw refusal;
+        }
+        HttpResponse answer = new BasicHttpResponse(HttpVersion.HTTP_1_1, send.statusInstead(), "");
+        answer.setEntity(new ByteArrayEntity(new byte[0]));
+        return answer;
+      }
+      goesOut(send, request);
+      if (entity != null && instead != null) {
+        ((HttpEntityEnclosingRequest) request).setEntity(new SentEntity(entity, instead));
+      }
+      return null;
     }
 
     @Advice.OnMethodExit(inline = false, onThrowable = Throwable.class)
-    static void exit(
+    @AssignReturned.ToReturned
+    static @Nullable HttpResponse exit(
         @Advice.Argument(0) HttpRequest request,
+        @Advice.Enter @Nullable HttpResponse repeated,
         @Advice.Return @Nullable HttpResponse response,
         @Advice.Thrown @Nullable Throwable error) {
       HttpSend send = Sends.current();
       if (send == null || opensTunnel(request)) {
-        return;
+        return null;
+      }
+      if (entityOf(request) instanceof SentEntity sent) {
+        ((HttpEntityEnclosingRequest) request).setEntity(sent.original);
       }
       if (error != null) {
         send.failed(error);
@@ -112,6 +148,7 @@ final class Apache4Advice {
           response.setEntity(new WatchedEntity(response.getEntity(), send));
         }
       }
+      return repeated;
     }
   }
 
@@ -154,6 +191,11 @@ final class Apache4Advice {
         throws IOException {
       HttpSend send = Sends.of(handler);
       if (send != null && !opensTunnel(request)) {
+        // This client does not let an entity write itself, so only a repeatable one can be read.
+        WrittenBody body = SentEntity.bodyOf(entityOf(request));
+        if (body.kind() != WrittenBody.Kind.ONE_SHOT) {
+          send.carries(method(request), key(request), HttpBody.stored(body.length(), body.bytes()));
+        }
         goesOut(send, request);
       }
     }

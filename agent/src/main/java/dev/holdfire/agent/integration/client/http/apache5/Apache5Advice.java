@@ -1,5 +1,7 @@
 package dev.holdfire.agent.integration.client.http.apache5;
 
+import dev.holdfire.agent.engine.send.HttpBody;
+import dev.holdfire.agent.engine.send.HttpBody.Source;
 import dev.holdfire.agent.engine.send.HttpSend;
 import dev.holdfire.agent.engine.send.Send;
 import dev.holdfire.agent.heap.Classes;
@@ -16,6 +18,7 @@ import net.bytebuddy.asm.Advice.AssignReturned;
 import net.bytebuddy.asm.Advice.AssignReturned.ToArguments.ToArgument;
 import org.apache.hc.client5.http.async.AsyncExecCallback;
 import org.apache.hc.client5.http.async.AsyncExecChain;
+import org.apache.hc.core5.http.ClassicHttpRequest;
 import org.apache.hc.core5.http.ClassicHttpResponse;
 import org.apache.hc.core5.http.EntityDetails;
 import org.apache.hc.core5.http.Header;
@@ -25,8 +28,11 @@ import org.apache.hc.core5.http.HttpHost;
 import org.apache.hc.core5.http.HttpMessage;
 import org.apache.hc.core5.http.HttpRequest;
 import org.apache.hc.core5.http.HttpResponse;
+import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
 import org.apache.hc.core5.http.io.entity.HttpEntityWrapper;
+import org.apache.hc.core5.http.message.BasicClassicHttpResponse;
 import org.apache.hc.core5.http.nio.AsyncDataConsumer;
+import org.apache.hc.core5.http.nio.AsyncEntityProducer;
 import org.apache.hc.core5.http.nio.RequestChannel;
 import org.apache.hc.core5.http.protocol.HttpContext;
 import org.apache.hc.core5.util.TimeValue;
@@ -51,6 +57,13 @@ final class Apache5Advice {
       throws HttpException, IOException {
     HttpSend send = Sends.of(request);
     if (send != null) {
+      if (!send.mayGoOut(request.getMethod(), key(request))) {
+        throw send.refusal();
+      } else if (entity instanceof SentProducer producer) {
+        producer.announce(send, request.getMethod(), key(request));
+      } else {
+        send.carries(request.getMethod(), key(request), HttpBody.none());
+      }
       goesOut(send, request);
     }
     channel.sendRequest(request, entity, context);
@@ -114,25 +127,48 @@ final class Apache5Advice {
   static final class Wire {
     private Wire() {}
 
-    @Advice.OnMethodEnter(inline = false)
-    static Set<String> enter(@Advice.Argument(0) HttpRequest request) throws IOException {
+    /** Returns the answer to give instead, or else the names of the headers that it has set. */
+    @Advice.OnMethodEnter(inline = false, skipOn = ClassicHttpResponse.class)
+    static @Nullable Object enter(@Advice.Argument(0) ClassicHttpRequest request)
+        throws IOException {
       HttpSend send = boundUnlessTunnel(request);
-      return send == null ? Set.of() : goesOut(send, request);
+      if (send == null) {
+        return null;
+      }
+      HttpEntity entity = request.getEntity();
+      Source instead;
+      try {
+        instead = SentEntity.bodyOf(entity).announce(send, request.getMethod(), key(request));
+      } catch (IOException refusal) {
+        if (send.statusInstead() == 0) {
+          throw refusal;
+        }
+        ClassicHttpResponse answer = new BasicClassicHttpResponse(send.statusInstead());
+        answer.setEntity(new ByteArrayEntity(new byte[0], null));
+        return answer;
+      }
+      Set<String> added = goesOut(send, request);
+      if (instead != null) {
+        request.setEntity(new SentEntity(entity, instead));
+      }
+      return added;
     }
 
     @Advice.OnMethodExit(inline = false, onThrowable = Throwable.class)
-    static void exit(
-        @Advice.Argument(0) HttpRequest request,
-        @Advice.Enter @Nullable Set<String> added,
+    @AssignReturned.ToReturned
+    static @Nullable ClassicHttpResponse exit(
+        @Advice.Argument(0) ClassicHttpRequest request,
+        @Advice.Enter @Nullable Object entered,
         @Advice.Return @Nullable ClassicHttpResponse response,
         @Advice.Thrown @Nullable Throwable error) {
       HttpSend send = boundUnlessTunnel(request);
-      if (send == null) {
-        return;
+      if (send == null || !(entered instanceof Set<?> added)) {
+        return entered instanceof ClassicHttpResponse repeated ? repeated : null;
       }
-      if (added != null) {
-        // The minimal client sends the application's own object, which another call may use again.
-        added.forEach(request::removeHeaders);
+      // The minimal client sends the application's own object, which another call may use again.
+      added.forEach(name -> request.removeHeaders((String) name));
+      if (request.getEntity() instanceof SentEntity sent) {
+        request.setEntity(sent.original);
       }
       if (error != null) {
         send.failed(error);
@@ -142,6 +178,7 @@ final class Apache5Advice {
           response.setEntity(new WatchedEntity(response.getEntity(), send));
         }
       }
+      return null;
     }
   }
 
@@ -214,9 +251,14 @@ final class Apache5Advice {
     private AsyncMain() {}
 
     @Advice.OnMethodEnter(inline = false)
-    static void enter(
-        @Advice.Argument(0) HttpRequest request, @Advice.Argument(2) AsyncExecChain.Scope scope) {
-      Sends.tag(request, Sends.of(scope.cancellableDependency));
+    @AssignReturned.ToArguments(@ToArgument(1))
+    static @Nullable AsyncEntityProducer enter(
+        @Advice.Argument(0) HttpRequest request,
+        @Advice.Argument(1) @Nullable AsyncEntityProducer body,
+        @Advice.Argument(2) AsyncExecChain.Scope scope) {
+      HttpSend send = Sends.of(scope.cancellableDependency);
+      Sends.tag(request, send);
+      return send == null || body == null ? null : new SentProducer(body);
     }
   }
 

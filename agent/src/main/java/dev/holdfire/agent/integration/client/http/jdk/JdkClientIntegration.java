@@ -29,6 +29,7 @@ public final class JdkClientIntegration implements Integration {
   private static final String CREATES = "http client creates";
   private static final String WATCHES = "http client watches";
   private static final String TAGS = "http client tags";
+  private static final String STARTS = "http client starts";
   private static final String AWAITS = "http client awaits";
   private static final String BINDS = "http client binds";
   private static final String UNBINDS = "http client unbinds";
@@ -55,6 +56,7 @@ public final class JdkClientIntegration implements Integration {
         entry(CREATES, (request, unused) -> Exchanges.creates(request)),
         entry(WATCHES, (send, bodyHandler) -> Exchanges.watches(send, bodyHandler)),
         entry(TAGS, (exchange, send) -> Exchanges.tags(exchange, send)),
+        entry(STARTS, (exchange, start) -> Exchanges.starts(exchange, start)),
         entry(AWAITS, (exchange, future) -> Exchanges.awaits(exchange, future)),
         entry(BINDS, (exchange, unused) -> Sends.bind(Sends.of(exchange))),
         entry(UNBINDS, (exchange, earlier) -> Sends.unbind(earlier)),
@@ -69,6 +71,7 @@ public final class JdkClientIntegration implements Integration {
   public List<Hook> hooks() {
     return List.of(
         new Hook.InJdk(EXCHANGE, isConstructor(), Create.class),
+        new Hook.InJdk(EXCHANGE, named("responseAsync0"), Start.class),
         new Hook.InJdk(EXCHANGE, named("responseAsync"), Result.class),
         new Hook.InJdk(EXCHANGE, namedOneOf("responseAsyncImpl", "getExceptionalCF"), Bind.class),
         new Hook.InJdk(EXCHANGE, named("responseAsyncImpl"), Sending.class),
@@ -98,6 +101,21 @@ public final class JdkClientIntegration implements Integration {
     static void exit(@Advice.This Object exchange, @Advice.Enter @Nullable Object send) {
       if (send != null) {
         HoldfireLink.agent.handle(TAGS, exchange, send);
+      }
+    }
+  }
+
+  @SuppressWarnings("UnusedVariable") // The assignment replaces the argument.
+  static final class Start {
+    private Start() {}
+
+    @Advice.OnMethodEnter
+    static void enter(
+        @Advice.This Object exchange,
+        @Advice.Argument(value = 0, readOnly = false, typing = DYNAMIC) Object start) {
+      Object later = HoldfireLink.agent.handle(STARTS, exchange, start);
+      if (later != null) {
+        start = later;
       }
     }
   }

@@ -1,9 +1,12 @@
 package dev.holdfire.agent.integration.client.http.netty;
 
+import static reactor.netty.NettyPipeline.ReactiveBridge;
+
 import dev.holdfire.agent.engine.send.HttpSend;
 import dev.holdfire.agent.engine.send.Send;
 import dev.holdfire.agent.integration.Installed;
 import dev.holdfire.agent.integration.client.http.Sends;
+import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.handler.codec.http.HttpMethod;
@@ -73,9 +76,14 @@ final class NettyAdvice {
       if (send == null) {
         return;
       }
-      send.sending(request.method().name(), request.requestHeaders().get(HttpSend.KEY_HEADER))
-          .forEach(request.requestHeaders()::set);
-      if (((Connection) request).channel() instanceof Http2StreamChannel stream) {
+      String method = request.method().name();
+      String key = request.requestHeaders().get(HttpSend.KEY_HEADER);
+      send.sending(method, key).forEach(request.requestHeaders()::set);
+      Channel channel = ((Connection) request).channel();
+      if (send.comparesBody(method) && channel.pipeline().get(ReactiveBridge) != null) {
+        channel.pipeline().addBefore(ReactiveBridge, null, new SentRequest(send, key));
+      }
+      if (channel instanceof Http2StreamChannel stream) {
         stream.pipeline().addFirst(new Refusal(send));
       }
     }

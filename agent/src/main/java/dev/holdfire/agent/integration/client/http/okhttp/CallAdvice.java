@@ -1,5 +1,7 @@
 package dev.holdfire.agent.integration.client.http.okhttp;
 
+import static net.bytebuddy.implementation.bytecode.assign.Assigner.Typing.DYNAMIC;
+
 import dev.holdfire.agent.engine.send.HttpSend;
 import dev.holdfire.agent.engine.send.Send;
 import dev.holdfire.agent.heap.WeakIdentityMap;
@@ -93,10 +95,10 @@ final class CallAdvice {
   /** What the sending that cannot be repeated gave. */
   private synchronized Response again(HttpSend send, Request request) throws IOException {
     Kept kept = errorAnswers.get(send);
-    if (kept == null) {
+    if (kept == null && send.statusInstead() == 0) {
       throw send.refusal();
     }
-    return kept.answerTo(request);
+    return (kept != null ? kept : Kept.bare(send.statusInstead())).answerTo(request);
   }
 
   private synchronized void ended(@Nullable Response response) {
@@ -122,6 +124,10 @@ final class CallAdvice {
 
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Kept(Protocol protocol, int code, String message, Headers headers, byte[] body) {
+    static Kept bare(int code) {
+      return new Kept(Protocol.HTTP_1_1, code, "", new Headers.Builder().build(), new byte[0]);
+    }
+
     Response answerTo(Request request) {
       String type = headers.get("Content-Type");
       return new Response.Builder()
@@ -184,17 +190,22 @@ final class CallAdvice {
     }
 
     @Advice.OnMethodExit(inline = false, onThrowable = Throwable.class)
-    @AssignReturned.ToReturned
-    static @Nullable Response exit(
+    @AssignReturned.ToReturned(index = 0, typing = DYNAMIC)
+    @AssignReturned.ToThrown(index = 1, typing = DYNAMIC)
+    static @Nullable Object @Nullable [] exit(
         @Advice.Argument(0) Interceptor.Chain chain,
         @Advice.Enter @Nullable Object entered,
         @Advice.Return @Nullable Response response,
         @Advice.Thrown @Nullable Throwable error) {
       if (entered instanceof Response kept) {
-        return kept;
+        return new @Nullable Object[] {kept, null};
       }
       HttpSend send = Sends.current();
       Sends.unbind(entered, error);
+      if (send != null && error != null && send.statusInstead() > 0) {
+        Response repeated = Kept.bare(send.statusInstead()).answerTo(chain.request());
+        return new @Nullable Object[] {repeated, null};
+      }
       CallAdvice tagged = send == null ? null : CALLS.get(chain.call());
       if (tagged != null
           && tagged.hasInterceptors

@@ -2,6 +2,7 @@ package dev.holdfire.agent.integration.client.http.okhttp;
 
 import static dev.holdfire.agent.weave.hook.Hook.When.AFTER;
 import static dev.holdfire.agent.weave.hook.Hook.When.BEFORE;
+import static dev.holdfire.agent.weave.hook.Hook.When.INSTEAD;
 import static net.bytebuddy.matcher.ElementMatchers.declaresField;
 import static net.bytebuddy.matcher.ElementMatchers.isConstructor;
 import static net.bytebuddy.matcher.ElementMatchers.isDeclaredBy;
@@ -59,6 +60,7 @@ public final class OkHttpIntegration implements Integration {
         new Hook.AtCall(
             RETRIES, named(INTERCEPT), AFTER, "followUpRequest", WireAdvice.class, "followsUp"),
         new Hook.Around(SERVER, named(INTERCEPT), WireAdvice.Answer.class),
+        new Hook.AtCall(SERVER, named(INTERCEPT), INSTEAD, "writeTo", WireAdvice.class, "writeTo"),
         new Hook.Around(EXCHANGE, named("writeRequestHeaders"), WireAdvice.Head.class),
         new Hook.Around(EXCHANGE + "$ResponseBodySource", named("read"), WireAdvice.Body.class),
         new Hook.AtCall(CONNECTION, named(IS_HEALTHY), AFTER, "nanoTime", PoolAdvice.class, "now"),

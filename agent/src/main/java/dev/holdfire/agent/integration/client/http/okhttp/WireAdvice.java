@@ -1,5 +1,6 @@
 package dev.holdfire.agent.integration.client.http.okhttp;
 
+import dev.holdfire.agent.engine.send.HttpBody.Source;
 import dev.holdfire.agent.engine.send.HttpSend;
 import dev.holdfire.agent.integration.client.http.Sends;
 import java.io.IOException;
@@ -13,11 +14,25 @@ import okhttp3.Response;
 import okhttp3.internal.http2.ConnectionShutdownException;
 import okhttp3.internal.http2.ErrorCode;
 import okhttp3.internal.http2.StreamResetException;
+import okio.BufferedSink;
 import org.jspecify.annotations.Nullable;
 
 /** What happens below the application's interceptors, to the request that the thread has bound. */
 final class WireAdvice {
+  /** What to write in place of the body, from the request's head to its answer. */
+  private static final ThreadLocal<@Nullable Source> BODY = new ThreadLocal<>();
+
   private WireAdvice() {}
+
+  static void writeTo(RequestBody body, BufferedSink sink, Object interceptor) throws IOException {
+    Source instead = Sends.current() == null ? null : BODY.get();
+    if (instead == null) {
+      body.writeTo(sink);
+    } else {
+      BODY.remove();
+      instead.writeTo(sink.outputStream());
+    }
+  }
 
   static boolean recovers(boolean clientWould, Object interceptor) {
     return Sends.mayResend(clientWould);
@@ -45,8 +60,13 @@ final class WireAdvice {
       if (send == null) {
         return null;
       }
-      Map<String, String> headers =
-          send.sendingUnlessStopped(request.method(), request.header(HttpSend.KEY_HEADER));
+      String method = request.method();
+      String key = request.header(HttpSend.KEY_HEADER);
+      RequestBody body = request.body();
+      if (send.comparesBody(method) && (body == null || !body.isDuplex())) {
+        BODY.set(Bodies.of(body).announce(send, method, key));
+      }
+      Map<String, String> headers = send.sendingUnlessStopped(method, key);
       Sends.tag(exchange, send);
       if (headers.isEmpty()) {
         return null;
@@ -67,6 +87,7 @@ final class WireAdvice {
       if (send == null) {
         return;
       }
+      BODY.remove();
       if (error instanceof ConnectionShutdownException
           || (error instanceof StreamResetException reset
               && reset.errorCode == ErrorCode.REFUSED_STREAM)) {

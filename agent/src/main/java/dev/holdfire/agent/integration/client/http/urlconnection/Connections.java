@@ -4,6 +4,7 @@ import dev.holdfire.agent.engine.send.HttpSend;
 import dev.holdfire.agent.engine.send.Send;
 import dev.holdfire.agent.heap.Classes;
 import dev.holdfire.agent.integration.Installed;
+import dev.holdfire.agent.integration.client.http.IdleSockets;
 import dev.holdfire.agent.integration.client.http.Members;
 import dev.holdfire.agent.integration.client.http.Sends;
 import java.io.IOException;
@@ -11,7 +12,6 @@ import java.net.HttpRetryException;
 import java.net.HttpURLConnection;
 import java.net.Socket;
 import java.net.SocketException;
-import java.net.SocketTimeoutException;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -25,17 +25,30 @@ final class Connections {
 
   /** Also runs whenever the application looks at an answer that it already has. */
   static @Nullable Object exchanges(Object connection, @Nullable Object isSent) {
-    return Objects.equals(isSent, true) ? Sends.bind(Sends.of(connection)) : connects(connection);
+    if (!Objects.equals(isSent, true)) {
+      return connects(connection);
+    }
+    HttpSend send = Sends.of(connection);
+    if (send != null) {
+      SentBody.finish(connection);
+    }
+    return Sends.bind(send);
   }
 
   static @Nullable Object leaves(@Nullable Object earlier) {
     return Sends.unbind(earlier);
   }
 
+  /** Returns the error to throw, if the request must not be sent. */
   static @Nullable Object writes(Object owner, @Nullable Object headers) {
     HttpURLConnection connection = (HttpURLConnection) owner;
     HttpSend send = sendOf(connection);
     if (send != null) {
+      try {
+        SentBody.announce(connection, send, key(connection));
+      } catch (IOException refusal) {
+        return refusal;
+      }
       // The public setter refuses once it is connected.
       send.sending(connection.getRequestMethod(), key(connection))
           .forEach(
@@ -81,28 +94,11 @@ final class Connections {
   static @Nullable Object isDead(Object client) {
     if (!Sends.needsLiveConnection()
         || !(Classes.readField(client, "serverSocket") instanceof Socket socket)
-        || isQuiet(socket)) {
+        || IdleSockets.isQuiet(socket)) {
       return null;
     }
     Members.call(client, "closeServer");
     return client;
-  }
-
-  /** Whatever a server says unasked, such as a 408, is its farewell. */
-  private static boolean isQuiet(Socket socket) {
-    try {
-      int timeout = socket.getSoTimeout();
-      socket.setSoTimeout(1);
-      try {
-        int unused = socket.getInputStream().read();
-        return false;
-      } catch (SocketTimeoutException quiet) {
-        socket.setSoTimeout(timeout);
-        return true;
-      }
-    } catch (IOException broken) {
-      return false;
-    }
   }
 
   private static @Nullable HttpSend sendOf(HttpURLConnection connection) {

@@ -10,8 +10,10 @@ import dev.holdfire.agent.link.HoldfireLink;
 import dev.holdfire.agent.weave.hook.Hook;
 import dev.holdfire.agent.weave.hook.Integration;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import net.bytebuddy.asm.Advice;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +29,8 @@ public final class UrlConnectionIntegration implements Integration {
   private static final String EXCHANGES = "url connection exchanges";
   private static final String LEAVES = "url connection leaves";
   private static final String WRITES = "url connection writes";
+  private static final String IS_HELD_BACK = "url connection is held back";
+  private static final String STREAMS = "url connection streams";
   private static final String ANSWERED = "url connection answered";
   private static final String FAILS = "url connection fails";
   private static final String REOPENS = "url connection reopens";
@@ -49,6 +53,8 @@ public final class UrlConnectionIntegration implements Integration {
         EXCHANGES, (connection, isSent) -> Connections.exchanges(connection, isSent),
         LEAVES, (unused, earlier) -> Connections.leaves(earlier),
         WRITES, (connection, headers) -> Connections.writes(connection, headers),
+        IS_HELD_BACK, (head, unused) -> SentBody.isHeldBack(head) ? head : null,
+        STREAMS, (head, connection) -> SentBody.watching(Objects.requireNonNull(connection), head),
         ANSWERED, (connection, status) -> Connections.answered(connection, status),
         FAILS, (error, connection) -> Connections.fails(error, connection),
         REOPENS, (client, unused) -> Connections.reopens(),
@@ -61,6 +67,8 @@ public final class UrlConnectionIntegration implements Integration {
         new Hook.InJdk(CONNECTION, named("connect"), Connect.class),
         new Hook.InJdk(SECURE, named("connect"), Connect.class),
         new Hook.InJdk(CONNECTION, named("writeRequests"), Write.class),
+        new Hook.InJdk(CLIENT, named("writeRequests").and(takesArguments(2)), HeldHead.class),
+        new Hook.InJdk(CONNECTION, named("getOutputStream0"), Output.class),
         new Hook.InJdk(CONNECTION, named("getInputStream0"), Exchange.class),
         new Hook.InJdk(CONNECTION, named("followRedirect"), Answer.class),
         new Hook.InJdk(
@@ -95,9 +103,37 @@ public final class UrlConnectionIntegration implements Integration {
     private Write() {}
 
     @Advice.OnMethodEnter
-    static void enter(
-        @Advice.This Object connection, @Advice.FieldValue("requests") Object headers) {
-      HoldfireLink.agent.handle(WRITES, connection, headers);
+    static void enter(@Advice.This Object connection, @Advice.FieldValue("requests") Object headers)
+        throws IOException {
+      Object refusal = HoldfireLink.agent.handle(WRITES, connection, headers);
+      if (refusal != null) {
+        throw (IOException) refusal;
+      }
+    }
+  }
+
+  static final class HeldHead {
+    private HeldHead() {}
+
+    @Advice.OnMethodEnter(skipOn = Advice.OnNonDefaultValue.class)
+    static @Nullable Object enter(@Advice.Argument(0) Object head) {
+      return HoldfireLink.agent.handle(IS_HELD_BACK, head, null);
+    }
+  }
+
+  static final class Output {
+    private Output() {}
+
+    @Advice.OnMethodExit
+    @SuppressWarnings("UnusedVariable") // The assignment replaces the result.
+    static void exit(
+        @Advice.This Object connection,
+        @Advice.FieldValue("requests") Object head,
+        @Advice.Return(readOnly = false) OutputStream out) {
+      Object watched = HoldfireLink.agent.handle(STREAMS, head, connection);
+      if (watched != null) {
+        out = (OutputStream) watched;
+      }
     }
   }
 

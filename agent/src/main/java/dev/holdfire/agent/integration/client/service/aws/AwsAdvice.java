@@ -5,6 +5,7 @@ import static net.bytebuddy.implementation.bytecode.assign.Assigner.Typing.DYNAM
 import dev.holdfire.agent.engine.frame.Frame;
 import dev.holdfire.agent.engine.model.SendNature;
 import dev.holdfire.agent.engine.model.SendOutcome;
+import dev.holdfire.agent.engine.send.Operation;
 import dev.holdfire.agent.engine.send.Send;
 import dev.holdfire.agent.engine.send.SendContext;
 import dev.holdfire.agent.heap.Classes;
@@ -190,14 +191,12 @@ final class AwsAdvice {
       }
       Kind kind = Kind.of(context);
       Send send =
-          Send.ofOperation(
-              origin,
+          origin.request(
               "aws-sdk",
               request.method().name(),
               request.getUri().toString(),
               request.firstMatchingHeader(IDEMPOTENCY_KEY).orElse(null),
-              kind.nature(),
-              kind.token());
+              Operation.ofService(kind.nature(), kind.token()));
       context.executionAttributes().putAttribute(CALL, new ApiCall(send));
       Batch batch = Batch.of(context.originalRequest());
       if (batch != null && !send.mayCarry(batch.items())) {

@@ -1,8 +1,9 @@
 package dev.holdfire.agent.integration.client.service.grpc;
 
-import dev.holdfire.agent.engine.model.SendNature;
 import dev.holdfire.agent.engine.model.SendOutcome;
+import dev.holdfire.agent.engine.send.Operation;
 import dev.holdfire.agent.engine.send.Send;
+import dev.holdfire.agent.engine.send.SendContext;
 import dev.holdfire.agent.integration.Installed;
 import dev.holdfire.agent.integration.client.service.OperationNames;
 import java.util.Map;
@@ -30,16 +31,10 @@ public final class Rpc {
         isDeclaredSafe
             || OperationNames.isRead(fullName.substring(fullName.lastIndexOf('/') + 1))
             || INFERENCE.matcher(fullName).matches();
-    Send started =
-        Installed.engine()
-            .clients()
-            .overHttp(
-                "grpc",
-                "POST",
-                "grpc://" + authority + "/" + fullName,
-                ownKey,
-                isRead ? SendNature.HARMLESS : SendNature.WRITE,
-                null);
+    SendContext origin = Installed.engine().clients().here();
+    String url = "grpc://" + authority + "/" + fullName;
+    Operation operation = isRead ? Operation.READ : Operation.UNKNOWN;
+    Send started = origin == null ? null : origin.request("grpc", "POST", url, ownKey, operation);
     send = started;
     return started == null ? Map.of() : started.headers(ownKey);
   }

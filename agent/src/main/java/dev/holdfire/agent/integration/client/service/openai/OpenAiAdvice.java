@@ -9,6 +9,7 @@ import dev.holdfire.agent.engine.frame.Frame;
 import dev.holdfire.agent.engine.frame.Frames;
 import dev.holdfire.agent.engine.model.SendNature;
 import dev.holdfire.agent.engine.model.SendOutcome;
+import dev.holdfire.agent.engine.send.Operation;
 import dev.holdfire.agent.engine.send.Send;
 import dev.holdfire.agent.engine.send.SendContext;
 import dev.holdfire.agent.heap.Classes;
@@ -50,16 +51,16 @@ final class OpenAiAdvice {
 
   private static Send describe(HttpRequest request, SendContext origin) {
     String path = String.join("/", request.pathSegments());
-    return Send.ofOperation(
-        origin,
+    return origin.request(
         "openai-java",
         request.method().name(),
         baseOf(request) + "/" + path,
         request.headers().values(IDEMPOTENCY_KEY).stream().findFirst().orElse(null),
-        OpenAiOperations.isHarmless(path, () -> bodyOf(request))
-            ? SendNature.HARMLESS
-            : SendNature.WRITE,
-        null);
+        Operation.ofService(
+            OpenAiOperations.isHarmless(path, () -> bodyOf(request))
+                ? SendNature.HARMLESS
+                : SendNature.WRITE,
+            null));
   }
 
   /** Empty if reading the body would use it up. The client's own JSON can be read again. */

@@ -1,4 +1,4 @@
-package dev.holdfire.agent.integration.client.service.lettuce;
+package dev.holdfire.agent.integration.client.service;
 
 import dev.holdfire.agent.engine.model.SendOutcome;
 import java.util.List;

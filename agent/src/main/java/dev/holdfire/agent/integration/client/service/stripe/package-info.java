@@ -1,0 +1,5 @@
+/** stripe-java. */
+@NullMarked
+package dev.holdfire.agent.integration.client.service.stripe;
+
+import org.jspecify.annotations.NullMarked;
