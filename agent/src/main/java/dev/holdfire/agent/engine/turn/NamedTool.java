@@ -9,7 +9,6 @@ import dev.holdfire.agent.engine.call.Call;
 import dev.holdfire.agent.engine.call.Entered;
 import dev.holdfire.agent.engine.frame.Frame;
 import dev.holdfire.agent.engine.frame.Frames;
-import dev.holdfire.agent.engine.model.SendOutcome;
 import dev.holdfire.agent.engine.model.Tool;
 import dev.holdfire.agent.engine.policy.McpAnswers;
 import dev.holdfire.agent.engine.tool.ApiExceptions;
@@ -155,20 +154,24 @@ public final class NamedTool implements ToolMethod {
    * @param context what else the tool receives, or a list of such: the frameworks' objects, or maps
    */
   public @Nullable Entered enter(@Nullable Object json, @Nullable Object context) {
-    request = isDirectWrite ? McpSend.here(agents.clients, described.origin, described.name) : null;
+    request =
+        isDirectWrite
+            ? McpSend.here(
+                agents.clients, described.origin, described.name, () -> arguments(json, context))
+            : null;
     if (request != null) {
       if (!hasSettings) {
         return null;
       }
-      // The user has described this tool, so it stays a call of its own, and only takes the key.
-      request.ended(SendOutcome.NEVER_SENT);
+      // The user has described this tool, and those settings must go on working.
+      request.becomeCall();
     }
     return isNeeded()
         ? agents.guard.enter(this, described.handler, arguments(json, context))
         : null;
   }
 
-  /** After {@link #enter} has given null: the request that it is of the idempotent tool around. */
+  /** After {@link #enter}: the request that it is of the idempotent tool around, if any. */
   public @Nullable McpSend asRequest() {
     return request;
   }

@@ -39,7 +39,7 @@ public final class McpCall {
    */
   public McpCall(NamedTool tool, @Nullable Entered entered, @Nullable Frame frame) {
     this.seen = entered instanceof Call call && call.tool().isWrite() ? call.observations() : null;
-    this.request = entered == null ? tool.asRequest() : null;
+    this.request = tool.asRequest();
     this.ids = tool.outboundIds(entered);
     Steps outer = entered == null && request == null ? Witness.steps() : null;
     if (outer != null) {
@@ -49,7 +49,7 @@ public final class McpCall {
       seen.runsElsewhere();
     }
     this.accounted =
-        request != null
+        request != null && seen == null
             ? AccountedCall.under(request.layers())
             : seen == null ? null : AccountedCall.under(frame);
     this.frame = accounted != null ? accounted : frame;
@@ -118,8 +118,8 @@ public final class McpCall {
   public boolean failedHarmlessly(Throwable error) {
     // After a timeout the transport may still send it, as when a token is slow to come.
     boolean isOver = !Errors.gaveUpWaiting(error) || Errors.failedBeforeSending(error);
-    if (request != null) {
-      return request.failed(error, isOver);
+    if (request != null && request.failed(error, isOver)) {
+      return true;
     }
     return seen != null && isOver && seen.requestsShowTurnedAway(error);
   }

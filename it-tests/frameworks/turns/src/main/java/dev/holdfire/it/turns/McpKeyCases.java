@@ -75,6 +75,28 @@ public abstract class McpKeyCases implements AutoCloseable {
     assertThat(server.meta(McpDesk.KEY).stream().distinct()).hasSize(3);
   }
 
+  @ForkedTest
+  void aLoopInTheBodyRepeatsAFailedCallWithItsKey() {
+    String asked = title + McpDesk.firstAnswered(503);
+    Supplier<String> body =
+        () -> {
+          if (swallowing(server, "write", asked).equals("failed")) {
+            call(server, "write", asked);
+          }
+          call(server, "write", asked);
+          throw new IllegalStateException("A later step failed");
+        };
+    for (int attempt = 1; attempt <= 2; attempt++) {
+      assertThat(catchThrowable(() -> delegate(title, body))).hasMessage("A later step failed");
+    }
+
+    List<String> keys = server.meta(McpDesk.KEY);
+    String first = keys.get(0);
+    String second = keys.get(2);
+    assertThat(second).isNotEqualTo(first);
+    assertThat(keys).containsExactly(first, first, second, first, second);
+  }
+
   @ForkedTest(settings = McpDesk.KNOWING_ITS_ERRORS)
   void aToolWithSettingsOfItsOwnTakesTheKeyAndIsStillHeld() {
     Supplier<String> body = () -> call(server, "write", title + McpDesk.DROPPED);
