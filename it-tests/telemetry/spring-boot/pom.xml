@@ -12,9 +12,11 @@
 
   <artifactId>holdfire-it-telemetry-spring-boot</artifactId>
   <name>Holdfire tests: telemetry, Spring Boot</name>
-  <description>Spring Boot with Micrometer Tracing's OpenTelemetry bridge, and Spring AI's tool spans.</description>
+  <description>Spring Boot with Micrometer Tracing's OpenTelemetry bridge, Spring AI's tool spans, its log, its tests and Prometheus.</description>
 
   <properties>
+    <!-- The tests of Spring 7 need JUnit 6. -->
+    <junit.version>6.1.3</junit.version>
     <spring-boot.version>4.2.0</spring-boot.version>
     <spring-ai.version>2.0.2</spring-ai.version>
   </properties>
@@ -25,7 +27,7 @@
       <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
-        <version>5.14.5</version>
+        <version>${junit.version}</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -52,8 +54,34 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-web</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-test</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.springframework</groupId>
-      <artifactId>spring-web</artifactId>
+      <artifactId>spring-test</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-loader-tools</artifactId>
+      <version>${spring-boot.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-registry-prometheus</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-launcher</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -83,6 +111,7 @@
     <profile>
       <id>on-boot-3</id>
       <properties>
+        <junit.version>5.14.5</junit.version>
         <spring-boot.version>3.5.16</spring-boot.version>
         <spring-ai.version>1.1.8</spring-ai.version>
       </properties>

@@ -82,6 +82,21 @@ public final class Holdfire {
     return Boolean.TRUE.equals(answer);
   }
 
+  /**
+   * Forgets every hold, stored result and failure count in this JVM, so that one test's calls do
+   * not meet the next test's. Call it between tests, and never in production: a write that was in
+   * doubt runs again afterwards. Metrics go on counting.
+   *
+   * @throws IllegalStateException if the ledger is a SQL ledger, which is left as it is
+   */
+  public static void resetForTests() {
+    if (Boolean.FALSE.equals(AgentLink.call("reset"))) {
+      throw new IllegalStateException(
+          "Holdfire.resetForTests() does not empty a SQL ledger, which may hold real calls."
+              + " Run the tests with holdfire.ledger=memory.");
+    }
+  }
+
   private static Scope open(String operation, String what, String value) {
     if (Objects.requireNonNull(value, what).isBlank()) {
       throw new IllegalArgumentException("The " + what + " is blank.");

@@ -10,25 +10,17 @@ import java.io.UncheckedIOException;
 import java.net.SocketTimeoutException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.UUID;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class TicketToolsTest {
   private final List<String> tickets = new ArrayList<>();
-  private Holdfire.Scope scope;
 
-  /** Tests share a JVM and so a ledger. A scope keeps one test's calls from holding another's. */
+  /** Tests share a JVM, so a call that one leaves in doubt would hold the next one's. */
   @BeforeEach
-  void openScope() {
+  void forgetEarlierCalls() {
     assertTrue(Holdfire.isActive(), "The agent is not attached");
-    scope = Holdfire.scope(UUID.randomUUID().toString());
-  }
-
-  @AfterEach
-  void closeScope() {
-    scope.close();
+    Holdfire.resetForTests();
   }
 
   @Test

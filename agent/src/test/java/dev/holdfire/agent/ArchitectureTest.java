@@ -41,6 +41,7 @@ class ArchitectureTest {
           ".evidence",
           ".journal",
           ".call",
+          ".probe",
           ".transaction",
           ".lazy",
           ".guard",

@@ -30,6 +30,7 @@ final class Api implements BiFunction<String, @Nullable Object[], @Nullable Obje
       case "scope" -> engine.scope(text(arguments, 0));
       case "request" -> engine.request(text(arguments, 0));
       case "resolve" -> resolve(text(arguments, 0), outcome(arguments, 1));
+      case "reset" -> engine.forgetAll();
       case "explain" ->
           engine.explain((Throwable) requireNonNull(arguments[0])).stream()
               .map(Api::toRow)

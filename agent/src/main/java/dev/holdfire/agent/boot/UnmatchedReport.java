@@ -32,7 +32,7 @@ final class UnmatchedReport {
 
   static void schedule(Settings settings, Instrumentation instrumentation) {
     boolean namesErrors = !settings.errorClasses().isEmpty();
-    if (settings.tools().isEmpty() && !namesErrors) {
+    if (!settings.tools().mayBeUnmatched() && !namesErrors) {
       return;
     }
     UnmatchedReport report = new UnmatchedReport(settings, System::nanoTime);

@@ -6,6 +6,7 @@ import dev.holdfire.agent.integration.Installed;
 import dev.holdfire.agent.integration.Integrations;
 import dev.holdfire.agent.integration.concurrent.Tasks;
 import dev.holdfire.agent.link.HoldfireLink;
+import dev.holdfire.agent.telemetry.Reporting;
 import dev.holdfire.agent.telemetry.joined.Sightings;
 import dev.holdfire.agent.weave.Weaver;
 import java.lang.instrument.Instrumentation;
@@ -28,7 +29,11 @@ final class Wiring {
             engine.guard(),
             engine::toolLoaded,
             Integrations.all(settings));
-    Sightings.findLoaded(instrumentation);
+    boolean logsThroughApplication = settings.log() == Settings.LogTarget.APPLICATION;
+    if (logsThroughApplication) {
+      Reporting.logThroughApplication();
+    }
+    Sightings.findLoaded(instrumentation, logsThroughApplication);
     return weaver;
   }
 }

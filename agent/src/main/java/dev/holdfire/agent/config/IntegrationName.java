@@ -49,6 +49,7 @@ public enum IntegrationName {
   RETROFIT,
   RXJAVA,
   SERVERS,
+  SLF4J,
   SMALLRYE_FAULT_TOLERANCE,
   SPRING_AI,
   SPRING_AMQP,

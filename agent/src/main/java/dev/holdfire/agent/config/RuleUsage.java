@@ -4,17 +4,22 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 
 /** Which rules and tool settings have met a tool so far, so that the others can be reported. */
 public final class RuleUsage {
   private static final int MAX_NAMES = 2_000;
   private static final int MAX_TYPO = 2;
+  private static final int MAX_WRITES = 100;
 
   private final ToolRules tools;
   private final Set<Object> matched = ConcurrentHashMap.newKeySet();
 
   /** The tools' names, to suggest one in place of a misspelt name. */
   private final Set<String> names = ConcurrentHashMap.newKeySet();
+
+  private final CopyOnWriteArrayList<String> firstWrites = new CopyOnWriteArrayList<>();
+  private volatile boolean hasTools;
 
   RuleUsage(ToolRules tools) {
     this.tools = tools;
@@ -24,8 +29,20 @@ public final class RuleUsage {
     matched.add(rule);
   }
 
+  public void noteWrite(String toolName) {
+    if (firstWrites.size() < MAX_WRITES) {
+      firstWrites.addIfAbsent(toolName);
+    }
+  }
+
+  /** The names of the first writes whose classes were loaded, in that order. */
+  public List<String> firstWrites() {
+    return List.copyOf(firstWrites);
+  }
+
   /** Counts the settings of a tool that goes by any of these names as matched. */
   public void noteSettingsOf(List<String> toolNames) {
+    hasTools = true;
     List<String> all = tools.withNewName(toolNames);
     if (!tools.settings().isEmpty() && names.size() < MAX_NAMES) {
       names.addAll(all);
@@ -46,6 +63,18 @@ public final class RuleUsage {
    */
   public List<String> unmatched(String when) {
     List<String> lines = new ArrayList<>();
+    ToolRules.File file = tools.file();
+    // Other settings do their work without a rule, as long as something else makes tools.
+    if (file != null && tools.isEmpty() && (!hasTools || !file.hasOtherSettings())) {
+      lines.add(
+          "The settings file %s has no rule that matched anything %s, %s. List the writes in holdfire.mutating."
+              .formatted(
+                  file.path(),
+                  when,
+                  hasTools
+                      ? "so only annotations and frameworks make tools"
+                      : "and no tool was found"));
+    }
     for (Rule rule : tools.rules()) {
       if (!matched.contains(rule)) {
         lines.add(

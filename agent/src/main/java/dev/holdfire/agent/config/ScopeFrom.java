@@ -14,7 +14,8 @@ public record ScopeFrom(Source source, String key) {
     PRINCIPAL,
     MDC,
     HEADER,
-    TOOL_CONTEXT
+    TOOL_CONTEXT,
+    CONVERSATION
   }
 
   /** Whether it names a place to read a scope from. */
@@ -28,6 +29,7 @@ public record ScopeFrom(Source source, String key) {
       case MDC -> "MDC value for " + key;
       case HEADER -> "request header " + key;
       case TOOL_CONTEXT -> "tool-context value for " + key;
+      case CONVERSATION -> "conversation";
       case PRINCIPAL, UNSET, NONE -> "principal";
     };
   }
@@ -40,12 +42,13 @@ public record ScopeFrom(Source source, String key) {
       case "" -> new ScopeFrom(Source.UNSET, key);
       case "none" -> new ScopeFrom(Source.NONE, key);
       case "principal" -> PRINCIPAL;
+      case "conversation" -> new ScopeFrom(Source.CONVERSATION, key);
       case "mdc:" -> new ScopeFrom(Source.MDC, key);
       case "header:" -> new ScopeFrom(Source.HEADER, Setting.headerName(key));
       case "tool-context:" -> new ScopeFrom(Source.TOOL_CONTEXT, key);
       default ->
           throw new IllegalArgumentException(
-              "use principal, mdc:<key>, header:<name>, tool-context:<key> or none");
+              "use principal, conversation, mdc:<key>, header:<name>, tool-context:<key> or none");
     };
   }
 }

@@ -60,6 +60,8 @@ record Setting<T>(String key, String defaultText, Function<String, T> parser) {
   static final Setting<List<String>> REQUEST_HEADERS =
       new Setting<>("request-headers", "Idempotency-Key", Setting::headerNames);
   static final Setting<List<String>> META_KEYS = new Setting<>("meta-keys", "", Setting::items);
+  static final Setting<Settings.LogTarget> LOG =
+      new Setting<>("log", "stderr", oneOf(Settings.LogTarget.values()));
   static final Setting<Boolean> DEBUG = new Setting<>("debug", "false", oneOf(true, false));
   static final Setting<String> CONFIG = new Setting<>("config", "", text -> text);
 
@@ -92,6 +94,7 @@ record Setting<T>(String key, String defaultText, Function<String, T> parser) {
           MESSAGE_REQUESTS,
           REQUEST_HEADERS,
           META_KEYS,
+          LOG,
           DEBUG,
           CONFIG);
 

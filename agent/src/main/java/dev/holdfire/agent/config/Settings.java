@@ -35,6 +35,7 @@ public record Settings(
     boolean messageRequests,
     List<String> requestHeaders,
     List<String> metaKeys,
+    LogTarget log,
     boolean debug,
     List<IntegrationName> switchedOff,
     ToolRules tools) {
@@ -77,6 +78,12 @@ public record Settings(
     COMPLETE,
     /** Only if it says so. */
     OFF
+  }
+
+  public enum LogTarget {
+    STDERR,
+    /** The application's SLF4J. */
+    APPLICATION
   }
 
   public enum AfterWrite {
@@ -129,6 +136,7 @@ public record Settings(
         given.get(Setting.MESSAGE_REQUESTS),
         given.get(Setting.REQUEST_HEADERS),
         given.get(Setting.META_KEYS),
+        given.get(Setting.LOG),
         given.get(Setting.DEBUG),
         IntegrationName.switchedOff(given),
         given.toolRules());

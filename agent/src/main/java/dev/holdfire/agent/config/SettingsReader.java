@@ -7,10 +7,12 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** Gathers assignments from all places, in order of precedence, and checks every one. */
 final class SettingsReader {
   private final List<List<Assignment>> places = new ArrayList<>();
+  private ToolRules.@Nullable File file;
 
   SettingsReader(String arguments, Properties system, Map<String, String> environment) {
     addPlace(AgentArguments.read(arguments));
@@ -18,7 +20,12 @@ final class SettingsReader {
     addPlace(Environment.read(environment));
     List<Assignment> config = given(Setting.CONFIG);
     if (!config.isEmpty()) {
-      addPlace(SettingsFile.read(config.get(config.size() - 1)));
+      Assignment named = config.get(config.size() - 1);
+      List<Assignment> lines = SettingsFile.read(named);
+      addPlace(lines);
+      Set<String> rules = Set.of(Setting.MUTATING.key(), Setting.READ_ONLY.key());
+      boolean hasOthers = lines.stream().anyMatch(line -> !rules.contains(line.key()));
+      file = named.value().isEmpty() ? null : new ToolRules.File(named.value(), hasOthers);
     }
   }
 
@@ -45,7 +52,7 @@ final class SettingsReader {
       int end = settings.size();
       place.forEach(line -> line.toolSetting().ifPresent(setting -> settings.add(end, setting)));
     }
-    return new ToolRules(rules.stream().distinct().toList(), settings);
+    return new ToolRules(rules.stream().distinct().toList(), settings, file);
   }
 
   private void warnOfOverruled(Setting<List<Rule>> list, List<Rule> inForce) {

@@ -19,12 +19,17 @@ import org.jspecify.annotations.Nullable;
 public final class ToolRules {
   private final List<Rule> rules;
   private final List<ToolSetting> settings;
+  private final @Nullable File file;
   private final boolean namesTypes;
   private final boolean namesJdkTypes;
   private final RuleUsage usage = new RuleUsage(this);
 
+  /** The settings file, and whether it sets anything but rules. */
+  record File(String path, boolean hasOtherSettings) {}
+
   /** The settings are in order of precedence. */
-  ToolRules(List<Rule> rules, List<ToolSetting> settings) {
+  ToolRules(List<Rule> rules, List<ToolSetting> settings, @Nullable File file) {
+    this.file = file;
     this.rules = List.copyOf(rules);
     this.settings = List.copyOf(settings);
     this.namesTypes = rules.stream().anyMatch(rule -> rule.form() != Rule.Form.TOOL);
@@ -45,6 +50,15 @@ public final class ToolRules {
 
   public boolean isEmpty() {
     return rules.isEmpty() && settings.isEmpty();
+  }
+
+  /** Whether {@link RuleUsage#unmatched} could have anything to say. */
+  public boolean mayBeUnmatched() {
+    return !isEmpty() || file != null;
+  }
+
+  @Nullable File file() {
+    return file;
   }
 
   /** The {@code tool:} rules that match this name. */

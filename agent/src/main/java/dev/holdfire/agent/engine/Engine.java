@@ -12,6 +12,7 @@ import dev.holdfire.agent.engine.call.Settlement;
 import dev.holdfire.agent.engine.delivery.Deliveries;
 import dev.holdfire.agent.engine.frame.Caller;
 import dev.holdfire.agent.engine.frame.FailureCountRoom;
+import dev.holdfire.agent.engine.frame.FailureCounts;
 import dev.holdfire.agent.engine.frame.Frame;
 import dev.holdfire.agent.engine.frame.Frames;
 import dev.holdfire.agent.engine.frame.RequestFrame;
@@ -19,12 +20,14 @@ import dev.holdfire.agent.engine.frame.RequestRun;
 import dev.holdfire.agent.engine.frame.Requester;
 import dev.holdfire.agent.engine.frame.ScopeFrame;
 import dev.holdfire.agent.engine.guard.Guard;
+import dev.holdfire.agent.engine.journal.EarlierCalls;
 import dev.holdfire.agent.engine.journal.Journal;
 import dev.holdfire.agent.engine.journal.Verdicts;
 import dev.holdfire.agent.engine.model.Explanations;
 import dev.holdfire.agent.engine.model.Telemetry;
 import dev.holdfire.agent.engine.model.Tool;
 import dev.holdfire.agent.engine.model.WriteRecord;
+import dev.holdfire.agent.engine.probe.BackgroundProbes;
 import dev.holdfire.agent.engine.retry.RetryJudge;
 import dev.holdfire.agent.engine.retry.RetryLoop;
 import dev.holdfire.agent.engine.send.Clients;
@@ -57,6 +60,7 @@ public final class Engine {
   private final Explanations explanations = new Explanations();
   private final Recording recording;
   private final Verdicts verdicts;
+  private final BackgroundProbes probes;
   private final Settlement settlement;
   private final Transactions transactions;
   private final Guard guard;
@@ -72,12 +76,13 @@ public final class Engine {
     this.recent = new RecentObjects(budget, clock::now);
     this.failureCounts = new FailureCountRoom(budget, clock);
     this.journal = new Journal(store, TransactionStack::uncommittedHere, clock);
-    this.recording = new Recording(settings, clock, journal);
     this.verdicts = new Verdicts(journal);
+    Probing probing = new Probing(clock, journal, verdicts, recent);
+    this.probes = new BackgroundProbes(clock, probing, new EarlierCalls(journal, clock), recent);
+    this.recording = new Recording(settings, clock, journal, probes);
     this.settlement =
         new Settlement(settings, clock, recording, pending, explanations, recent, failureCounts);
     this.transactions = new Transactions(journal, recording, settlement, explanations);
-    Probing probing = new Probing(clock, verdicts, recent);
     Admission admission =
         new Admission(
             settings, clock, telemetry, journal, recording, probing, pending, transactions);
@@ -179,6 +184,16 @@ public final class Engine {
     return isResolved;
   }
 
+  /** Forgets every hold, result and failure count. False, and none of it, on a SQL ledger. */
+  public boolean forgetAll() {
+    if (!journal.forgetAll()) {
+      return false;
+    }
+    probes.forgetAll();
+    FailureCounts.forgetAll();
+    return true;
+  }
+
   /** Lets go of what has expired, and ends what was left open. Run it about once a second. */
   public void tidy() {
     recent.prune();
@@ -187,6 +202,7 @@ public final class Engine {
     store.prune();
     settlement.retryUnrecorded();
     transactions.endOrphans();
+    probes.round();
   }
 
   /** Records the outcomes that are known, and leaves the calls that still run in doubt. */

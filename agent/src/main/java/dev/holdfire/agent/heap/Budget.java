@@ -19,7 +19,9 @@ public final class Budget {
     return total - total / 8;
   }
 
-  /** The most that the arguments and errors which explanations quote may take. */
+  /**
+   * The most that the arguments and errors which explanations quote, or probes wait with, may take.
+   */
   public long forQuotes() {
     return total / 16;
   }

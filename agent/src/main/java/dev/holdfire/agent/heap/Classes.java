@@ -47,7 +47,21 @@ public final class Classes {
 
   private static volatile Consumer<Class<?>> packageOpener = type -> {};
 
+  private static volatile boolean hasLoaded;
+
   private Classes() {}
+
+  /** The application is loading a class. */
+  public static void noteLoading() {
+    hasLoaded = true;
+  }
+
+  /** Whether the application has loaded a class since this was last asked. */
+  public static boolean wereLoadedMeanwhile() {
+    boolean any = hasLoaded;
+    hasLoaded = false;
+    return any;
+  }
 
   /** Sets how the package of a class in a closed module is opened, to the agent alone. */
   public static void openPackagesWith(Consumer<Class<?>> opener) {

@@ -15,6 +15,7 @@ public final class RecentObjects {
   private final LongSupplier nanos;
   private final Deque<Kept> kept = new ArrayDeque<>();
   private long bytes;
+  private long reserved;
 
   /** With bytes that somebody else has taken out of the budget. */
   public RecentObjects(long capacity, LongSupplier nanos) {
@@ -43,6 +44,27 @@ public final class RecentObjects {
       prune();
     }
     return held;
+  }
+
+  /** Takes bytes for objects that somebody else keeps. False if too few are left. */
+  public synchronized boolean reserve(long wanted) {
+    if (wanted > unreserved()) {
+      return false;
+    }
+    reserved += wanted;
+    charge(wanted);
+    prune();
+    return true;
+  }
+
+  public synchronized void giveBack(long unneeded) {
+    reserved -= unneeded;
+    charge(-unneeded);
+  }
+
+  /** What can still be reserved. A quarter always remains for quotes. */
+  public synchronized long unreserved() {
+    return capacity - capacity / 4 - reserved;
   }
 
   public synchronized void prune() {

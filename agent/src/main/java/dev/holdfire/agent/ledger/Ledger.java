@@ -137,4 +137,9 @@ public interface Ledger {
 
   /** Gives back the connections to a store. No call may be under way, and none may follow. */
   default void close() {}
+
+  /** Forgets everything, for an application's tests. False if it is durable, and so refuses. */
+  default boolean clear() {
+    return false;
+  }
 }

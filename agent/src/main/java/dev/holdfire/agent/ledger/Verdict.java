@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
  * Who settled a call in doubt from outside, and why.
  *
  * @param keepsHold whether "applied" goes on refusing the identical call. A person cannot know
- *     whether a retry is still on its way, while the application and its probes can
+ *     whether a retry is still on its way, while the application and a repeat's probe can
  */
 public record Verdict(String by, @Nullable String reason, boolean keepsHold) {
 

@@ -8,6 +8,7 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadFactory;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +30,7 @@ public final class Log {
   private static final Set<String> SAID = ConcurrentHashMap.newKeySet();
 
   private static volatile @Nullable LogQueue queue;
+  private static volatile @Nullable LogRelay relay;
 
   private Log() {}
 
@@ -41,9 +43,25 @@ public final class Log {
     }
   }
 
+  /** From now on the lines that are written in the background are offered there first. */
+  public static void relayTo(LogRelay destination) {
+    relay = destination;
+  }
+
+  /** For the exit, after which no line can wait for the application's log to become ready. */
+  public static void stopHolding() {
+    LogRelay destination = relay;
+    if (destination != null) {
+      destination.stopHolding();
+    }
+  }
+
   /** Waits for the lines logged so far, unless standard error is blocked. */
   public static void flush() {
-    flush(PATIENCE);
+    LogRelay destination = relay;
+    if (destination == null || !destination.isHolding()) {
+      flush(PATIENCE);
+    }
   }
 
   /** Returns false if it gave up, because standard error took no line for that long. */
@@ -64,7 +82,12 @@ public final class Log {
   }
 
   public static void info(String text) {
-    print("INFO", text);
+    print("INFO", text, null);
+  }
+
+  /** For a line that people are to paste, which therefore has no time or level before it. */
+  public static void bare(String text) {
+    emit(oneLine(text, MAX_DATA_LINE), () -> false);
   }
 
   /**
@@ -76,7 +99,7 @@ public final class Log {
   }
 
   public static void error(String text) {
-    print("ERROR", text);
+    print("ERROR", text, null);
   }
 
   /** For a fact about the application's code or settings, which does not change. */
@@ -84,18 +107,27 @@ public final class Log {
     if (SAID.size() >= MAX_REMEMBERED) {
       warn("code", () -> text);
     } else if (SAID.add(text)) {
-      print("WARN", text);
+      print("WARN", text, null);
     }
   }
 
   /** Rate-limited by topic, so that a flood of one event does not hide another. */
   public static void warn(String topic, Supplier<String> text) {
-    limited("WARN", topic, text);
+    limited("WARN", topic, null, text);
+  }
+
+  /** The same for a call that is not, or no longer, the one that this thread is in. */
+  public static void warn(String topic, Supplier<LogSubject> call, Supplier<String> text) {
+    limited("WARN", topic, call, text);
   }
 
   /** Rate-limited like {@link #warn}. */
   public static void info(String topic, Supplier<String> text) {
-    limited("INFO", topic, text);
+    limited("INFO", topic, null, text);
+  }
+
+  public static void info(String topic, Supplier<LogSubject> call, Supplier<String> text) {
+    limited("INFO", topic, call, text);
   }
 
   /** A fault in the agent itself. Its message is left out, as it could quote an argument. */
@@ -103,6 +135,7 @@ public final class Log {
     limited(
         "ERROR",
         "fault",
+        null,
         () -> {
           StackTraceElement[] trace = fault.getStackTrace();
           String where = trace.length == 0 ? "" : " at " + trace[0];
@@ -110,20 +143,42 @@ public final class Log {
         });
   }
 
-  private static void limited(String level, String topic, Supplier<String> text) {
+  private static void limited(
+      String level, String topic, @Nullable Supplier<LogSubject> call, Supplier<String> text) {
     long dropped = RATE.admit(topic);
     if (dropped != RateLimit.DROP) {
-      print(level, text.get() + (dropped == 0 ? "" : " [" + dropped + " like this left out]"));
+      print(
+          level, text.get() + (dropped == 0 ? "" : " [" + dropped + " like this left out]"), call);
     }
   }
 
-  private static void print(String level, String text) {
-    String line = line(level, text, MAX_LINE);
+  private static void print(String level, String text, @Nullable Supplier<LogSubject> call) {
+    LogRelay.Line relayed = relayed(level, text, call);
+    if (relayed == null) {
+      emit(line(level, text, MAX_LINE), () -> false);
+    } else {
+      emit(line(level, relayed.text(), MAX_DATA_LINE), relayed.delivery());
+    }
+  }
+
+  private static LogRelay.@Nullable Line relayed(
+      String level, String text, @Nullable Supplier<LogSubject> call) {
+    LogRelay destination = relay;
+    try {
+      return destination == null
+          ? null
+          : destination.prepare(level, oneLine(text, MAX_LINE), call == null ? null : call.get());
+    } catch (RuntimeException | LinkageError brokenLogger) {
+      return null;
+    }
+  }
+
+  private static void emit(String line, BooleanSupplier delivery) {
     LogQueue waiting = queue;
     if (waiting == null) {
       LogQueue.write(System.err, line);
     } else {
-      waiting.add(System.err, line);
+      waiting.add(System.err, line, delivery);
     }
   }
 

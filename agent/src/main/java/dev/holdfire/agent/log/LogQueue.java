@@ -6,6 +6,7 @@ import java.io.PrintStream;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.function.BooleanSupplier;
 import java.util.function.LongFunction;
 
 /** Lines that wait for one writing thread, so that no caller waits for a stream nobody reads. */
@@ -28,12 +29,17 @@ final class LogQueue {
   }
 
   /** Drops the line if the queue is full. The count is then written in its place. */
-  synchronized void add(PrintStream stream, String text) {
+  void add(PrintStream stream, String text) {
+    add(stream, text, () -> false);
+  }
+
+  /** The same for a line that goes to the stream only if its delivery elsewhere fails. */
+  synchronized void add(PrintStream stream, String text, BooleanSupplier delivery) {
     if (!lines.isEmpty() && chars + text.length() > maxChars) {
       lines.getLast().droppedAfter++;
       return;
     }
-    lines.add(new Line(stream, text));
+    lines.add(new Line(stream, text, delivery));
     chars += text.length();
     notifyAll();
   }
@@ -83,9 +89,19 @@ final class LogQueue {
 
   private void writeNext() throws InterruptedException {
     Line line = awaitLine();
-    write(line.stream, line.text);
+    if (!isDelivered(line)) {
+      write(line.stream, line.text);
+    }
     for (long dropped = finish(line); dropped > 0; dropped = finish(line)) {
       write(line.stream, lineAboutDropped.apply(dropped));
+    }
+  }
+
+  private static boolean isDelivered(Line line) {
+    try {
+      return line.delivery.getAsBoolean();
+    } catch (Throwable brokenLogger) {
+      return false;
     }
   }
 
@@ -115,11 +131,13 @@ final class LogQueue {
   private static final class Line {
     final PrintStream stream;
     final String text;
+    final BooleanSupplier delivery;
     long droppedAfter;
 
-    Line(PrintStream stream, String text) {
+    Line(PrintStream stream, String text, BooleanSupplier delivery) {
       this.stream = stream;
       this.text = text;
+      this.delivery = delivery;
     }
   }
 }

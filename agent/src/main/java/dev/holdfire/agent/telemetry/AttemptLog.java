@@ -1,11 +1,19 @@
 package dev.holdfire.agent.telemetry;
 
 import dev.holdfire.Outcome;
+import dev.holdfire.agent.engine.call.Call;
+import dev.holdfire.agent.engine.call.Probing;
+import dev.holdfire.agent.engine.frame.Frame;
+import dev.holdfire.agent.engine.frame.Frames;
 import dev.holdfire.agent.engine.model.Attempt;
 import dev.holdfire.agent.engine.model.Conclusion;
 import dev.holdfire.agent.engine.model.Decision;
 import dev.holdfire.agent.engine.model.Stop;
+import dev.holdfire.agent.engine.model.Telemetry;
+import dev.holdfire.agent.ledger.SpanRef;
 import dev.holdfire.agent.log.Log;
+import dev.holdfire.agent.log.LogSubject;
+import java.util.HexFormat;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +23,12 @@ final class AttemptLog {
 
   /** A new call that succeeds is logged only with {@code debug}, if it repeats an earlier one. */
   static void ended(
-      Attempt attempt, Conclusion conclusion, @Nullable Throwable error, boolean debug) {
+      Telemetry.Subject call,
+      Telemetry.Span span,
+      Attempt attempt,
+      Conclusion conclusion,
+      @Nullable Throwable error,
+      boolean debug) {
     Outcome outcome = conclusion.outcome();
     boolean failed = error != null || outcome != Outcome.APPLIED;
     if (!failed
@@ -43,10 +56,11 @@ final class AttemptLog {
                     field("differs_from", attempt.differsFrom()),
                     field("would", Spans.would(attempt)),
                     field("reason", Spans.reason(attempt, conclusion)));
+    Supplier<LogSubject> subject = () -> subject(call.scope(), span.ref());
     if (failed || Spans.would(attempt) != null || attempt.differsFrom() != null) {
-      Log.warn(topic, line);
+      Log.warn(topic, subject, line);
     } else {
-      Log.info(topic, line);
+      Log.info(topic, subject, line);
     }
   }
 
@@ -61,6 +75,10 @@ final class AttemptLog {
         };
     Log.warn(
         culprit.tool().id() + source,
+        () ->
+            subject(
+                Frame.callerOf(Frames.capture()).scopeFor(culprit.tool().scopeFrom()),
+                culprit.firstSpan()),
         () ->
             "Retry %s, because %s%s:%s%s%s"
                 .formatted(
@@ -84,6 +102,19 @@ final class AttemptLog {
                         : "observe mode stops nothing",
                     field("invocation", attempt.id()),
                     field("source", source)));
+  }
+
+  /** The call that this thread is in, if any. */
+  static @Nullable LogSubject currentCall() {
+    Call call = Probing.currentCall();
+    Telemetry.Span span = call == null ? null : call.span();
+    return call == null ? null : subject(call.scope(), span == null ? null : span.ref());
+  }
+
+  private static LogSubject subject(String scope, @Nullable SpanRef span) {
+    return span == null
+        ? new LogSubject(scope, null, null)
+        : new LogSubject(scope, span.traceId(), HexFormat.of().toHexDigits(span.span()));
   }
 
   private static String reason(Decision decision) {

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import dev.holdfire.agent.log.Columns;
 import dev.holdfire.agent.log.Log;
-import dev.holdfire.agent.telemetry.Counts.OfTool;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -20,11 +19,11 @@ final class ObserveTable {
   private static final int MAX_CELL = 1_000;
 
   private record Row(String tool, long calls, long pastCap, Map<String, Long> bySource) {
-    static Row of(OfTool tool) {
+    static Row of(Observed tool) {
       Map<String, Long> bySource = new TreeMap<>();
       tool.duplicatesBySource.forEach((source, count) -> bySource.put(source, count.sum()));
       return new Row(
-          Log.oneLine(tool.name, MAX_NAME), tool.observed.sum(), tool.pastCap.sum(), bySource);
+          Log.oneLine(tool.name, MAX_NAME), tool.calls.sum(), tool.pastCap.sum(), bySource);
     }
 
     long duplicates() {
@@ -45,11 +44,11 @@ final class ObserveTable {
   private ObserveTable() {}
 
   /** The tools with most duplicates first. Empty if no observed tool was called. */
-  static List<String> lines(Collection<OfTool> tools) {
+  static List<String> lines(Collection<Observed> tools) {
     List<Row> rows =
         tools.stream()
+            .filter(Observed::wasSeen)
             .map(Row::of)
-            .filter(row -> row.calls > 0 || row.duplicates() > 0)
             .sorted(Comparator.comparingLong(Row::duplicates).reversed().thenComparing(Row::tool))
             .toList();
     if (rows.isEmpty()) {

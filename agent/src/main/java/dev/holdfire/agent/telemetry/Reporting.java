@@ -32,9 +32,7 @@ public final class Reporting implements Telemetry {
   private final Destinations destinations;
 
   /** Serves every attempt that has no span. */
-  private final Span untraced =
-      (attempt, duplicatedBy, conclusion, result, error) ->
-          count(attempt, duplicatedBy, conclusion, error);
+  private final Span untraced = this::countUntraced;
 
   private Reporting(Settings settings, Ledger ledger) {
     this.settings = settings;
@@ -47,7 +45,13 @@ public final class Reporting implements Telemetry {
     Reporting reporting = new Reporting(settings, ledger);
     AtExit.TELEMETRY.run(reporting::finish);
     Log.writeInBackground(work -> AgentThreads.create("log", work));
+    MetricsWatch.start(settings, reporting.counts, reporting.destinations);
     return reporting;
+  }
+
+  /** Sends the log through the application's SLF4J, once that is ready. */
+  public static void logThroughApplication() {
+    Log.relayTo(new ApplicationLog(AttemptLog::currentCall));
   }
 
   @Override
@@ -90,15 +94,30 @@ public final class Reporting implements Telemetry {
     AttemptLog.duplicateSent(attempt, source);
   }
 
+  private void countUntraced(
+      Subject call,
+      Attempt attempt,
+      @Nullable String duplicatedBy,
+      Conclusion conclusion,
+      @Nullable Object unusedResult,
+      @Nullable Throwable error) {
+    count(call, untraced, attempt, duplicatedBy, conclusion, error);
+  }
+
   private void count(
+      Subject call,
+      Span span,
       Attempt attempt,
       @Nullable String duplicatedBy,
       Conclusion conclusion,
       @Nullable Throwable error) {
     try {
-      counts.attempt(attempt, duplicatedBy);
+      counts.attempt(attempt, conclusion, duplicatedBy);
+      if (!attempt.tool().enforced()) {
+        counts.observed(attempt.tool().name()).attempt(attempt, conclusion, call.evidence(), error);
+      }
       destinations.publishMetrics();
-      AttemptLog.ended(attempt, conclusion, error, settings.debug());
+      AttemptLog.ended(call, span, attempt, conclusion, error, settings.debug());
     } catch (Throwable fault) {
       report(fault);
     }
@@ -121,7 +140,12 @@ public final class Reporting implements Telemetry {
   }
 
   private void finish() {
-    List<String> table = ObserveTable.lines(counts.tools());
+    Log.stopHolding();
+    List<String> table = ObserveTable.lines(counts.observed());
+    if (!table.isEmpty()) {
+      Log.info("Settings for what observe mode saw, to paste into the settings file:");
+      ObservedSettings.lines(counts.observed()).forEach(Log::bare);
+    }
     table.forEach(Log::info);
     if (table.isEmpty() && settings.mode() == Settings.Mode.OBSERVE) {
       Log.info("Observe mode saw no call to an observed tool.");
@@ -213,6 +237,7 @@ public final class Reporting implements Telemetry {
 
     @Override
     public void end(
+        Subject call,
         Attempt attempt,
         @Nullable String duplicatedBy,
         Conclusion conclusion,
@@ -225,7 +250,7 @@ public final class Reporting implements Telemetry {
       } catch (Throwable fault) {
         report(fault);
       }
-      count(attempt, duplicatedBy, conclusion, error);
+      count(call, this, attempt, duplicatedBy, conclusion, error);
     }
   }
 }

@@ -128,6 +128,9 @@ public final class Weaver implements ClassFileTransformer {
     String name = internalName == null ? "A class" : internalName.replace('/', '.');
     byte[] hooked = null;
     try {
+      if (loader != null && !isAgent(loader)) {
+        Classes.noteLoading();
+      }
       if (internalName != null && hooks.covers(internalName) && !isAgent(loader)) {
         hooked = hooks.weave(loader, internalName, bytes, report);
       }

@@ -26,6 +26,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
@@ -49,7 +51,12 @@ final class Bench implements Telemetry {
   final List<Stop> stops = new ArrayList<>();
   final Ledger ledger = new MemoryLedger(budget, Duration.ofDays(30), clock);
   final Engine engine;
-  ProbeResult probeAnswer = ProbeResult.unknown();
+  volatile ProbeResult probeAnswer = ProbeResult.unknown();
+  volatile Function<Object[], ProbeResult> probe = arguments -> probeAnswer;
+
+  /** A woven method lives as long as its class. */
+  private final Map<Tool, Method> methods = new ConcurrentHashMap<>();
+
   RuntimeException lastError;
   RuntimeException endOfTurn;
   Attempt lastStarted;
@@ -76,7 +83,8 @@ final class Bench implements Telemetry {
   Decision call(Tool tool, Supplier<Object> body, Object... arguments) {
     lastError = null;
     try {
-      if (engine.guard().enter(new Method(tool), this, arguments) instanceof Call call) {
+      if (engine.guard().enter(methods.computeIfAbsent(tool, Method::new), this, arguments)
+          instanceof Call call) {
         Object result = null;
         RuntimeException error = null;
         try {
@@ -109,7 +117,7 @@ final class Bench implements Telemetry {
   @Override
   public Span start(Attempt attempt, Object[] arguments, Span parent, ClassLoader code) {
     lastStarted = attempt;
-    return (ended, duplicatedBy, outcome, result, error) -> {
+    return (call, ended, duplicatedBy, outcome, result, error) -> {
       attempts.add(ended);
       duplicateSources.add(duplicatedBy);
     };
@@ -155,7 +163,7 @@ final class Bench implements Telemetry {
 
     @Override
     public ProbeResult probe(Object receiver, Object[] arguments) {
-      return probeAnswer;
+      return probe.apply(arguments);
     }
   }
 }

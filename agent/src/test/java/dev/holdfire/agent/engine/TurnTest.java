@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.holdfire.agent.config.Settings;
 import dev.holdfire.agent.engine.model.Decision;
 import dev.holdfire.agent.engine.model.Tool;
+import dev.holdfire.agent.engine.turn.Agents;
 import dev.holdfire.agent.engine.turn.Turn;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.IntConsumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** The loop guard and the halts of one turn, where each call is a response of its own. */
@@ -43,6 +45,30 @@ class TurnTest {
     Tool write = bench.tool(Tool.Kind.MUTATING).maxAttempts(50).build();
 
     assertThat(callsUntilTheEnd(n -> ask(write, () -> "same", "again"))).isEqualTo(21);
+  }
+
+  @Test
+  void aToolScopedByConversationIsHeldInEveryTurnOfThatOneAlone() {
+    Bench scoped = new Bench("tool.pay.scope-from=conversation");
+    Tool pay =
+        scoped.tool(Tool.Kind.MUTATING).with(scoped.engine.settings().toolOptions("pay")).build();
+    Agents agents = scoped.engine.agents();
+    Object memory = new Object();
+
+    assertThat(
+            Stream.of(
+                    agents.turn("first"),
+                    agents.turn("second"),
+                    agents.turnWithin(memory),
+                    agents.turn("first"),
+                    agents.turnWithin(memory))
+                .map(next -> scoped.ask(next.response(null), pay, Bench.LOSES_ANSWER, "order")))
+        .containsExactly(
+            Decision.RUN_NEW,
+            Decision.RUN_NEW,
+            Decision.RUN_NEW,
+            Decision.REFUSE_IN_DOUBT,
+            Decision.REFUSE_IN_DOUBT);
   }
 
   @Test

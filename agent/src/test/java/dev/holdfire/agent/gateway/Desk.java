@@ -53,7 +53,8 @@ final class Desk {
             new Telemetry() {
               @Override
               public Span start(Attempt first, Object[] arguments, Span parent, ClassLoader code) {
-                return (attempt, duplicatedBy, conclusion, result, error) -> attempts.add(attempt);
+                return (call, attempt, duplicatedBy, conclusion, result, error) ->
+                    attempts.add(attempt);
               }
 
               @Override

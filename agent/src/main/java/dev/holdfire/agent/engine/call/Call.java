@@ -46,7 +46,7 @@ import org.jspecify.annotations.Nullable;
  * One attempt at a tool, from its entry until its outcome is settled. It holds the state, and
  * decides nothing.
  */
-public final class Call extends Surrounding implements Entered {
+public final class Call extends Surrounding implements Entered, Telemetry.Subject {
   private final ToolMethod method;
   private final Tool tool;
   private final @Nullable Asking asking;
@@ -153,6 +153,7 @@ public final class Call extends Surrounding implements Entered {
     return asking;
   }
 
+  @Override
   public String scope() {
     return caller().scopeFor(tool.scopeFrom());
   }
@@ -283,6 +284,11 @@ public final class Call extends Surrounding implements Entered {
       started.revise(asked, inputs.arguments());
     }
     attempt = shown;
+  }
+
+  /** For a probe in the background, which has no attempt of its own to show the application. */
+  void standInFor(Attempt inDoubt) {
+    attempt = inDoubt;
   }
 
   void admit(Admitted result, @Nullable String duplicatedBy) {
@@ -429,7 +435,8 @@ public final class Call extends Surrounding implements Entered {
     return observations != null;
   }
 
-  Evidence evidence() {
+  @Override
+  public Evidence evidence() {
     Effects inside = nested;
     return observations == null && inside == null
         ? Evidence.NONE
@@ -531,7 +538,7 @@ public final class Call extends Surrounding implements Entered {
   }
 
   void endSpan(@Nullable Object result, @Nullable Throwable error) {
-    span.end(attempt, conclusion, result, error);
+    span.end(this, attempt, conclusion, result, error);
   }
 
   // As a frame around other calls.

@@ -347,13 +347,22 @@ final class LedgerAdmission {
       Digest key, Entry earlier, List<Place> places, Decision decision) {
     Admitted admitted = answer(earlier, decision).meeting(key, earlier, places);
     boolean isTwin = decision == Decision.REFUSE_RUNNING && isTwinOf(earlier, places);
-    if (!parts.journal.countAttempt(key, earlier, isTwin)) {
+    boolean isCounted =
+        admitted.replay() != null && wasFoundInBackground(earlier)
+            ? parts.journal.countReplayAndEndHold(key, earlier, tool.dedupe())
+            : parts.journal.countAttempt(key, earlier, isTwin);
+    if (!isCounted) {
       return null;
     }
     if (admitted.replay() != null) {
       parts.journal.leaveReceipts(earlier, places);
     }
     return admitted;
+  }
+
+  /** Such a success is replayed for longer than its tool asks, until somebody has heard of it. */
+  private boolean wasFoundInBackground(Entry success) {
+    return tool.hasProbe() && !call.hasKey() && success.origin().windows().replay() > tool.dedupe();
   }
 
   private @Nullable Admitted meetReceipt(Digest key, List<Place> places, int index, Entry receipt) {

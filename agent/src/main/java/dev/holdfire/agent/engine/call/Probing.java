@@ -3,17 +3,24 @@ package dev.holdfire.agent.engine.call;
 import dev.holdfire.Outcome;
 import dev.holdfire.ProbeResult;
 import dev.holdfire.agent.engine.frame.Frames;
+import dev.holdfire.agent.engine.journal.Journal;
 import dev.holdfire.agent.engine.journal.Verdicts;
 import dev.holdfire.agent.engine.model.Attempt;
 import dev.holdfire.agent.engine.model.Tool;
+import dev.holdfire.agent.engine.tool.CallInputs;
+import dev.holdfire.agent.engine.tool.ToolMethod;
 import dev.holdfire.agent.heap.Held;
 import dev.holdfire.agent.heap.RecentObjects;
 import dev.holdfire.agent.identity.Digest;
 import dev.holdfire.agent.ledger.Clock;
 import dev.holdfire.agent.ledger.Ending;
 import dev.holdfire.agent.ledger.Entry;
+import dev.holdfire.agent.ledger.SpanRef;
 import dev.holdfire.agent.ledger.Verdict;
+import dev.holdfire.agent.log.Log;
+import dev.holdfire.agent.log.LogSubject;
 import java.util.Objects;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,15 +29,30 @@ import org.jspecify.annotations.Nullable;
 public final class Probing {
   private static final Verdict BY_PROBE = new Verdict("probe", null);
 
+  /** Nobody has heard of a success that is found in the background, so it holds the repeat. */
+  private static final Verdict UNHEARD = new Verdict("probe", null, true);
+
   /** The repeat whose probe this thread is running. */
   private static final ThreadLocal<@Nullable Call> REPEAT = new ThreadLocal<>();
 
   private final Clock clock;
+  private final Journal journal;
   private final Verdicts verdicts;
   private final RecentObjects recent;
 
-  public Probing(Clock clock, Verdicts verdicts, RecentObjects recent) {
+  /** A call in doubt that no repeat has met, with the objects that it was made with. */
+  @SuppressWarnings("ArrayRecordComponent")
+  public record Later(
+      ToolMethod method,
+      Tool tool,
+      @Nullable Object receiver,
+      @Nullable Object[] arguments,
+      Digest key,
+      Entry inDoubt) {}
+
+  public Probing(Clock clock, Journal journal, Verdicts verdicts, RecentObjects recent) {
     this.clock = clock;
+    this.journal = journal;
     this.verdicts = verdicts;
     this.recent = recent;
   }
@@ -50,8 +72,7 @@ public final class Probing {
   /** Returns the probe's value if that settled the call as applied, since a store may lose it. */
   Held.@Nullable Box settle(Call repeat, Digest key, Entry inDoubt, Attempt last) {
     Ending ending = Objects.requireNonNull(inDoubt.ending());
-    // The time is taken before the probe looks, because a slow request may land while it does.
-    boolean hasSettled = clock.now() - ending.at() >= repeat.tool().probeSettle().toNanos();
+    boolean hasSettled = hasSettled(repeat.tool(), inDoubt);
     ProbeResult found = ask(repeat);
     if (found.outcome() == Outcome.APPLIED) {
       return verdicts.resolveAsApplied(key, inDoubt, found.value(), BY_PROBE)
@@ -69,6 +90,43 @@ public final class Probing {
       }
     }
     return null;
+  }
+
+  /**
+   * Asks inside this thread's frames, and returns whether that settled the call.
+   *
+   * @param isStillTheCall whether the arguments are as they were, once the probe has answered
+   */
+  public boolean settleLater(Later later, BooleanSupplier isStillTheCall) {
+    CallInputs inputs = new CallInputs(later.receiver, later.arguments, recent);
+    inputs.readKey(later.tool);
+    Call standIn = new Call(later.method, inputs, Frames.current(), clock, journal);
+    standIn.standInFor(Attempt.lastOf(later.tool, later.inDoubt));
+    boolean hasSettled = hasSettled(later.tool, later.inDoubt);
+    ProbeResult found = ask(standIn);
+    boolean isSettled =
+        isStillTheCall.getAsBoolean()
+            && (found.outcome() == Outcome.APPLIED
+                ? verdicts.resolveAsApplied(later.key, later.inDoubt, found.value(), UNHEARD)
+                : found.outcome() == Outcome.NOT_APPLIED
+                    && hasSettled
+                    && verdicts.resolveAsNotApplied(later.key, later.inDoubt, BY_PROBE));
+    if (isSettled) {
+      SpanRef span = later.inDoubt.origin().firstSpan();
+      Log.info(
+          "probed " + later.tool.name(),
+          () -> new LogSubject(standIn.scope(), span == null ? null : span.traceId(), null),
+          () ->
+              "The probe of %s settled invocation %s as %s."
+                  .formatted(later.tool.name(), standIn.id(), found.outcome()));
+    }
+    return isSettled;
+  }
+
+  /** To be asked before the probe looks, because a slow request may land while it does. */
+  private boolean hasSettled(Tool tool, Entry inDoubt) {
+    return clock.now() - Objects.requireNonNull(inDoubt.ending()).at()
+        >= tool.probeSettle().toNanos();
   }
 
   private static ProbeResult ask(Call repeat) {

@@ -20,6 +20,7 @@ import dev.holdfire.agent.ledger.Entry;
 import dev.holdfire.agent.ledger.LedgerException;
 import dev.holdfire.agent.ledger.Origin;
 import dev.holdfire.agent.ledger.Reason;
+import dev.holdfire.agent.log.Log;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -27,11 +28,13 @@ import org.jspecify.annotations.Nullable;
 public final class Recording {
   private final Clock clock;
   private final Journal journal;
+  private final DoubtWatcher doubts;
   private final EarlierCalls earlierCalls;
   private final Describing describing;
   private final boolean storesArguments;
 
-  public Recording(Settings settings, Clock clock, Journal journal) {
+  public Recording(Settings settings, Clock clock, Journal journal, DoubtWatcher doubts) {
+    this.doubts = doubts;
     this.clock = clock;
     this.journal = journal;
     this.earlierCalls = new EarlierCalls(journal, clock);
@@ -58,6 +61,7 @@ public final class Recording {
       claim.result().release();
     }
     if (outcome.isInDoubt()) {
+      claim.endsInDoubt();
       Effects nested = call.nestedWrites();
       return new Ending(
           outcome,
@@ -94,6 +98,9 @@ public final class Recording {
             met.entry(),
             runningEntry(call, met, slots),
             transaction == null ? null : transaction.entries());
+    if (call.tool().isProbedInBackground()) {
+      watch(call, claim, met.key());
+    }
     // The call holds the claim before any I/O, so that its refusal ends the claim after a lack of
     // stack or heap half way.
     call.hold(claim);
@@ -107,6 +114,15 @@ public final class Recording {
     }
     call.dropClaim();
     return false;
+  }
+
+  /** A call does not depend on being watched. */
+  private void watch(Call call, Claim claim, Digest key) {
+    try {
+      claim.whenInDoubt(doubts.prepare(call, key));
+    } catch (RuntimeException | LinkageError fault) {
+      Log.fault("A call to " + call.tool().name() + " will not be probed in the background", fault);
+    }
   }
 
   void keepResult(Call call, @Nullable Object result) {

@@ -48,8 +48,7 @@ public final class Caller {
     boolean anyFromThread = false;
     for (ScopeFrom from : readings.keySet()) {
       anyFromThread |=
-          from.source() != ScopeFrom.Source.TOOL_CONTEXT
-              && from.source() != ScopeFrom.Source.HEADER;
+          from.source() == ScopeFrom.Source.PRINCIPAL || from.source() == ScopeFrom.Source.MDC;
     }
     this.isFromThread = anyFromThread;
   }
@@ -86,6 +85,15 @@ public final class Caller {
     return name == null || hasOpenedScope() || readings.containsKey(from)
         ? this
         : with(from, Reading.of(name));
+  }
+
+  /** The same with the names that it has now, and so with nothing of the request that gave them. */
+  public Caller frozen() {
+    Caller frozen = inScope(openedScope);
+    for (ScopeFrom from : readings.keySet()) {
+      frozen = frozen.withDefault(from, nameFrom(from));
+    }
+    return frozen;
   }
 
   /** This caller, with whatever it leaves open taken from another. */

@@ -17,4 +17,10 @@ public interface CallerSource {
 
   /** Another object each time that this thread's name is set, if only to the same name. */
   @Nullable Object stamp();
+
+  /** What the application's own code would find on this thread. Null if there is nothing. */
+  @Nullable Object current();
+
+  /** Gives that to a thread of the agent, and returns what takes it away again. */
+  Runnable enter(Object current);
 }

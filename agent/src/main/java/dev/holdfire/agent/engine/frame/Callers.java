@@ -39,6 +39,19 @@ public final class Callers {
         Frame.callerOf(parent).with(ScopeFrom.PRINCIPAL, new Caller.Reading(name, null, null)));
   }
 
+  /** What the sources have on this thread. */
+  public static List<Carried> carry() {
+    List<Carried> carried = new ArrayList<>(1);
+    for (WeakReference<CallerSource> known : SOURCES) {
+      CallerSource source = known.get();
+      Object value = source == null ? null : source.current();
+      if (source != null && value != null) {
+        carried.add(new Carried(source, value));
+      }
+    }
+    return carried;
+  }
+
   static boolean hasSources() {
     return hasSources;
   }

@@ -7,6 +7,7 @@ import dev.holdfire.agent.heap.Held;
 import dev.holdfire.agent.identity.Digest;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** The failure counts of one outermost retry or turn, or of one job on a thread. */
@@ -23,6 +24,15 @@ public final class FailureCounts {
   private final Map<String, Long> failingUntil = new HashMap<>();
 
   private volatile boolean everFailed;
+
+  /** How often tests have had all counts forgotten. Nobody has a list of them to clear. */
+  private static final AtomicInteger RESETS = new AtomicInteger();
+
+  private int resetsSeen;
+
+  public static void forgetAll() {
+    RESETS.incrementAndGet();
+  }
 
   /** Those of the outermost retry or turn around the frame, else new ones. */
   public static FailureCounts sharedBy(@Nullable Frame frame) {
@@ -60,6 +70,7 @@ public final class FailureCounts {
       return false;
     }
     synchronized (this) {
+      dropIfForgotten();
       failingUntil.values().removeIf(until -> now >= until);
       if (failingUntil.isEmpty()) {
         byCall.clear();
@@ -70,6 +81,7 @@ public final class FailureCounts {
   }
 
   public synchronized @Nullable FailureCount find(Digest call, long now) {
+    dropIfForgotten();
     FailureCount count = byCall.get(call);
     if (count != null && count.isOver(now)) {
       byCall.remove(call);
@@ -81,6 +93,7 @@ public final class FailureCounts {
   /** Counts an attempt that ran. Identical calls that run side by side each start a count. */
   public synchronized void failed(
       Digest call, Attempt attempt, long startedAt, long now, Held error, @Nullable String type) {
+    dropIfForgotten();
     FailureCount earlier = byCall.remove(call);
     int failures =
         earlier != null && earlier.continuesWith(attempt, startedAt) ? earlier.failures() + 1 : 1;
@@ -155,5 +168,14 @@ public final class FailureCounts {
 
   synchronized void dropThoseOver(long now) {
     byCall.values().removeIf(count -> count.isOver(now));
+  }
+
+  private void dropIfForgotten() {
+    int resets = RESETS.get();
+    if (resets != resetsSeen) {
+      resetsSeen = resets;
+      byCall.clear();
+      failingUntil.clear();
+    }
   }
 }

@@ -20,6 +20,7 @@ public final class Claim {
 
   final Digest key;
   final Entry entry;
+  private @Nullable Runnable whenInDoubt;
   final @Nullable Entry displaced;
 
   private Held result = Held.NOTHING;
@@ -54,5 +55,15 @@ public final class Claim {
 
   void stopNotingItems() {
     noteItemsAt = Clock.NEVER;
+  }
+
+  public void whenInDoubt(Runnable action) {
+    whenInDoubt = action;
+  }
+
+  public void endsInDoubt() {
+    if (whenInDoubt != null) {
+      whenInDoubt.run();
+    }
   }
 }

@@ -38,6 +38,9 @@ public final class Journal {
   private final Clock clock;
   private final Backlog backlog = new Backlog();
 
+  /** A call that was running then has lost its entry, and that is no sign of a duplicate. */
+  private volatile boolean wasCleared;
+
   /** The supplier gives what this thread's transaction has yet to publish, if it has one. */
   public Journal(Ledger store, Supplier<@Nullable UncommittedEntries> uncommitted, Clock clock) {
     this.store = store;
@@ -113,6 +116,16 @@ public final class Journal {
   /** Counts a refused or replayed attempt on an entry. False if the entry has changed. */
   public boolean countAttempt(Digest key, Entry seen, boolean isTwin) {
     return view.replace(key, seen, seen.withOneMoreAttempt(isTwin));
+  }
+
+  /** The same for a replay, after which the success is replayed only for this long. */
+  public boolean countReplayAndEndHold(Digest key, Entry seen, long replay) {
+    Origin.Windows held = seen.origin().windows();
+    Origin origin =
+        seen.origin().within(new Origin.Windows(held.inDoubt(), held.settled(), replay));
+    int attempts = seen.withOneMoreAttempt(false).attempts();
+    return view.replace(
+        key, seen, new Entry(origin, attempts, false, seen.twinRefused(), seen.ending()));
   }
 
   /** The same for a receipt. A replay also notes the run that used it, which then moves on. */
@@ -224,6 +237,12 @@ public final class Journal {
         });
   }
 
+  /** False if the store outlives the process, and so is left as it is. */
+  public boolean forgetAll() {
+    wasCleared = store.clear();
+    return wasCleared;
+  }
+
   /** For an exit. The backlog goes first, or its outcomes would be left unknown. */
   public void leave() {
     backlog.drain();
@@ -263,7 +282,9 @@ public final class Journal {
     Ending last = doubt != null && ending.outcome() == Outcome.NOT_APPLIED ? doubt : ending;
     if (!claim.ledger.end(claim.key, claim.entry, last, null)) {
       ending.release();
-      warnIfOverruled(claim, ending.outcome());
+      if (!wasCleared) {
+        warnIfOverruled(claim, ending.outcome());
+      }
     }
   }
 

@@ -43,9 +43,13 @@ public final class CallSpan {
   }
 
   public void end(
-      Attempt attempt, Conclusion conclusion, @Nullable Object result, @Nullable Throwable error) {
+      Telemetry.Subject call,
+      Attempt attempt,
+      Conclusion conclusion,
+      @Nullable Object result,
+      @Nullable Throwable error) {
     if (span != null) {
-      span.end(attempt, duplicatedBy, conclusion, result, error);
+      span.end(call, attempt, duplicatedBy, conclusion, result, error);
     }
   }
 }

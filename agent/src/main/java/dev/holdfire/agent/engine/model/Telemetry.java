@@ -22,6 +22,13 @@ public interface Telemetry {
   /** A client in this attempt has sent a write again whose first sending is in doubt. */
   default void duplicateSent(Attempt attempt, String source) {}
 
+  /** What only some reports need to know of a call, and so is asked for. */
+  interface Subject {
+    String scope();
+
+    Evidence evidence();
+  }
+
   /** An attempt under way. */
   interface Span {
     /** Null when spans are not exported. */
@@ -56,6 +63,7 @@ public interface Telemetry {
      * @param conclusion the invocation's, so that of a refused repeat is the earlier call's
      */
     void end(
+        Subject call,
         Attempt attempt,
         @Nullable String duplicatedBy,
         Conclusion conclusion,
@@ -67,6 +75,7 @@ public interface Telemetry {
   record RemoteSpan(SpanRef ref) implements Span {
     @Override
     public void end(
+        Subject call,
         Attempt attempt,
         @Nullable String duplicatedBy,
         Conclusion conclusion,

@@ -111,6 +111,11 @@ public record Tool(
         scopeFrom.givesScope() ? scopeFrom.source() + ":" + scopeFrom.key() : "");
   }
 
+  /** No probe runs in observe mode, where it would change behaviour. */
+  public boolean isProbedInBackground() {
+    return hasProbe && enforced && !probeEvery.isZero();
+  }
+
   public boolean hasParameters() {
     return !signature.endsWith("()");
   }

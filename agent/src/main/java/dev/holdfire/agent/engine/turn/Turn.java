@@ -124,12 +124,21 @@ public final class Turn {
     return began == null || (here != null && here.isWithin(began)) ? here : began;
   }
 
+  /** Its id, else what stands for its memory. Null for a turn that is in no conversation. */
+  private @Nullable String conversationScope() {
+    return conversationId == null && conversation instanceof Digest memory
+        ? memory.toString()
+        : conversationId;
+  }
+
   /** The caller of the frames around a tool, with the scopes that its context names. */
   private Caller callerIn(@Nullable Frame around, Map<String, ?> context) {
     Caller caller = Frame.callerOf(around);
     for (ScopeFrom from : agents.scopeSources) {
       if (from.source() == ScopeFrom.Source.TOOL_CONTEXT) {
         caller = caller.withDefault(from, CallIdentity.asText(context.get(from.key())));
+      } else if (from.source() == ScopeFrom.Source.CONVERSATION) {
+        caller = caller.withDefault(from, conversationScope());
       }
     }
     return caller;

@@ -63,8 +63,7 @@ final class ForgottenRequests {
     }
   }
 
-  synchronized void dropExpired() {
-    long now = clock.now();
+  synchronized void dropExpired(long now) {
     int before = oldestFirst.size();
     oldestFirst.values().removeIf(loss -> now >= loss.until);
     budget.charge((long) BYTES * (oldestFirst.size() - before));

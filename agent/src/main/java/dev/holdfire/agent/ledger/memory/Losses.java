@@ -69,7 +69,11 @@ final class Losses {
   }
 
   void dropExpired() {
-    requests.dropExpired();
+    requests.dropExpired(clock.now());
+  }
+
+  void clear() {
+    requests.dropExpired(Clock.NEVER);
   }
 
   long countExpiredInDoubt() {

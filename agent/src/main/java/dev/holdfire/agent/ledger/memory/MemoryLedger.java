@@ -175,6 +175,16 @@ public final class MemoryLedger implements Ledger {
   }
 
   @Override
+  public boolean clear() {
+    for (Stripe stripe : stripes) {
+      stripe.clear();
+    }
+    losses.clear();
+    history.shedDownTo(0);
+    return true;
+  }
+
+  @Override
   public Records records() {
     return new EntryRecords(this, history, clock);
   }

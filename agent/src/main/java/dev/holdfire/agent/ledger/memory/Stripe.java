@@ -163,6 +163,12 @@ final class Stripe {
     chargeBudget();
   }
 
+  synchronized void clear() {
+    rows.all().forEach(this::drop);
+    packed.dropExpired(Clock.NEVER);
+    chargeBudget();
+  }
+
   private @Nullable Stored find(Digest call) {
     Row row = rows.get(call);
     return row != null ? row : packed.find(call);

@@ -89,6 +89,10 @@ final class WholeEntries {
     return unsettledBytesByTool.keySet().stream().allMatch(tool -> hasRoom(tool, capacity));
   }
 
+  List<Row> all() {
+    return List.copyOf(byCall.values());
+  }
+
   List<Row> expired(long now) {
     return byCall.values().stream().filter(row -> now >= row.entry().expiresAt()).toList();
   }

@@ -46,6 +46,7 @@ public final class MicrometerMetering implements Metering {
     }
     if (metric.kind() == Metric.Kind.GAUGE) {
       return Gauge.builder(metric.name(), series, MicrometerMetering::read)
+          .baseUnit(metric.unit().equals(Metric.SECONDS) ? "seconds" : null)
           .tags(tags)
           .description(metric.description())
           .register(registry);

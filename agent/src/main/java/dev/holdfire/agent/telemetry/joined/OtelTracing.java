@@ -186,7 +186,7 @@ public final class OtelTracing implements Tracing {
     public Telemetry.Scope makeCurrent() {
       Context context = Context.current().with(span);
       if (micrometerSpan != null && context.get(micrometerSpan) != null) {
-        context = context.with(micrometerSpan, null);
+        context = new Without(context, micrometerSpan);
       }
       return new Current(context);
     }
@@ -239,6 +239,21 @@ public final class OtelTracing implements Tracing {
       if (Thread.currentThread().equals(thread) && Context.current().equals(context)) {
         close();
       }
+    }
+  }
+
+  /**
+   * A context has no way to drop a value, and newer versions warn in the log if it is set to null.
+   */
+  private record Without(Context all, ContextKey<?> hidden) implements Context {
+    @Override
+    public <V> @Nullable V get(ContextKey<V> key) {
+      return key.equals(hidden) ? null : all.get(key);
+    }
+
+    @Override
+    public <V> Context with(ContextKey<V> key, V value) {
+      return key.equals(hidden) ? all.with(key, value) : new Without(all.with(key, value), hidden);
     }
   }
 }

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** Where hooks report the application's telemetry. Nothing is touched before a tool is called. */
+/** Where hooks report the application's telemetry. */
 public final class Sightings {
   public static final String GLOBAL = "io.opentelemetry.api.GlobalOpenTelemetry";
   public static final String MICROMETER = "io.micrometer.core.instrument.Metrics";
@@ -32,16 +32,27 @@ public final class Sightings {
   private static final List<WeakReference<Sighting>> ALL = new CopyOnWriteArrayList<>();
   private static final AtomicInteger VERSION = new AtomicInteger();
 
+  private static volatile Runnable onNewMetering = () -> {};
+
   private Sightings() {}
 
+  /**
+   * Names what to run, on the application's thread, when something may have begun to take metrics.
+   */
+  public static void onNewMetering(Runnable quickly) {
+    onNewMetering = quickly;
+  }
+
   /** For an agent that is attached to a running JVM. To be called once the hooks are in place. */
-  public static void findLoaded(Instrumentation instrumentation) {
+  public static void findLoaded(Instrumentation instrumentation, boolean wantsSlf4j) {
     Class<?>[] loaded = instrumentation.getAllLoadedClasses();
     for (Class<?> type : loaded) {
       if (type.getName().equals(GLOBAL)) {
         global(type);
       } else if (type.getName().equals(MICROMETER)) {
         micrometer(type);
+      } else if (wantsSlf4j && type.getName().equals(Slf4jCopies.FACTORY)) {
+        Slf4jCopies.runningAlready(type);
       }
     }
   }
@@ -125,6 +136,9 @@ public final class Sightings {
       }
     }
     changed();
+    if (kind != Kind.TRACER_PROVIDER && kind != Kind.TRACER) {
+      onNewMetering.run();
+    }
     return true;
   }
 }

@@ -20,6 +20,8 @@ public record Metric(
     List<Attribute> attributes,
     List<Series> series) {
 
+  public static final String SECONDS = "s";
+
   public enum Kind {
     COUNTER,
     GAUGE

@@ -181,7 +181,12 @@ public final class ToolFinder {
     if (fix != null) {
       Log.warnOnce(member.signature(tool.source().getName()) + " returns " + fix);
     }
-    return new DeclarationReader(hierarchy, parameterNames, member, tool).read(settings, proxied);
+    Declaration declaration =
+        new DeclarationReader(hierarchy, parameterNames, member, tool).read(settings, proxied);
+    if (declaration.tool().isDeclaredWrite()) {
+      settings.tools().usage().noteWrite(declaration.tool().name());
+    }
+    return declaration;
   }
 
   /** Null unless the result stands for work whose end Holdfire is not told of. */

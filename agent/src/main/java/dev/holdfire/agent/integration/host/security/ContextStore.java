@@ -68,6 +68,10 @@ final class ContextStore {
     return contexts != null && contexts.get() == null ? null : strategy.getContext();
   }
 
+  boolean isGlobal() {
+    return isSpringsOwn && contexts == null;
+  }
+
   @Nullable DeferredContext deferred() {
     return contexts != null && contexts.get() instanceof DeferredContext held ? held : null;
   }

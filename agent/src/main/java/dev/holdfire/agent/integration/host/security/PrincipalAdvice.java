@@ -7,6 +7,7 @@ import net.bytebuddy.asm.Advice;
 import org.jspecify.annotations.Nullable;
 import org.springframework.security.core.Authentication;
 import org.springframework.security.core.context.SecurityContext;
+import org.springframework.security.core.context.SecurityContextHolder;
 
 /** Reads the name of the thread's authentication. */
 final class PrincipalAdvice implements CallerSource {
@@ -41,5 +42,19 @@ final class PrincipalAdvice implements CallerSource {
     // A stamp is asked for only after a name, so a context that cannot be peeked at is loaded.
     SecurityContext context = known != null ? known : store.load();
     return context == null ? null : context.getAuthentication();
+  }
+
+  /** Every thread has the context of the global strategy, and none may clear it. */
+  @Override
+  public @Nullable Authentication current() {
+    return ContextStore.current().isGlobal() ? null : stamp();
+  }
+
+  @Override
+  public Runnable enter(Object current) {
+    SecurityContext context = SecurityContextHolder.createEmptyContext();
+    context.setAuthentication((Authentication) current);
+    SecurityContextHolder.setContext(context);
+    return SecurityContextHolder::clearContext;
   }
 }

@@ -7,7 +7,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads {@link ThreadContext}, from the first time that a value is put there. */
 final class Log4jAdvice {
-  private static final List<MdcSource> SOURCES = MdcSource.register(ThreadContext::get);
+  private static final List<MdcSource> SOURCES =
+      MdcSource.register(
+          new MdcSource.Context(ThreadContext::get, ThreadContext::put, ThreadContext::clearMap));
 
   private Log4jAdvice() {}
 

@@ -7,6 +7,7 @@ import dev.holdfire.agent.integration.Installed;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -17,19 +18,23 @@ public final class MdcSource implements CallerSource {
       new ConcurrentHashMap<>();
 
   private final ScopeFrom from;
-  private final Function<String, @Nullable String> context;
+  private final Context context;
 
   @SuppressWarnings("ThreadLocalUsage") // There is one for each configured key.
   private final ThreadLocal<@Nullable Object> lastPut;
 
-  private MdcSource(ScopeFrom from, Function<String, @Nullable String> context) {
+  /** A library's context for the current thread. */
+  public record Context(
+      Function<String, @Nullable String> get, BiConsumer<String, String> put, Runnable clear) {}
+
+  private MdcSource(ScopeFrom from, Context context) {
     this.from = from;
     this.context = context;
     this.lastPut = LAST_PUT.computeIfAbsent(from.key(), key -> new ThreadLocal<>());
   }
 
   /** A source for each configured key. They are read for as long as the caller keeps them. */
-  public static List<MdcSource> register(Function<String, @Nullable String> context) {
+  public static List<MdcSource> register(Context context) {
     List<MdcSource> sources =
         Installed.engine().settings().scopeSources().stream()
             .filter(from -> from.source() == ScopeFrom.Source.MDC)
@@ -53,11 +58,22 @@ public final class MdcSource implements CallerSource {
 
   @Override
   public @Nullable String name(boolean isForCall) {
-    return context.apply(from.key());
+    return context.get.apply(from.key());
   }
 
   @Override
   public @Nullable Object stamp() {
     return lastPut.get();
+  }
+
+  @Override
+  public @Nullable String current() {
+    return name(true);
+  }
+
+  @Override
+  public Runnable enter(Object current) {
+    context.put.accept(from.key(), (String) current);
+    return context.clear;
   }
 }

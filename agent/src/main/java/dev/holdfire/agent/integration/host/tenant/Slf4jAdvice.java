@@ -7,7 +7,8 @@ import org.slf4j.MDC;
 
 /** Reads {@link MDC}, from the first time that a value is put there. */
 final class Slf4jAdvice {
-  private static final List<MdcSource> SOURCES = MdcSource.register(MDC::get);
+  private static final List<MdcSource> SOURCES =
+      MdcSource.register(new MdcSource.Context(MDC::get, MDC::put, MDC::clear));
 
   private Slf4jAdvice() {}
 

@@ -55,6 +55,7 @@ class JoiningIT {
           entry("holdfire.attempts pay ran", 2L),
           entry("holdfire.attempts refund ran", 1L),
           entry("holdfire.retry.stops spring-retry", 1L),
+          entry("holdfire.ledger.available", 1L),
           entry("holdfire.ledger.in_doubt", 1L),
           entry("holdfire.ledger.expired_in_doubt", 0L),
           entry("holdfire.ledger.forgotten", 0L));
@@ -128,7 +129,7 @@ class JoiningIT {
 
     assertThat(SpanTree.of(run.spansOf("shop"))).isEqualTo(TRACE);
     assertThat(run.spansOf(Run.CONFIGURED)).isEmpty();
-    assertThat(run.countsOf(Run.CONFIGURED)).isEqualTo(COUNTS);
+    assertCounts(run.countsOf(Run.CONFIGURED));
   }
 
   @Test
@@ -167,7 +168,7 @@ class JoiningIT {
     Run run = shop("none");
 
     assertThat(run.spansOf(Run.CONFIGURED)).filteredOn(span -> span.id() != null).hasSize(11);
-    assertThat(run.countsOf(Run.CONFIGURED)).isEqualTo(COUNTS);
+    assertCounts(run.countsOf(Run.CONFIGURED));
     assertThat(run.metrics())
         .flatMap(batch -> batch.getScopeMetricsList())
         .allMatch(scope -> scope.getScope().getName().equals("dev.holdfire"));
@@ -179,7 +180,7 @@ class JoiningIT {
 
     assertThat(run.result().out()).isEqualTo("tickets=1");
     assertThat(run.spans()).isEmpty();
-    assertThat(run.countsOf("shop")).isEqualTo(COUNTS);
+    assertCounts(run.countsOf("shop"));
   }
 
   @Test
@@ -191,7 +192,7 @@ class JoiningIT {
     assertThat(run.result().err())
         .contains("could not be reported in full")
         .doesNotContain("\tat ");
-    assertThat(run.countsOf("shop")).isEqualTo(COUNTS);
+    assertCounts(run.countsOf("shop"));
   }
 
   private static Run shop(String setUp) throws Exception {
@@ -215,7 +216,7 @@ class JoiningIT {
   private static void assertOnlyIn(String service, Run run) {
     assertJoined(service, run);
     assertThat(run.spans()).hasSameSizeAs(run.spansOf(service));
-    assertThat(run.countsOf(service)).isEqualTo(COUNTS);
+    assertCounts(run.countsOf(service));
   }
 
   private static void assertJoined(String service, Run run) {
@@ -235,5 +236,15 @@ class JoiningIT {
     assertThat(run.result().out()).isEqualTo("tickets=1");
     assertThat(run.result().err())
         .doesNotContain("holdfire ERROR", "not protected", "cannot report", "\tat ");
+  }
+
+  /** The series that start at zero for each write, and the ages, are not compared one by one. */
+  private static void assertCounts(Map<String, Long> counts) {
+    assertThat(counts)
+        .containsEntry("holdfire.calls.in_doubt createTicket", 1L)
+        .containsEntry("holdfire.calls.in_doubt refund", 0L)
+        .containsKey("holdfire.calls.in_doubt.age createTicket");
+    counts.keySet().removeIf(series -> series.matches("holdfire\\.(calls|outcomes).*"));
+    assertThat(counts).isEqualTo(COUNTS);
   }
 }

@@ -28,6 +28,9 @@ class ObserveIT {
             ship              2         0           0
             signOff           1         0           0
             """);
+    assertThat(run.result().err().lines())
+        .contains(
+            "holdfire.tool.createTicket.mode=enforce", "# holdfire.tool.lookUp.max-attempts=4");
     assertThat(run.countsOf(Run.CONFIGURED))
         .containsEntry("holdfire.duplicates createTicket spring-retry", 2L)
         .containsEntry("holdfire.attempts lookUp ran refuse", 1L)

@@ -30,6 +30,7 @@ class SpringBootIT {
               .run(
                   HelpDesk.class,
                   "--spring.application.name=help-desk",
+                  "--spring.main.web-application-type=none",
                   "--spring.main.banner-mode=off",
                   "--logging.level.root=error",
                   "--management.tracing.sampling.probability=1",
