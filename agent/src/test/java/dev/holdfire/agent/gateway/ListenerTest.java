@@ -5,6 +5,7 @@ import static dev.holdfire.agent.gateway.Desk.call;
 import static dev.holdfire.agent.gateway.Desk.cancel;
 import static dev.holdfire.agent.gateway.Desk.message;
 import static dev.holdfire.agent.gateway.Desk.request;
+import static dev.holdfire.agent.gateway.Desk.result;
 import static dev.holdfire.agent.gateway.Desk.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -15,7 +16,9 @@ import dev.holdfire.agent.gateway.host.ProxiedSessions;
 import dev.holdfire.agent.gateway.host.Sessions;
 import dev.holdfire.agent.gateway.wire.Message;
 import dev.holdfire.agent.gateway.wire.Threads;
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -116,6 +119,31 @@ class ListenerTest {
 
     assertThat(all(first)).startsWith("HTTP/1.1 200").contains("\"error\"", "may have happened");
     assertThat(all(post(call(1, "plain"), "Mcp-Session-Id: s2"))).contains("was not run again");
+  }
+
+  @Test
+  void thePersonIsAskedOnTheRepeatsOwnStream() throws IOException {
+    Socket initialize = post(request(0, "initialize", "{'capabilities':{'elicitation':{}}}"));
+    server.next().with("Mcp-Session-Id", "s1").answer("hello");
+    all(initialize);
+    Socket first = post(call(1, "create"), SESSION);
+    server.next().close();
+    all(first);
+
+    BufferedReader repeat =
+        new BufferedReader(
+            new InputStreamReader(post(call(2, "create"), SESSION).getInputStream(), UTF_8));
+    String event =
+        repeat.lines().filter(line -> line.startsWith("data: ")).findFirst().orElseThrow();
+    Message question = Message.parse(event.substring("data: ".length()).getBytes(UTF_8));
+    assertThat(
+            all(
+                post(
+                    result(question, "{'action':'accept','content':{'happened':false}}"), SESSION)))
+        .startsWith("HTTP/1.1 202");
+    server.next().answer("ticket 1");
+
+    assertThat(repeat.lines()).contains("data: " + text(call(2, "create"), "ticket 1").json());
   }
 
   @Test

@@ -9,17 +9,23 @@ import dev.holdfire.agent.gateway.wire.Message;
 import dev.holdfire.agent.gateway.wire.Receiver;
 import dev.holdfire.agent.gateway.wire.Reply;
 import dev.holdfire.agent.gateway.wire.Server;
+import dev.holdfire.agent.gateway.wire.Threads;
+import java.time.Duration;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** One request, from its arrival until its answer has been passed back. */
 class Exchange implements Receiver {
+  /** A server should end a stream after its answer, and some leave it open for ever. */
+  private static final Duration AFTER_THE_ANSWER = Duration.ofSeconds(5);
+
   final Relay relay;
   final Message request;
   final Headers headers;
   final Reply reply;
   final String key;
   private final AtomicReference<Runnable> closing = new AtomicReference<>(Server.NO_STREAM);
+  private volatile Runnable callOffClosing = () -> {};
   private volatile boolean isStreamUnwanted;
   private volatile boolean isAnswered;
   private volatile boolean isCancelled;
@@ -53,6 +59,7 @@ class Exchange implements Receiver {
   public final void message(Message message) {
     if (message.isAnswer() && Message.keyOf(message.id()).equals(key)) {
       answered(message, reply);
+      callOffClosing = Threads.after(AFTER_THE_ANSWER, this::closeStream);
     } else {
       relay.fromServer(message, reply);
     }
@@ -65,6 +72,7 @@ class Exchange implements Receiver {
 
   @Override
   public final void ended(@Nullable Failure failure) {
+    callOffClosing.run();
     if (isAnswered) {
       reply.end();
     } else {

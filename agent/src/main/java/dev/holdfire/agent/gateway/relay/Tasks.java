@@ -75,7 +75,7 @@ final class Tasks {
       return;
     }
     if (request.is(RESULT)) {
-      task.ended(answer.result(), answer.error().isPresent(), isHeard);
+      task.ended(answer.result(), answer.error().isObject(), isHeard);
     } else if (request.is(GET)
         && Objects.equals(answer.error().get("code").asInteger(), Message.INVALID_PARAMS)) {
       task.giveUp();

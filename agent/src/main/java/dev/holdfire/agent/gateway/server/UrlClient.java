@@ -166,7 +166,6 @@ public final class UrlClient implements Server {
     private volatile boolean isClosed;
     private volatile boolean isRenewed;
     private volatile boolean isTaken;
-    private volatile boolean isResumed;
     private final AtomicInteger failures = new AtomicInteger();
 
     ServerStream(@Nullable Message message, Receiver receiver) {
@@ -202,15 +201,6 @@ public final class UrlClient implements Server {
     }
 
     @Override
-    public void message(Message received) {
-      super.message(received);
-      // A server may keep a resumed stream open after the answer.
-      if (message != null && received.isAnswer() && isResumed) {
-        close();
-      }
-    }
-
-    @Override
     public void ended(@Nullable Failure failure) {
       begun.complete(false);
       boolean isTurnedAway = failure != null && failure.kind() == Failure.Kind.TURNED_AWAY;
@@ -224,7 +214,6 @@ public final class UrlClient implements Server {
           && !isTurnedAway
           && canBeResumed()
           && failures.incrementAndGet() <= MAX_FAILED_RESUMPTIONS) {
-        isResumed = true;
         Threads.after(pause(), this::resume);
       } else {
         // A failure to resume says nothing about the request, which the server had taken.
