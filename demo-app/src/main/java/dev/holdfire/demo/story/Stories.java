@@ -1,5 +1,6 @@
 package dev.holdfire.demo.story;
 
+
 import java.util.List;
 
 /** The stories, in the order in which they are played and shown. */
@@ -17,6 +18,7 @@ public final class Stories {
         new Crash(),
         new FreshWorker(),
         new Incident(),
+        new ThroughTheGateway(),
         new Probe(),
         new PartialBatch(),
         new VersionConflict(),

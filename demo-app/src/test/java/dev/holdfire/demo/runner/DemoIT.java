@@ -45,6 +45,8 @@ class DemoIT {
         .containsPattern("answered its coordinator:\\R +- Sent email 1\\R")
         .containsPattern(
             "execute_tool dispatch +2, ran, applied .*\\R +`- execute_tool sendEmail +2, replayed")
+        .containsPattern("through the gateway +3 tickets +1 ticket\\R")
+        .containsPattern("gateway told the host:\\R +- The call to create_ticket")
         .containsPattern("answer was lost +2 refunds +1 refund\\R")
         .containsPattern("fails at its last email +9 emails +5 emails\\R")
         .containsPattern("goes to its caller +3 stale updates +1 stale update\\R")
