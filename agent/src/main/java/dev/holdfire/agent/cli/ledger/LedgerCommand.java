@@ -11,9 +11,11 @@ import dev.holdfire.agent.ledger.Clock;
 import dev.holdfire.agent.ledger.Ledger;
 import dev.holdfire.agent.ledger.LedgerException;
 import dev.holdfire.agent.ledger.stores.Ledgers;
+import dev.holdfire.agent.log.Log;
 import dev.holdfire.agent.operator.LedgerOperator;
 import dev.holdfire.agent.operator.Operator;
 import dev.holdfire.agent.operator.RemoteOperator;
+import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -40,7 +42,7 @@ public final class LedgerCommand {
       paramLabel = "<location>",
       scope = ScopeType.INHERIT,
       description =
-          "sqlite:<path> or jdbc:postgresql://... Default: the setting holdfire.ledger, such as from HOLDFIRE_LEDGER or --config.")
+          "sqlite:<path> or jdbc:postgresql://... Default: the setting holdfire.ledger, such as from HOLDFIRE_LEDGER or --config, else the MCP gateway's.")
   private @Nullable String location;
 
   @Option(
@@ -84,7 +86,7 @@ public final class LedgerCommand {
   }
 
   private void open(String arguments, Consumer<Operator> work) {
-    Settings settings = Settings.read(arguments, System.getProperties(), System.getenv());
+    Settings settings = settingsFrom(arguments);
     Clock clock = Clock.monotonic();
     Ledger ledger = Ledgers.forOperator(location(settings), settings.lease(), clock);
     try {
@@ -92,6 +94,21 @@ public final class LedgerCommand {
     } finally {
       ledger.close();
     }
+  }
+
+  /** With no ledger named anywhere, it is the MCP gateway's, if one has run here. */
+  private Settings settingsFrom(String arguments) {
+    Settings named = Settings.read(arguments, System.getProperties(), System.getenv());
+    if (location != null || named.ledger().store() != LedgerLocation.Store.MEMORY) {
+      return named;
+    }
+    Settings gateway = Settings.readForGateway(arguments, System.getProperties(), System.getenv());
+    if (gateway.ledger().store() != LedgerLocation.Store.SQLITE
+        || !new File(gateway.ledger().file()).exists()) {
+      return named;
+    }
+    Log.info("No ledger is named, so this is the MCP gateway's: " + gateway.ledger());
+    return gateway;
   }
 
   private LedgerLocation location(Settings settings) {

@@ -27,6 +27,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -73,15 +74,7 @@ class GatewayIT {
 
     Jvm.on(jdk)
         .env("XDG_STATE_HOME", home.toString())
-        .launch(
-            "-jar",
-            Jvm.AGENT.toString(),
-            "ledger",
-            "resolve",
-            refusal.group(1),
-            "not-applied",
-            "--ledger",
-            "sqlite:" + home.resolve("holdfire/ledger.db"))
+        .launch("-jar", Jvm.AGENT.toString(), "ledger", "resolve", refusal.group(1), "not-applied")
         .succeeded();
     second.host.call(2, "create");
     server.answerWithText(server.next(), "ticket 1");
@@ -97,6 +90,7 @@ class GatewayIT {
   }
 
   @Test
+  @Tag("slow")
   void aKilledGatewayLeavesNoProcessAndItsWriteHeldForThatAccountAlone() throws Exception {
     GatewayProcess first = start(jvm().env("DESK_TOKEN", "ann"), played.after());
     Pipe server = played.started();
@@ -145,6 +139,7 @@ class GatewayIT {
   }
 
   @Test
+  @Tag("slow")
   void theSessionOutlivesBadLinesAndItsOutputIsOnlyProtocol() throws Exception {
     GatewayProcess gateway = start(jvm(), played.after());
     Pipe server = played.started();
