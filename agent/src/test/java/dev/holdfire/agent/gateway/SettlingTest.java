@@ -127,6 +127,19 @@ class SettlingTest {
   }
 
   @Test
+  void aCallWithAKeyThatHasHappenedIsNeverSentAgain() {
+    session = new PlayedSession("tool.create.key=title");
+    session.fails(call(1, "create", CAN_BE_ASKED));
+    String state =
+        "'requestState':"
+            + session.isAnswered(call(2, "create", CAN_BE_ASKED)).result().get("requestState");
+    String yes = "'inputResponses':{'holdfire':{'action':'accept','content':{'happened':true}}}";
+
+    session.isRefused(call(3, "create", CAN_BE_ASKED, state, yes), "already applied");
+    session.isRefused(call(4, "create"), "already applied");
+  }
+
+  @Test
   void theQuestionIsWithdrawnWithItsCall() {
     Message question = question("{}");
     session.host(cancel(2));

@@ -56,8 +56,13 @@ public final class Verdicts {
     return resolve(new Doubt(key, seen), Outcome.APPLIED, ledger.keep(result), verdict);
   }
 
+  /** Settles it with no result. False if it has been run or settled since it was seen. */
+  public boolean resolveAsSeen(Digest key, Entry seen, Outcome outcome, Verdict verdict) {
+    return resolve(new Doubt(key, seen), outcome, Held.NOTHING, verdict);
+  }
+
   public boolean resolveAsNotApplied(Digest key, Entry seen, Verdict verdict) {
-    return resolve(new Doubt(key, seen), Outcome.NOT_APPLIED, Held.NOTHING, verdict);
+    return resolveAsSeen(key, seen, Outcome.NOT_APPLIED, verdict);
   }
 
   /** Settles one call that is held in doubt or has expired. False if it is neither. */

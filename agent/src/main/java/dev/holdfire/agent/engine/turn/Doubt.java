@@ -1,11 +1,9 @@
 package dev.holdfire.agent.engine.turn;
 
 import dev.holdfire.Outcome;
-import dev.holdfire.agent.engine.journal.EarlierCalls;
 import dev.holdfire.agent.engine.journal.Journal;
 import dev.holdfire.agent.engine.journal.Verdicts;
 import dev.holdfire.agent.identity.Digest;
-import dev.holdfire.agent.ledger.Clock;
 import dev.holdfire.agent.ledger.Entry;
 import dev.holdfire.agent.ledger.LedgerException;
 import dev.holdfire.agent.ledger.Verdict;
@@ -15,7 +13,7 @@ import java.util.UUID;
 /** The write in doubt for which a call has been refused, as that call found it in the ledger. */
 public final class Doubt {
   private static final Verdict BY_PERSON =
-      new Verdict("elicitation", "The person at the MCP host said so.");
+      Verdict.ofOperator("elicitation", "The person at the MCP host said so.");
 
   private final Journal journal;
   private final Digest key;
@@ -41,14 +39,16 @@ public final class Doubt {
     settle(hasHappened ? Outcome.APPLIED : Outcome.NOT_APPLIED, BY_PERSON);
   }
 
-  /** A verdict of applied has no result to give, and so goes on refusing the identical call. */
-  void settle(Outcome outcome, Verdict verdict) {
+  /**
+   * A probe has found it, and has no result to give. So the identical call goes on being refused.
+   */
+  void settleAsFound() {
+    settle(Outcome.APPLIED, new Verdict("probe", null, true));
+  }
+
+  private void settle(Outcome outcome, Verdict verdict) {
     try {
-      Entry now = new EarlierCalls(journal, Clock.monotonic()).at(key);
-      if (now != null
-          && now.fence() == seen.fence()
-          && (outcome != Outcome.APPLIED || journal.countAttempt(key, now, true))
-          && new Verdicts(journal).resolve(seen.id(), outcome, verdict)) {
+      if (new Verdicts(journal).resolveAsSeen(key, seen, outcome, verdict)) {
         Log.info(
             "resolved",
             () ->

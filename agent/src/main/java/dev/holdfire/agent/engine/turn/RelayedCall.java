@@ -1,5 +1,7 @@
 package dev.holdfire.agent.engine.turn;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.holdfire.HoldfireException;
 import dev.holdfire.Outcome;
 import dev.holdfire.agent.config.Settings;
@@ -121,7 +123,7 @@ public final class RelayedCall {
     if (doubt == null) {
       return first;
     }
-    doubt.settle(Outcome.APPLIED, new Verdict("probe", null));
+    doubt.settleAsFound();
     return new RelayedCall(session, around, request, probe);
   }
 
@@ -321,7 +323,7 @@ public final class RelayedCall {
         isRunning = true;
         addIds(admitted, meta);
       } else if (entered instanceof Entered.Answer answer) {
-        replay = (String) answer.value();
+        replay = (String) requireNonNull(answer.value());
         hasSucceeded = true;
       }
     } catch (HoldfireException refused) {
@@ -365,8 +367,7 @@ public final class RelayedCall {
           && entry.outcome().isInDoubt()) {
         // The result comes first, or a repeat could find neither it nor the doubt.
         dispatch.awaitTelling(lost, result);
-        new Verdicts(agents.journal)
-            .resolveAsApplied(key, entry, lost.mayBeReplayed() ? result : null, BY_LATE_ANSWER);
+        new Verdicts(agents.journal).resolveAsApplied(key, entry, result, BY_LATE_ANSWER);
       }
     } catch (LedgerException unavailable) {
       // The call stays in doubt, and the log has told of the ledger.
