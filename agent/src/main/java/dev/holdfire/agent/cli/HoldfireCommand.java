@@ -7,7 +7,6 @@ import dev.holdfire.agent.config.SettingsException;
 import dev.holdfire.agent.log.Log;
 import java.io.File;
 import java.io.PrintWriter;
-import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParameterException;
@@ -19,8 +18,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     name = "holdfire",
     description = "Keeps retries from repeating a write. Run as: java -jar holdfire-agent.jar",
     mixinStandardHelpOptions = true,
-    scope = ScopeType.INHERIT,
-    subcommands = {LedgerCommand.class, ScanCommand.class, AttachCommand.class, McpCommand.class})
+    scope = ScopeType.INHERIT)
 public final class HoldfireCommand {
   static final int MAX_LINE = 2_000;
 
@@ -32,15 +30,20 @@ public final class HoldfireCommand {
 
   /** Returns the exit code. */
   public static int run(String[] arguments, File agentJar, String version) {
-    CommandLine line =
-        new CommandLine(new HoldfireCommand(agentJar))
-            .setCaseInsensitiveEnumValuesAllowed(true)
-            .setExpandAtFiles(false)
-            .setParameterExceptionHandler(HoldfireCommand::misused)
-            .setExecutionExceptionHandler((fault, command, parsed) -> failed(fault, command));
-    setVersion(line, "Holdfire " + version);
+    CommandLine line = new CommandLine(new HoldfireCommand(agentJar));
+    // A host waits for the gateway to start, and reading the other commands takes time.
+    if (arguments.length == 0 || !arguments[0].equals("mcp")) {
+      line.addSubcommand(LedgerCommand.class)
+          .addSubcommand(ScanCommand.class)
+          .addSubcommand(AttachCommand.class);
+    }
     // What follows a server's program is for that program, with or without "--" before it.
-    Objects.requireNonNull(line.getSubcommands().get("mcp")).setStopAtPositional(true);
+    line.addSubcommand(new CommandLine(McpCommand.class).setStopAtPositional(true))
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setExpandAtFiles(false)
+        .setParameterExceptionHandler(HoldfireCommand::misused)
+        .setExecutionExceptionHandler((fault, command, parsed) -> failed(fault, command));
+    setVersion(line, "Holdfire " + version);
     return line.execute(arguments);
   }
 

@@ -107,11 +107,11 @@ final class McpCommand implements Callable<Integer> {
     Headers own = new Headers(headers.stream().map(McpCommand::header).toList());
     UrlServer remote = url == null ? null : remote(url, own);
     ServerSocket socket = listen == null ? null : bind(listen);
-    Gateway gateway =
-        new Gateway(
-            settings, new Guarding.Options(serverName(own), finishesWrites, socket != null));
     try {
       Launcher launcher = remote == null ? new Launcher(command) : null;
+      Gateway gateway =
+          new Gateway(
+              settings, new Guarding.Options(serverName(own), finishesWrites, socket != null));
       Log.info(
           "%s gateway started: mode=%s, ledger=%s"
               .formatted(

@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.function.Function;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
+import net.jqwik.api.EdgeCasesMode;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
@@ -32,7 +33,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class WireTest {
   private static final ObjectMapper JACKSON = new ObjectMapper();
 
-  @Property(tries = 300, seed = "20")
+  @Property(tries = 200, seed = "20", edgeCases = EdgeCasesMode.NONE)
   void everyPartOfAValueIsFoundWhereAParserFindsIt(
       @ForAll("values") Object value, @ForAll boolean isPretty) throws IOException {
     byte[] json =

@@ -1,6 +1,5 @@
 package dev.holdfire.demo.story;
 
-
 import java.util.List;
 
 /** The stories, in the order in which they are played and shown. */

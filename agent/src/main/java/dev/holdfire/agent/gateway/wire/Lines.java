@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.SequenceInputStream;
+import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -61,6 +62,12 @@ public final class Lines {
       return null;
     }
     isInLine = true;
+    int end = endOfLine(limit);
+    if (end < limit) {
+      byte[] whole = Arrays.copyOfRange(buffer, position, end);
+      moveTo(end, limit);
+      return whole;
+    }
     byte[] bytes = line.readNBytes(Message.MAX_BYTES + 1);
     if (bytes.length > Message.MAX_BYTES) {
       throw new TooLarge(
@@ -71,6 +78,23 @@ public final class Lines {
 
   public static boolean isBlank(byte[] line) {
     return IntStream.range(0, line.length).allMatch(i -> Character.isWhitespace(line[i]));
+  }
+
+  private int endOfLine(int most) {
+    int end = position;
+    while (end < most && buffer[end] != '\n' && !(endsAtReturn && buffer[end] == '\r')) {
+      end++;
+    }
+    return end;
+  }
+
+  /** Goes past the line's ending too, if the search stopped at one. */
+  private void moveTo(int end, int most) {
+    position = end;
+    if (end < most) {
+      followsReturn = buffer[position++] == '\r';
+      isInLine = false;
+    }
   }
 
   private boolean fill() throws IOException {
@@ -98,17 +122,10 @@ public final class Lines {
         return -1;
       }
       int most = Math.min(limit, position + length);
-      int stop = position;
-      while (stop < most && buffer[stop] != '\n' && !(endsAtReturn && buffer[stop] == '\r')) {
-        stop++;
-      }
-      int count = stop - position;
+      int end = endOfLine(most);
+      int count = end - position;
       System.arraycopy(buffer, position, into, offset, count);
-      position = stop;
-      if (stop < most) {
-        followsReturn = buffer[position++] == '\r';
-        isInLine = false;
-      }
+      moveTo(end, most);
       return count == 0 ? -1 : count;
     }
   }
