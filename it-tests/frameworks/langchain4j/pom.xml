@@ -51,6 +51,22 @@
   </dependencies>
 
   <profiles>
+    <profile>
+      <id>newest</id>
+      <activation>
+        <property>
+          <name>!it.versions</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>dev.langchain4j</groupId>
+          <artifactId>langchain4j-anthropic</artifactId>
+          <version>${langchain4j.version}</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
     <!-- Each older version runs with the agentic and MCP modules that go with it. -->
     <profile>
       <id>modules</id>

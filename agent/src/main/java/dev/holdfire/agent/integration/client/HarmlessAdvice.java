@@ -18,13 +18,13 @@ public final class HarmlessAdvice {
   }
 
   @Advice.OnMethodEnter(inline = false)
-  static @Nullable Object enter() {
+  public static @Nullable Object enter() {
     Send send = Installed.engine().clients().send("model", SendNature.HARMLESS);
     return send == null ? null : new HarmlessAdvice(send);
   }
 
   @Advice.OnMethodExit(inline = false, onThrowable = Throwable.class)
-  static void exit(
+  public static void exit(
       @Advice.Enter @Nullable Object entered, @Advice.Thrown @Nullable Throwable error) {
     if (entered instanceof HarmlessAdvice harmless) {
       harmless.send.leaveLayers(harmless.displaced);

@@ -45,7 +45,11 @@ final class InferenceIntegration implements Integration {
         inference(LANGCHAIN4J + "model.chat.ChatModel", "chat", "chatAsync"),
         inference(LANGCHAIN4J + "model.chat.StreamingChatModel", "chat"),
         // Every provider's embedding and moderation goes through it.
-        inference(LANGCHAIN4J + "internal.RetryUtils$RetryPolicy", "withRetry", "attemptAsync"),
+        Hook.optional(
+            new Hook.Around(
+                LANGCHAIN4J + "internal.RetryUtils$RetryPolicy",
+                namedOneOf("withRetry", "attemptAsync"),
+                ProviderRetryAdvice.class)),
         inference(SPRING_AI + "chat.client.advisor.ChatModelCallAdvisor", "adviseCall"));
   }
 
