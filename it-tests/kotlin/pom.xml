@@ -69,6 +69,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>ai.koog</groupId>
+      <artifactId>agents-tools-jvm</artifactId>
+      <version>1.1.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>io.ktor</groupId>
       <artifactId>ktor-client-okhttp-jvm</artifactId>
       <version>3.6.1</version>
@@ -157,7 +163,7 @@
         <coroutines.version>1.8.1</coroutines.version>
         <resilience4j.version>2.0.0</resilience4j.version>
         <retrofit.version>2.9.0</retrofit.version>
-        <failsafe.excludes>**/KtorIT.*</failsafe.excludes>
+        <failsafe.excludes>**/KtorIT.*,**/KoogIT.*</failsafe.excludes>
       </properties>
     </profile>
   </profiles>

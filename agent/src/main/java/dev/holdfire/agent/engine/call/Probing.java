@@ -2,6 +2,7 @@ package dev.holdfire.agent.engine.call;
 
 import dev.holdfire.Outcome;
 import dev.holdfire.ProbeResult;
+import dev.holdfire.agent.engine.frame.Frame;
 import dev.holdfire.agent.engine.frame.Frames;
 import dev.holdfire.agent.engine.journal.Journal;
 import dev.holdfire.agent.engine.journal.Verdicts;
@@ -32,9 +33,6 @@ public final class Probing {
   /** Nobody has heard of a success that is found in the background, so it holds the repeat. */
   private static final Verdict UNHEARD = new Verdict("probe", null, true);
 
-  /** The repeat whose probe this thread is running. */
-  private static final ThreadLocal<@Nullable Call> REPEAT = new ThreadLocal<>();
-
   private final Clock clock;
   private final Journal journal;
   private final Verdicts verdicts;
@@ -59,14 +57,18 @@ public final class Probing {
 
   /** The call that {@code Invocation.current()} means. In a probe it has the id to look for. */
   public static @Nullable Call currentCall() {
-    Call innermost = Call.nearestTo(Frames.current());
-    Call repeat = REPEAT.get();
-    return repeat != null && repeat.outerCall() == innermost ? repeat : innermost;
+    Frame frame = Frame.unclosed(Frames.current());
+    while (frame != null && !(frame instanceof Call || frame instanceof RunningProbe)) {
+      frame = frame.parent();
+    }
+    return frame instanceof RunningProbe probe ? probe.repeat : (Call) frame;
   }
 
   /** No probe runs in observe mode, where it would change behaviour, or from inside a probe. */
   static boolean isPossible(Tool tool) {
-    return tool.hasProbe() && tool.enforced() && REPEAT.get() == null;
+    return tool.hasProbe()
+        && tool.enforced()
+        && Frame.nearest(RunningProbe.class, Frames.current()) == null;
   }
 
   /** Returns the probe's value if that settled the call as applied, since a store may lose it. */
@@ -130,11 +132,27 @@ public final class Probing {
   }
 
   private static ProbeResult ask(Call repeat) {
-    REPEAT.set(repeat);
+    RunningProbe running = new RunningProbe(Frames.current(), repeat);
+    running.enter();
     try {
       return repeat.method().probe(repeat.inputs().receiver(), repeat.inputs().arguments());
     } finally {
-      REPEAT.remove();
+      running.end();
+    }
+  }
+
+  /** It is a frame, so that the probe's tasks and coroutines know the id to look for too. */
+  private static final class RunningProbe extends Frame {
+    final Call repeat;
+
+    RunningProbe(@Nullable Frame parent, Call repeat) {
+      super(parent, callerOf(parent), null);
+      this.repeat = repeat;
+    }
+
+    void end() {
+      markClosed();
+      leave();
     }
   }
 }

@@ -1,10 +1,12 @@
 package dev.holdfire.it.kotlin
 
+import dev.holdfire.it.harness.Fork
 import dev.holdfire.it.harness.ForkedTest
 import dev.holdfire.it.harness.Reply
 import dev.holdfire.it.harness.ScriptedServer
 import io.ktor.client.HttpClient
 import io.ktor.client.engine.okhttp.OkHttp
+import io.ktor.client.plugins.HttpRequestRetry
 import io.ktor.client.request.post
 import io.ktor.client.request.setBody
 import java.io.IOException
@@ -25,6 +27,27 @@ class KtorIT : AutoCloseable {
     HttpClient(OkHttp).use { client ->
       assertThat(isHeldAfter { client.pay() }).isFalse()
       assertThat(isHeldAfter { client.pay() }).isTrue()
+    }
+  }
+
+  @ForkedTest(bothWays = true)
+  fun itsRetryPluginSendsALostWriteOnceAndKeepsRetryingOneThatWasTurnedAway() = coroutine {
+    val retrying =
+      HttpClient(OkHttp) {
+        install(HttpRequestRetry) {
+          retryIf(3) { _, response -> response.status.value == 429 }
+          delayMillis { 1 }
+        }
+      }
+    retrying.use { client ->
+      server.always(Reply.DROP)
+      assertThat(isHeldAfter { client.pay() }).isEqualTo(Fork.guarded())
+      assertThat(server.count()).isEqualTo(either(1, 4))
+
+      server.clear()
+      server.always(Reply.status(429))
+      assertThat(isHeldAfter { client.pay() }).isFalse()
+      assertThat(server.count()).isEqualTo(4)
     }
   }
 }

@@ -33,7 +33,12 @@ data class Ticket(val number: String, val tags: List<String>)
 
 @JvmInline value class Receipt(val number: String)
 
-interface Desk {
+/** As Koog's classes of tools are, so that the compiler adds a bridge. */
+interface Executable<A, R> {
+  suspend fun execute(arguments: A): R
+}
+
+interface Desk : Executable<String, String> {
   @Mutating suspend fun declared(title: String): String
 
   @Mutating
@@ -49,6 +54,9 @@ open class Tickets(private val far: FarSide) : Desk {
   val gate = CompletableDeferred<Unit>()
 
   override suspend fun post(title: String): String = withContext(Dispatchers.IO) { far.send(title) }
+
+  @Mutating
+  final override suspend fun execute(arguments: String): String = post(arguments).also { yield() }
 
   override suspend fun declared(title: String): String = post(title).also { yield() }
 
@@ -101,8 +109,8 @@ open class Tickets(private val far: FarSide) : Desk {
   suspend fun searched(title: String): String = post(Invocation.current().id() + title)
 
   suspend fun search(title: String): ProbeResult {
-    yield()
-    val isThere = Invocation.current().id() + title in far.requests()
+    val isThere =
+      withContext(Dispatchers.IO) { Invocation.current().id() + title in far.requests() }
     return if (isThere) ProbeResult.applied("found $title") else ProbeResult.unknown()
   }
 }
@@ -119,6 +127,7 @@ class SuspendToolsIT {
       "open" to tickets::overridable,
       "interface" to tickets::declared,
       "interface's body" to tickets::inherited,
+      "generic" to (tickets as Executable<String, String>)::execute,
       "no suspension" to tickets::neverSuspends,
       "no arguments" to { tickets.withoutArguments() },
     )
