@@ -3,7 +3,6 @@ package dev.holdfire.benchmarks;
 import dev.holdfire.IdempotencyKey;
 import dev.holdfire.Mutating;
 import dev.holdfire.ReadOnly;
-import io.github.resilience4j.retry.Retry;
 import io.opentelemetry.instrumentation.annotations.WithSpan;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
@@ -21,12 +20,11 @@ import org.openjdk.jmh.annotations.Warmup;
 /** One call that succeeds, with a String and a distinct long. {@link Peers} chooses the agents. */
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
-@Warmup(iterations = 8, time = 1)
-@Measurement(iterations = 5, time = 1)
-@Fork(2)
+@Warmup(iterations = 6, time = 1)
+@Measurement(iterations = 21, time = 200, timeUnit = TimeUnit.MILLISECONDS)
+@Fork(1)
 @State(Scope.Thread)
 public class CallBenchmark {
-  private final Retry retry = Retry.ofDefaults("benchmark");
   private final Tools tools = new Tools();
   private String title;
   private long next;
@@ -40,11 +38,6 @@ public class CallBenchmark {
   @Benchmark
   public long plain() {
     return tools.plain(title, next++);
-  }
-
-  @Benchmark
-  public long resilience4j() {
-    return retry.executeSupplier(this::plain);
   }
 
   @Benchmark

@@ -3,21 +3,26 @@ package dev.holdfire.benchmarks;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static jdk.net.ExtendedSocketOptions.TCP_QUICKACK;
 
+import io.opentelemetry.proto.collector.trace.v1.ExportTraceServiceRequest;
+import io.opentelemetry.proto.trace.v1.ScopeSpans;
 import java.io.BufferedInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 
 /**
- * An OTLP receiver on loopback that counts the batches it gets, and keeps none. It needs the socket
+ * An OTLP receiver on loopback that counts the spans it gets, and keeps none. It needs the socket
  * itself: with delayed acknowledgements, an exporter idles for 40 ms in each batch.
  */
 final class Discarder implements AutoCloseable {
@@ -27,7 +32,7 @@ final class Discarder implements AutoCloseable {
 
   private final ServerSocket server = new ServerSocket(0, 0, LocalServer.loopback());
   private final ExecutorService threads = Executors.newCachedThreadPool();
-  private final AtomicLong batches = new AtomicLong();
+  private final AtomicLong spans = new AtomicLong();
 
   Discarder() throws IOException {
     threads.execute(this::accept);
@@ -41,13 +46,24 @@ final class Discarder implements AutoCloseable {
         "-Dotel.logs.exporter=none");
   }
 
-  /** Fails if a run that was meant to export has sent nothing. */
-  void requireSpans() {
-    long received = batches.getAndSet(0);
-    if (received == 0) {
-      throw new IllegalStateException("No span was exported");
+  long spans() {
+    return spans.get();
+  }
+
+  /** False if fewer have come in all, after this long without one. */
+  boolean awaitSpans(long expected, Duration patience) {
+    long seen = -1;
+    long silentUntil = 0;
+    while (spans.get() < expected) {
+      if (spans.get() != seen) {
+        seen = spans.get();
+        silentUntil = System.nanoTime() + patience.toNanos();
+      } else if (System.nanoTime() > silentUntil) {
+        return false;
+      }
+      LockSupport.parkNanos(Duration.ofMillis(10).toNanos());
     }
-    System.err.println("Batches of spans received: " + received);
+    return true;
   }
 
   @Override
@@ -71,8 +87,7 @@ final class Discarder implements AutoCloseable {
     try (socket) {
       InputStream in = new BufferedInputStream(acknowledging(socket), 1 << 16);
       while (true) {
-        skipRequest(in);
-        batches.incrementAndGet();
+        spans.addAndGet(countSpans(bodyOf(in)));
         socket.getOutputStream().write(OK);
       }
     } catch (IOException closed) {
@@ -94,7 +109,14 @@ final class Discarder implements AutoCloseable {
     };
   }
 
-  private static void skipRequest(InputStream in) throws IOException {
+  private static long countSpans(byte[] body) throws IOException {
+    return ExportTraceServiceRequest.parseFrom(body).getResourceSpansList().stream()
+        .flatMap(resource -> resource.getScopeSpansList().stream())
+        .mapToLong(ScopeSpans::getSpansCount)
+        .sum();
+  }
+
+  private static byte[] bodyOf(InputStream in) throws IOException {
     long length = -1;
     for (String header = line(in); !header.isEmpty(); header = line(in)) {
       if (header.startsWith(LENGTH)) {
@@ -102,21 +124,24 @@ final class Discarder implements AutoCloseable {
       }
     }
     if (length >= 0) {
-      skip(in, length);
-      return;
+      return read(in, length);
     }
+    ByteArrayOutputStream body = new ByteArrayOutputStream();
     long chunk;
     do {
       chunk = Long.parseLong(line(in), 16);
-      skip(in, chunk + "\r\n".length());
+      body.writeBytes(read(in, chunk));
+      line(in);
     } while (chunk > 0);
+    return body.toByteArray();
   }
 
-  private static void skip(InputStream in, long bytes) throws IOException {
-    // A plain skip would go past the acknowledging read.
-    if (in.readNBytes(Math.toIntExact(bytes)).length < bytes) {
+  private static byte[] read(InputStream in, long count) throws IOException {
+    byte[] bytes = in.readNBytes(Math.toIntExact(count));
+    if (bytes.length < count) {
       throw new EOFException();
     }
+    return bytes;
   }
 
   private static String line(InputStream in) throws IOException {

@@ -52,7 +52,7 @@ public final class SideBySide {
   private static void measure(Map<String, Result<?>> best, Options given, String... jvmArguments)
       throws RunnerException {
     List<String> prepended = new ArrayList<>(List.of(jvmArguments));
-    prepended.addAll(Peers.FIXED_HEAP);
+    prepended.addAll(Jvms.FIXED_HEAP);
     prepended.addAll(given.getJvmArgsPrepend().orElse(List.of()));
     ChainedOptionsBuilder options =
         new OptionsBuilder()

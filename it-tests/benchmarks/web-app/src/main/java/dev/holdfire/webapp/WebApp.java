@@ -1,5 +1,6 @@
 package dev.holdfire.webapp;
 
+import dev.holdfire.IdempotencyKey;
 import dev.holdfire.Mutating;
 import java.io.IOException;
 import java.io.InputStream;
@@ -7,9 +8,11 @@ import java.net.URI;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestHeader;
 import org.springframework.web.bind.annotation.RestController;
 
-/** Starts, sends itself one request that reaches a tool, and prints the answer. */
+/** Starts, sends itself one request that reaches a tool, prints the answer, and goes on serving. */
 @SpringBootApplication
 @RestController
 public class WebApp {
@@ -18,10 +21,11 @@ public class WebApp {
         SpringApplication.run(WebApp.class, "--server.address=127.0.0.1", "--server.port=0")
             .getEnvironment()
             .getProperty("local.server.port");
-    try (InputStream answer = URI.create("http://127.0.0.1:" + port).toURL().openStream()) {
+    String url = "http://127.0.0.1:" + port;
+    try (InputStream answer = URI.create(url).toURL().openStream()) {
       answer.transferTo(System.out);
     }
-    System.out.flush();
+    System.out.println(" at " + url);
   }
 
   @GetMapping("/")
@@ -29,8 +33,24 @@ public class WebApp {
     return createTicket("answered");
   }
 
+  @PostMapping("/plain")
+  String plain(@RequestHeader("Ticket-Title") String title) {
+    return createTicket(title);
+  }
+
+  @PostMapping("/keyed")
+  String keyed(
+      @RequestHeader("Ticket-Key") String key, @RequestHeader("Ticket-Title") String title) {
+    return createKeyedTicket(key, title);
+  }
+
   @Mutating
   String createTicket(String title) {
-    return title + "\n";
+    return title;
+  }
+
+  @Mutating
+  String createKeyedTicket(@IdempotencyKey String key, String title) {
+    return title;
   }
 }
