@@ -3,9 +3,10 @@ package dev.holdfire.agent.ledger.memory;
 import dev.holdfire.agent.identity.Digest;
 
 /**
- * Finds the address of a packed success by its key, in six bytes for each. A cell has an address
- * and eight bits of the key, so a new call seldom touches a page. The cells of a page that is
- * dropped stay, and match nothing, until the index is full and is built again. Not thread-safe.
+ * Finds the address of a packed success by its key, in six bytes for each when room is short. A
+ * cell has an address and eight bits of the key, so a new call seldom touches a page. The cells of
+ * a page that is dropped stay, and match nothing, until the index is full and is built again. Not
+ * thread-safe.
  */
 final class KeyIndex {
   static final int NONE = 0;
@@ -15,15 +16,21 @@ final class KeyIndex {
   private static final int MIN_CELLS = 16;
 
   private final int[] cells;
+  private final int limit;
   private int taken;
 
   interface Addresses {
     boolean holds(int address, Digest call);
   }
 
-  /** It has room for these successes and a quarter more. */
-  KeyIndex(int successes) {
-    this.cells = new int[MIN_CELLS + successes + successes / 2];
+  /**
+   * An empty index for these successes and some more.
+   *
+   * @param isRoomy whether it may take thrice the bytes, for short searches and few rebuilds
+   */
+  KeyIndex(int successes, boolean isRoomy) {
+    this.cells = new int[MIN_CELLS + (isRoomy ? 5 * successes : successes + successes / 2)];
+    this.limit = isRoomy ? cells.length / 2 : cells.length - cells.length / 6;
   }
 
   /** Maps the top of a digest's word evenly to a number below {@code bound}. */
@@ -63,11 +70,11 @@ final class KeyIndex {
   }
 
   boolean isFull() {
-    return taken >= cells.length - cells.length / 6;
+    return taken >= limit;
   }
 
   boolean isTooLargeFor(int successes) {
-    return cells.length > MIN_CELLS + 4L * successes;
+    return cells.length > MIN_CELLS + 10L * successes;
   }
 
   long bytes() {

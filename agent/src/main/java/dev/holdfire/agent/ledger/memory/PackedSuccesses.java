@@ -15,12 +15,13 @@ final class PackedSuccesses implements KeyIndex.Addresses {
   static final long MAX_BYTES = 32_000_000;
 
   private final int largestPage;
+  private final long roomyBelow;
   private final ForgettingOrder order;
   private final HeldObjects objects;
   private final Map<Layout, Page> newest = new HashMap<>();
   private final BitSet numbersInUse = new BitSet();
   private @Nullable Page[] pages = new Page[2];
-  private KeyIndex index = new KeyIndex(0);
+  private KeyIndex index = new KeyIndex(0, false);
   private long pageBytes;
   private int successes;
 
@@ -28,6 +29,7 @@ final class PackedSuccesses implements KeyIndex.Addresses {
     // A page is forgotten whole, so it has to be a small part of the stripe.
     this.largestPage =
         (int) Math.max(Page.MIN_SUCCESSES, Math.min(Page.MAX_SUCCESSES, capacity / 20_000));
+    this.roomyBelow = capacity / 4;
     this.order = order;
     this.objects = objects;
   }
@@ -125,7 +127,7 @@ final class PackedSuccesses implements KeyIndex.Addresses {
   }
 
   private void buildIndex() {
-    KeyIndex built = new KeyIndex(successes);
+    KeyIndex built = new KeyIndex(successes, pageBytes < roomyBelow);
     for (Page page : pages) {
       for (int place = 0; page != null && place < page.size(); place++) {
         if (page.isLive(place)) {
