@@ -36,6 +36,7 @@ class VerdictTest {
   private static Verdict verdictWithFirstStory(StoryResult first) {
     List<Story> stories = Stories.all().subList(0, 2);
     return Verdict.on(
-        new Run(Map.of(stories.get(0).id(), first, stories.get(1).id(), GOOD), ""), stories);
+        new Run(Map.of(stories.get(0).id(), first, stories.get(1).id(), GOOD), "", List.of()),
+        stories);
   }
 }
