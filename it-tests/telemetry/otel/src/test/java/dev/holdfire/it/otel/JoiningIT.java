@@ -11,10 +11,12 @@ import dev.holdfire.it.harness.OnEachJdk;
 import dev.holdfire.it.harness.Postgres;
 import dev.holdfire.it.harness.SpanTree;
 import io.opentelemetry.proto.trace.v1.Span;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** One request gives the same trace and the same counts, wherever the application sends them. */
 class JoiningIT {
@@ -181,6 +183,19 @@ class JoiningIT {
     assertThat(run.result().out()).isEqualTo("tickets=1");
     assertThat(run.spans()).isEmpty();
     assertCounts(run.countsOf("shop"));
+  }
+
+  @Test
+  @Tag("slow")
+  void aRecordNamesTheApplicationsTraceThoughItIsNotSampled(@TempDir Path folder) throws Exception {
+    String ledger = "sqlite:" + folder.resolve("ledger.db");
+    Run.of(jvm -> jvm.withAgent("ledger=" + ledger).run(Shop.class, "unsampled"));
+
+    Jvm.Result listed =
+        Jvm.on(Jdk.current())
+            .launch("-jar", Jvm.AGENT.toString(), "ledger", "list", "--ledger", ledger);
+
+    assertThat(listed.succeeded().out()).containsPattern("createTicket .* \\p{XDigit}{32} ");
   }
 
   @Test
