@@ -30,6 +30,8 @@ public interface Operator {
   record Dossier(Records.@Nullable Call call, List<Records.Resolution> resolutions) {}
 
   /**
+   * One change to some calls.
+   *
    * @param isTrial whether to find only what would stand in the way
    */
   record Order(Change change, List<UUID> ids, boolean isTrial) {}
@@ -42,6 +44,8 @@ public interface Operator {
   }
 
   /**
+   * An operator's verdict.
+   *
    * @param amends whether it corrects an earlier verdict
    */
   record Ruling(Outcome outcome, Verdict verdict, boolean amends) {}
