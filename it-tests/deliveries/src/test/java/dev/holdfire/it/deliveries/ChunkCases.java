@@ -22,6 +22,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.Tag;
 
 /** What holds for every form of a chunk-oriented step. The item "-" is a bad one. */
 abstract class ChunkCases implements AutoCloseable {
@@ -270,6 +271,7 @@ abstract class ChunkCases implements AutoCloseable {
     assertThat(mails()).hasSize(12);
   }
 
+  @Tag("slow")
   @ForkedTest(settings = "message-requests=false")
   void chunkRequestsCanBeTurnedOff() {
     assertThat(run("ann", "-")).isEqualTo(completed(1));

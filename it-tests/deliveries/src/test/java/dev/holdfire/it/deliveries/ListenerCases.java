@@ -18,6 +18,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import org.junit.jupiter.api.Tag;
 
 /** What holds under every broker. A listener that throws gets its message again. */
 abstract class ListenerCases extends MailCase {
@@ -79,6 +80,7 @@ abstract class ListenerCases extends MailCase {
     assertThat(results).containsExactlyInAnyOrder("#1", "#2");
   }
 
+  @Tag("slow")
   @ForkedTest(settings = "message-requests=false")
   void messageRequestsCanBeTurnedOff() {
     listen(id, this::sendEmailAndFailTwice);

@@ -12,11 +12,13 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import org.junit.jupiter.api.Tag;
 import org.springframework.messaging.Message;
 import org.springframework.messaging.support.MessageBuilder;
 import software.amazon.awssdk.services.sqs.SqsAsyncClient;
 
 /** Spring Cloud AWS, with the AWS SDK's real client. */
+@Tag("slow")
 class SqsIT extends ListenerCases {
   private FakeSqs queue;
 
