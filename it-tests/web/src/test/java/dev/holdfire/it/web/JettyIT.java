@@ -1,7 +1,9 @@
 package dev.holdfire.it.web;
 
+import jakarta.servlet.DispatcherType;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.util.EnumSet;
 import java.util.List;
 import org.eclipse.jetty.ee10.servlet.ErrorPageErrorHandler;
 import org.eclipse.jetty.ee10.servlet.ServletContextHandler;
@@ -30,6 +32,7 @@ class JettyIT extends ServletCases {
     ServletContextHandler context = new ServletContextHandler(path);
     context.addServlet(new DeskServlet(), "/*");
     context.getServletHandler().getServlets()[0].setAsyncSupported(true);
+    context.addFilter(new OwnKeysFilter(), "/filtered", EnumSet.of(DispatcherType.REQUEST));
     ErrorPageErrorHandler pages = new ErrorPageErrorHandler();
     pages.addErrorPage(statusWithPage, "/sorry");
     context.setErrorHandler(pages);

@@ -18,7 +18,13 @@ class TomcatIT extends ServletCases {
         Files.createTempDirectory(Path.of("target"), "tomcat").toAbsolutePath().toString());
     tomcat.setPort(0);
     tomcat.getConnector().setProperty("address", LOOPBACK);
-    context(tomcat, "", 410);
+    context(tomcat, "", 410)
+        .addServletContainerInitializer(
+            (unused, servlets) ->
+                servlets
+                    .addFilter("keys", new OwnKeysFilter())
+                    .addMappingForUrlPatterns(null, true, "/filtered"),
+            null);
     context(tomcat, "/own", 500);
     Context secured = context(tomcat, "/secured", 410);
     secured.setPreemptiveAuthentication(true);
