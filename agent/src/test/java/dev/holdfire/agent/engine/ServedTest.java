@@ -174,7 +174,13 @@ class ServedTest {
     assertThat(key("cl\u00c3\u00a9").text()).isEqualTo("cl\u00e9");
     assertThat(key('"' + "k".repeat(255) + '"').fault()).isNull();
     assertThat(key(" ", "\"\"")).isNull();
+    assertThat(key("\"\"")).isNull();
+    assertThat(key("")).isNull();
+    assertThat(key("\"").text()).isEqualTo("\"");
+    assertThat(key("\"a\"")).isEqualTo(key("a")).isEqualTo(key(" a "));
 
+    assertThat(key("k".repeat(256)).fault()).contains("too long");
+    assertThat(key("\"a\",\"b\"").fault()).contains("different values");
     assertThat(key("a", "b").fault()).contains("different values");
     assertThat(key("\"a\", \"b\"").fault()).contains("different values");
     assertThat(key("a\u0001b").fault()).contains("not text");

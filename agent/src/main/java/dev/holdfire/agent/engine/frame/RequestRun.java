@@ -174,6 +174,9 @@ public final class RequestRun {
 
   /** This run followed by those around it. */
   List<RequestRun> inside(List<RequestRun> outer) {
+    if (outer.isEmpty()) {
+      return List.of(this);
+    }
     List<RequestRun> runs = new ArrayList<>(List.of(this));
     int endedRuns = 0;
     for (RequestRun run : outer) {

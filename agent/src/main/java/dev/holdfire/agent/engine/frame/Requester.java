@@ -6,7 +6,6 @@ import dev.holdfire.agent.ledger.Origin;
 import dev.holdfire.agent.log.Log;
 import java.util.List;
 import java.util.UUID;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,13 +13,15 @@ import org.jspecify.annotations.Nullable;
  * after the request has begun, so the name is settled by the first write.
  */
 public final class Requester {
-  private final List<String> targetAndKey;
+  private final String method;
+  private final String path;
+  private final String key;
   private final @Nullable String keyFault;
 
-  private Supplier<Headers> server;
+  private @Nullable Server server;
   private volatile @Nullable Headers headers;
-  private Supplier<@Nullable String> serversPrincipal;
-  private volatile Caller outsideScope = Caller.NOBODY;
+  private @Nullable String lastPrincipal;
+  private volatile @Nullable Caller outsideScope;
   private volatile @Nullable Named named;
 
   /**
@@ -30,24 +31,29 @@ public final class Requester {
    */
   public record Headers(@Nullable String invocationId, List<String> credentials) {}
 
+  /** What the server is asked late, since most requests never need it. */
+  public interface Server {
+    /** It is asked at most once, and only if the request makes a call or hands work over. */
+    Headers headers();
+
+    /** Whom the server itself has authenticated. */
+    @Nullable String principal();
+  }
+
   private record Named(Digest name, long credentials) {}
 
   /**
    * For one run.
    *
    * @param keyFault a sentence that says what is wrong with the key
-   * @param server is asked at most once, and only if the request makes a call or hands work over
-   * @param serversPrincipal whom the server itself has authenticated
    */
   public Requester(
-      List<String> targetAndKey,
-      @Nullable String keyFault,
-      Supplier<Headers> server,
-      Supplier<@Nullable String> serversPrincipal) {
-    this.targetAndKey = targetAndKey;
+      String method, String path, String key, @Nullable String keyFault, Server server) {
+    this.method = method;
+    this.path = path;
+    this.key = key;
     this.keyFault = keyFault;
     this.server = server;
-    this.serversPrincipal = serversPrincipal;
   }
 
   /** The requester of the innermost served request around a frame. */
@@ -83,13 +89,12 @@ public final class Requester {
 
   /** Stops asking the server, which may use its objects for somebody else's request from now on. */
   public synchronized void detach() {
-    // Work that has left unnoticed shares its results with nobody.
-    server = () -> new Headers(null, List.of(UUID.randomUUID().toString()));
-    Supplier<@Nullable String> asked = serversPrincipal;
-    serversPrincipal = () -> null;
+    Server asked = server;
+    server = null;
     try {
-      String principal = named == null ? asked.get() : null;
-      serversPrincipal = () -> principal;
+      if (asked != null && named == null) {
+        lastPrincipal = asked.principal();
+      }
     } catch (RuntimeException fault) {
       Log.fault("The user of a served request could not be read", fault);
     }
@@ -118,8 +123,15 @@ public final class Requester {
   }
 
   private synchronized Headers readOnce() {
-    Headers known = headers != null ? headers : server.get();
-    headers = known;
+    Headers known = headers;
+    if (known == null) {
+      // Work that has left unnoticed shares its results with nobody.
+      known =
+          server != null
+              ? server.headers()
+              : new Headers(null, List.of(UUID.randomUUID().toString()));
+      headers = known;
+    }
     return known;
   }
 
@@ -134,15 +146,22 @@ public final class Requester {
     }
     // A user may be loaded on demand, so that is asked for without the lock.
     String signedIn = writer.nameFrom(ScopeFrom.PRINCIPAL);
-    return nameOnce(signedIn != null ? signedIn : outsideScope.nameFrom(ScopeFrom.PRINCIPAL));
+    Caller outside = outsideScope;
+    return nameOnce(
+        signedIn != null || outside == null ? signedIn : outside.nameFrom(ScopeFrom.PRINCIPAL));
+  }
+
+  private @Nullable String serversPrincipal() {
+    return server != null ? server.principal() : lastPrincipal;
   }
 
   private synchronized Named nameOnce(@Nullable String signedIn) {
     Named known = named;
     if (known == null) {
-      String principal = signedIn != null ? signedIn : serversPrincipal.get();
+      String principal = signedIn != null ? signedIn : serversPrincipal();
       Digest owner = Digest.of(principal, principal == null ? headers().credentials : List.of());
-      known = new Named(Digest.of(principal, targetAndKey), Origin.ofCredentials(owner));
+      known =
+          new Named(Digest.of(principal, List.of(method, path, key)), Origin.ofCredentials(owner));
       named = known;
     }
     return known;

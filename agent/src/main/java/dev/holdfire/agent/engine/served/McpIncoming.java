@@ -57,9 +57,9 @@ public final class McpIncoming implements Incoming {
     if (!http.header("MCP-Protocol-Version").isEmpty()) {
       return true;
     }
-    List<String> accepted = http.header("Accept");
-    return accepted.stream().anyMatch(types -> types.contains("text/event-stream"))
-        && accepted.stream().anyMatch(types -> types.contains("application/json"));
+    List<String> values = http.header("Accept");
+    String accepted = values.size() == 1 ? values.get(0) : String.join(",", values);
+    return accepted.contains("text/event-stream") && accepted.contains("application/json");
   }
 
   /** Hands the credentials of such a request down to the call in it. */

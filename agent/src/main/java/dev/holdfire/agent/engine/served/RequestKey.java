@@ -29,6 +29,10 @@ public record RequestKey(String text, @Nullable String fault) {
    * none that is not blank.
    */
   public static @Nullable RequestKey ofHeader(String name, List<String> values) {
+    String plain = values.size() == 1 ? plainKeyIn(values.get(0)) : null;
+    if (plain != null) {
+      return new RequestKey(plain, null);
+    }
     List<String> keys = new ArrayList<>();
     for (String value : values) {
       keys.addAll(unquote(new String(value.getBytes(ISO_8859_1), UTF_8).strip()));
@@ -66,6 +70,22 @@ public record RequestKey(String text, @Nullable String fault) {
 
   private static RequestKey bad(String name, String predicate) {
     return new RequestKey("", "The request's " + name + " " + predicate + ".");
+  }
+
+  /** Nearly every key is visible ASCII, bare or in quotes, and needs no decoding. Else null. */
+  private static @Nullable String plainKeyIn(String value) {
+    int quote = value.startsWith("\"") && value.endsWith("\"") ? 1 : 0;
+    int end = value.length() - quote;
+    if (end <= quote || end - quote > MAX_LENGTH) {
+      return null;
+    }
+    for (int i = quote; i < end; i++) {
+      char next = value.charAt(i);
+      if (next <= ' ' || next > '~' || next == '"' || next == '\\') {
+        return null;
+      }
+    }
+    return value.substring(quote, end);
   }
 
   /** A value that is not wholly made of quoted strings is a bare key. */

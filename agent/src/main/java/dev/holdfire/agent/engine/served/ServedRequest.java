@@ -23,7 +23,9 @@ public final class ServedRequest {
     this.frame =
         run == null
             ? new ScopeFrame(parent, caller)
-            : new RequestFrame(ScopeFrame.handingDown(parent, caller), run);
+            : new RequestFrame(
+                caller == Frame.callerOf(parent) ? parent : ScopeFrame.handingDown(parent, caller),
+                run);
   }
 
   /** The frame to resume wherever the server goes on with this request. */

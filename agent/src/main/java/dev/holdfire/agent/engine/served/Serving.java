@@ -97,19 +97,24 @@ public final class Serving {
   private static Requester requesterOf(Incoming request, RequestKey key) {
     Requester requester =
         new Requester(
-            List.of(request.method(), request.path(), key.text()),
-            key.fault(),
-            () -> headersOf(request),
-            request::principal);
+            request.method(), request.path(), key.text(), key.fault(), new Asked(request));
     if (!request.keepsHeaders()) {
       requester.readHeaders();
     }
     return requester;
   }
 
-  private static Requester.Headers headersOf(Incoming request) {
-    List<String> ids = request.header(INVOCATION_HEADER);
-    return new Requester.Headers(
-        ids.isEmpty() ? null : Problems.asId(ids.get(0).strip()), Credentials.of(request));
+  private record Asked(Incoming request) implements Requester.Server {
+    @Override
+    public Requester.Headers headers() {
+      List<String> ids = request.header(INVOCATION_HEADER);
+      return new Requester.Headers(
+          ids.isEmpty() ? null : Problems.asId(ids.get(0).strip()), Credentials.of(request));
+    }
+
+    @Override
+    public @Nullable String principal() {
+      return request.principal();
+    }
   }
 }

@@ -10,6 +10,7 @@ import dev.holdfire.agent.integration.Installed;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.security.Principal;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
@@ -21,6 +22,7 @@ import org.apache.catalina.connector.CoyoteAdapter;
 import org.apache.catalina.connector.Request;
 import org.apache.catalina.connector.Response;
 import org.apache.tomcat.util.descriptor.web.ErrorPage;
+import org.apache.tomcat.util.http.MimeHeaders;
 import org.jspecify.annotations.Nullable;
 
 /** Around each pass of a request through the container: the first, and each async dispatch. */
@@ -63,9 +65,15 @@ final class TomcatAdvice {
 
     @Override
     public List<String> header(String name) {
-      return request.getHeader(name) == null
-          ? List.of()
-          : Collections.list(request.getHeaders(name));
+      // One pass serves for none, one or many values. Every request that may write comes here.
+      MimeHeaders all = request.getCoyoteRequest().getMimeHeaders();
+      List<String> values = new ArrayList<>();
+      for (int i = 0; i < all.size(); i++) {
+        if (all.getName(i).equalsIgnoreCase(name)) {
+          values.add(all.getValue(i).toString());
+        }
+      }
+      return values;
     }
 
     @Override

@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import net.bytebuddy.asm.Advice;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatusCode;
@@ -64,7 +65,7 @@ final class WebFluxAdvice {
 
     @Override
     public String path() {
-      return request.getPath().value();
+      return Objects.requireNonNullElse(request.getURI().getRawPath(), "");
     }
 
     @Override
