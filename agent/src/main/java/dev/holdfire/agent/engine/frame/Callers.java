@@ -5,7 +5,6 @@ import dev.holdfire.agent.log.Log;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * put into one, so it reaches other threads as a scope that the application opened would.
  */
 public final class Callers {
-  private static final List<WeakReference<CallerSource>> SOURCES = new CopyOnWriteArrayList<>();
+  private static volatile List<WeakReference<CallerSource>> sources = List.of();
   private static volatile boolean hasSources;
 
   private record Found(ScopeFrom from, @Nullable String name, @Nullable Object stamp) {}
@@ -22,9 +21,11 @@ public final class Callers {
   private Callers() {}
 
   /** The source is held weakly, so that its library can be unloaded. */
-  public static void readFrom(CallerSource source) {
-    SOURCES.removeIf(known -> known.refersTo(null));
-    SOURCES.add(new WeakReference<>(source));
+  public static synchronized void readFrom(CallerSource source) {
+    List<WeakReference<CallerSource>> alive = new ArrayList<>(sources);
+    alive.removeIf(known -> known.refersTo(null));
+    alive.add(new WeakReference<>(source));
+    sources = alive;
     hasSources = true;
   }
 
@@ -42,7 +43,7 @@ public final class Callers {
   /** What the sources have on this thread. */
   public static List<Carried> carry() {
     List<Carried> carried = new ArrayList<>(1);
-    for (WeakReference<CallerSource> known : SOURCES) {
+    for (WeakReference<CallerSource> known : sources) {
       CallerSource source = known.get();
       Object value = source == null ? null : source.current();
       if (source != null && value != null) {
@@ -62,8 +63,12 @@ public final class Callers {
     if (inherited.hasOpenedScope()) {
       return frame;
     }
+    List<Found> findings = read(here, isForCall);
+    if (findings == null) {
+      return frame;
+    }
     Caller caller = inherited;
-    for (Found found : read(here, isForCall)) {
+    for (Found found : findings) {
       Caller.Reading known = inherited.readingFrom(found.from);
       String name = found.name;
       if (name == null || (known != null && known.takesForLeftover(name, found.stamp))) {
@@ -78,8 +83,12 @@ public final class Callers {
 
   /** A captured frame, whose caller is to win over one that this thread names already. */
   static Frame takenOver(Frame captured, ThreadState here) {
+    List<Found> findings = read(here, false);
+    if (findings == null) {
+      return captured;
+    }
     Caller caller = captured.caller();
-    for (Found found : read(here, false)) {
+    for (Found found : findings) {
       Caller.Reading known = caller.readingFrom(found.from);
       if (known != null && found.name != null && !found.name.equals(known.name().get())) {
         caller =
@@ -91,18 +100,22 @@ public final class Callers {
     return caller == captured.caller() ? captured : ScopeFrame.handingDown(captured, caller);
   }
 
-  /** What the sources say. For each value of {@code scope-from}, the first to name anybody wins. */
-  private static List<Found> read(ThreadState here, boolean isForCall) {
+  /**
+   * What the sources say. For each value of {@code scope-from}, the first to name anybody wins. It
+   * is null on a thread that works for nobody, where each signal of a pipeline may come by.
+   */
+  private static @Nullable List<Found> read(ThreadState here, boolean isForCall) {
     // A principal may be loaded on demand, by code that hands work to other threads itself.
     if (!here.beginReadingCaller()) {
-      return List.of();
+      return null;
     }
-    List<Found> findings = new ArrayList<>(1);
+    List<Found> findings = here.startedFor() == Caller.NOBODY ? null : new ArrayList<>(1);
     try {
-      for (WeakReference<CallerSource> known : SOURCES) {
-        CallerSource source = known.get();
+      List<WeakReference<CallerSource>> known = sources;
+      for (int i = 0; i < known.size(); i++) {
+        CallerSource source = known.get(i).get();
         if (source != null) {
-          addFinding(findings, source, isForCall);
+          findings = withFinding(findings, source, isForCall);
         }
       }
     } catch (RuntimeException | LinkageError fault) {
@@ -113,20 +126,28 @@ public final class Callers {
     return findings;
   }
 
-  private static void addFinding(List<Found> findings, CallerSource source, boolean isForCall) {
-    ScopeFrom from = source.answers();
-    for (int i = findings.size() - 1; i >= 0; i--) {
-      if (findings.get(i).from.equals(from)) {
-        if (findings.get(i).name != null) {
-          return;
+  private static @Nullable List<Found> withFinding(
+      @Nullable List<Found> earlier, CallerSource source, boolean isForCall) {
+    if (earlier != null) {
+      for (int i = earlier.size() - 1; i >= 0; i--) {
+        if (earlier.get(i).from.equals(source.answers())) {
+          if (earlier.get(i).name != null) {
+            return earlier;
+          }
+          earlier.remove(i);
         }
-        findings.remove(i);
       }
     }
     String name = source.name(isForCall);
+    boolean isNobody = name == null || name.isBlank();
+    if (isNobody && earlier == null) {
+      return null;
+    }
+    List<Found> findings = earlier != null ? earlier : new ArrayList<>(1);
     findings.add(
-        name == null || name.isBlank()
-            ? new Found(from, null, null)
-            : new Found(from, name, source.stamp()));
+        isNobody
+            ? new Found(source.answers(), null, null)
+            : new Found(source.answers(), name, source.stamp()));
+    return findings;
   }
 }

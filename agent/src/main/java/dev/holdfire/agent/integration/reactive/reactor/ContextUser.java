@@ -5,8 +5,10 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import dev.holdfire.agent.engine.frame.Frames;
 import dev.holdfire.agent.heap.Classes;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import reactor.core.CoreSubscriber;
@@ -27,10 +29,11 @@ public final class ContextUser extends Mono<Object> {
 
   private final Library owner;
   private final Mono<?> source;
-  private final Mono<Void> loading;
+  private final ContextView around;
   private final AtomicBoolean wasAsked = new AtomicBoolean();
   private final CountDownLatch known = new CountDownLatch(1);
   private volatile @Nullable Object value;
+  private final AtomicReference<@Nullable Mono<Void>> loading = new AtomicReference<>();
 
   /**
    * How a security library keeps its user.
@@ -42,22 +45,10 @@ public final class ContextUser extends Mono<Object> {
   public record Library(
       Object key, Function<Object, @Nullable String> nameOf, boolean loadsAhead) {}
 
-  /**
-   * A load that fails or hangs leaves the call with no user, and the application meets the error
-   * itself.
-   */
   ContextUser(Library owner, Mono<?> source, ContextView around) {
     this.owner = owner;
     this.source = source;
-    this.loading =
-        source
-            .doOnSuccess(this::remember)
-            .contextWrite(unused -> Context.of(around))
-            .then()
-            .timeout(Duration.ofSeconds(MAX_WAIT_SECONDS))
-            .onErrorResume(error -> Mono.empty())
-            .doOnTerminate(known::countDown)
-            .cache();
+    this.around = around;
   }
 
   public static void readFrom(Library inUse) {
@@ -83,19 +74,40 @@ public final class ContextUser extends Mono<Object> {
 
   /** Completes when the user is known, or known to be missing. */
   Mono<Void> whenKnown() {
-    return known.getCount() > 0 ? loading : Mono.empty();
+    return known.getCount() > 0 ? loading() : Mono.empty();
   }
 
   /** Loads the user if nobody has, and waits for that only on a thread that may block. */
   @Nullable String userName() {
     if (known.getCount() > 0) {
       if (!wasAsked.getAndSet(true)) {
-        Frames.run(null, loading::subscribe);
+        Frames.run(null, loading()::subscribe);
       }
       awaitUnlessEventLoop();
     }
     Object seen = value;
     return seen == null ? null : owner.nameOf.apply(seen);
+  }
+
+  /**
+   * It is assembled only for the few requests that need it. A load that fails or hangs leaves the
+   * call with no user, and the application meets the error itself.
+   */
+  private Mono<Void> loading() {
+    Mono<Void> earlier = loading.get();
+    if (earlier != null) {
+      return earlier;
+    }
+    Mono<Void> assembled =
+        source
+            .doOnSuccess(this::remember)
+            .contextWrite(unused -> Context.of(around))
+            .then()
+            .timeout(Duration.ofSeconds(MAX_WAIT_SECONDS))
+            .onErrorResume(error -> Mono.empty())
+            .doOnTerminate(known::countDown)
+            .cache();
+    return Objects.requireNonNullElse(loading.compareAndExchange(null, assembled), assembled);
   }
 
   private void remember(@Nullable Object seen) {
