@@ -180,6 +180,18 @@
         </plugins>
       </build>
     </profile>
+    <!-- The script "versions" runs without the matrix profile, and must find this module too. -->
+    <profile>
+      <id>other-versions</id>
+      <activation>
+        <property>
+          <name>it.versions</name>
+        </property>
+      </activation>
+      <modules>
+        <module>sdks</module>
+      </modules>
+    </profile>
     <profile>
       <id>chosen-tests</id>
       <activation>
