@@ -219,7 +219,7 @@
         <vertx.version>4.5.27</vertx.version>
         <jetty.version>12.0.41</jetty.version>
         <it.sources>none</it.sources>
-        <failsafe.excludes>${jdk.clients},**/Apache4*IT.java</failsafe.excludes>
+        <failsafe.excludes>${jdk.clients},**/Apache4*IT.java,**/VertxHttp2IT.java</failsafe.excludes>
       </properties>
     </profile>
     <profile>

@@ -11,6 +11,7 @@ import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpClient;
+import io.vertx.core.http.HttpClientOptions;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.RequestOptions;
 import io.vertx.ext.web.client.HttpResponse;
@@ -28,9 +29,13 @@ class VertxIT extends ClientCases {
 
   private Vertx vertx;
 
+  HttpClientOptions options() {
+    return new HttpClientOptions();
+  }
+
   @Override
   Client newClient() {
-    HttpClient client = vertx().createHttpClient();
+    HttpClient client = vertx().createHttpClient(options());
     return request -> await(exchange(client, request));
   }
 
@@ -69,7 +74,7 @@ class VertxIT extends ClientCases {
 
   @ForkedTest(bothWays = true, settings = SETTINGS)
   void aRetryThatIsChainedToAFutureOrATimerBelongsToTheCall() throws Exception {
-    HttpClient client = vertx().createHttpClient();
+    HttpClient client = vertx().createHttpClient(options());
     server().always(Reply.DROP);
     Callable<Future<Integer>> retrying =
         () ->
@@ -89,7 +94,7 @@ class VertxIT extends ClientCases {
 
   @ForkedTest(settings = SETTINGS)
   void aWriteThatIsChainedToAReadIsSeen() {
-    HttpClient client = vertx().createHttpClient();
+    HttpClient client = vertx().createHttpClient(options());
     Callable<Integer> readThenWrite =
         () -> await(exchange(client, request("GET")).compose(read -> exchange(client, post())));
 
@@ -100,7 +105,7 @@ class VertxIT extends ClientCases {
 
   @ForkedTest(settings = SETTINGS)
   void aMessageOnTheEventBusIsATrace() {
-    HttpClient client = vertx().createHttpClient();
+    HttpClient client = vertx().createHttpClient(options());
     vertx().eventBus().consumer("orders", order -> {});
     Callable<Object> readThenSend =
         () ->
@@ -113,7 +118,7 @@ class VertxIT extends ClientCases {
 
   @ForkedTest(bothWays = true, settings = SETTINGS)
   void theWebClientIsCoveredToo() throws Exception {
-    WebClient client = WebClient.wrap(vertx().createHttpClient());
+    WebClient client = WebClient.wrap(vertx().createHttpClient(options()));
     Callable<Integer> send =
         () ->
             await(
@@ -133,7 +138,7 @@ class VertxIT extends ClientCases {
 
   @ForkedTest(bothWays = true, settings = SETTINGS)
   void aRepeatThatIsWrittenInPiecesIsNeverCompleted() throws Exception {
-    HttpClient client = vertx().createHttpClient();
+    HttpClient client = vertx().createHttpClient(options());
     Callable<Integer> send =
         () ->
             await(

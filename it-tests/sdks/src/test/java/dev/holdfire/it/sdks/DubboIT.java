@@ -35,6 +35,7 @@ class DubboIT extends SdkCase {
   private static final int POOL_EXHAUSTED = 100;
 
   private final List<String> calls = new CopyOnWriteArrayList<>();
+  private SocketPeer provider;
   private volatile int status = SERVER_TIMEOUT;
   private volatile String message = "Timed out";
 
@@ -72,6 +73,14 @@ class DubboIT extends SdkCase {
     errorOfWrite(() -> accounts.open("bob"));
 
     assertThat(calls).hasSize(3);
+
+    // A call that is no tool shows how failover ends once the consumer knows the provider is down.
+    provider.close();
+    assertThat(catchThrowable(() -> accounts.close("7"))).isInstanceOf(RpcException.class);
+    String unguarded = catchThrowable(() -> accounts.open("cy")).getMessage();
+
+    assertThat(errorOfWrite(() -> accounts.open("cy")))
+        .hasMessageStartingWith(unguarded.substring(0, 40));
     assertThat(Fork.log()).doesNotContain("not protected");
   }
 
@@ -84,7 +93,7 @@ class DubboIT extends SdkCase {
     System.setProperty("user.home", Path.of(System.getProperty("it.err")).getParent().toString());
     System.setProperty("dubbo.application.logger", "slf4j");
 
-    SocketPeer provider = closing(new SocketPeer(this::serve));
+    provider = closing(new SocketPeer(this::serve));
     ApplicationConfig application = new ApplicationConfig("shop");
     application.setQosEnable(false);
     ReferenceConfig<Accounts> reference = new ReferenceConfig<>();

@@ -27,6 +27,10 @@ final class StoredBody implements Flow.Subscriber<ByteBuffer> {
 
   /** Null for any other publisher. */
   static @Nullable HttpBody of(BodyPublisher publisher) {
+    if (publisher.contentLength() == 0) {
+      // The client need not subscribe to it, so no end would be seen.
+      return HttpBody.none();
+    }
     return STORED.matcher(publisher.getClass().getName()).matches()
         ? HttpBody.stored(publisher.contentLength(), out -> new StoredBody(out).copy(publisher))
         : null;

@@ -164,7 +164,8 @@ final class RequestAdvice {
         @Advice.FieldValue("reset") @Nullable Throwable ownReset,
         @Advice.Argument(0) Throwable error) {
       HttpSend send = Sends.of(request);
-      if (send == null) {
+      // A stream that was reset fails once more as it closes, and the application gets the first.
+      if (send == null || request.response().failed()) {
         return null;
       }
       boolean isUnwanted =
