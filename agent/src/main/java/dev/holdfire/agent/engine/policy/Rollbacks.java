@@ -9,7 +9,7 @@ import dev.holdfire.agent.engine.model.Tool;
 import dev.holdfire.agent.engine.model.TransactionOutcome;
 import org.jspecify.annotations.Nullable;
 
-/** What transactions make of a write's own outcome: "Outcomes" in docs/transactions.md. */
+/** What transactions make of a write's own outcome: "Transactions" in docs/evidence.md. */
 public final class Rollbacks {
   /** What a transaction has done to a write. */
   public enum Effect {

@@ -5,7 +5,7 @@ import dev.holdfire.agent.ledger.Entry;
 import dev.holdfire.agent.ledger.Origin;
 import org.jspecify.annotations.Nullable;
 
-/** How signed-in users keep their calls apart: the table "Signed-in users" in docs/tenants.md. */
+/** How signed-in users keep their calls apart: "Users and scopes" in docs/calls.md. */
 public final class Users {
   private Users() {}
 

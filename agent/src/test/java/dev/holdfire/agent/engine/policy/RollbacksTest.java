@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 
-/** The tables of docs/transactions.md, for a tool that has returned. */
+/** "Transactions" in docs/evidence.md, for a tool that has returned. */
 class RollbacksTest {
   private static final Tool TRANSACTIONAL = tool(Tool.Kind.MUTATING).transactional(true).build();
 
