@@ -1,6 +1,5 @@
 package dev.holdfire.agent.gateway.server;
 
-
 import dev.holdfire.agent.gateway.wire.Failure;
 import dev.holdfire.agent.gateway.wire.Headers;
 import dev.holdfire.agent.gateway.wire.Lines;

@@ -169,7 +169,7 @@ public final class SqlLedger implements Ledger {
     }
     sweeper.countClaim();
     boolean isStored =
-        expected != null && expected.isDoubtThatYieldsTo(next)
+        (expected != null && expected.isDoubtThatYieldsTo(next))
             ? database.transact(session -> storeOverDoubt(session, call, expected, next))
             : database.write(session -> store(session, call, expected, next));
     deploy.storedWith(next);
