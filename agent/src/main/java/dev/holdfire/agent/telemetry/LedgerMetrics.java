@@ -40,7 +40,11 @@ final class LedgerMetrics {
           "{invocation}",
           "Successes that a full memory ledger forgot before their time");
   private final Metric available =
-      new Metric("holdfire.ledger.available", GAUGE, "", "1 while the ledger takes writes, else 0");
+      new Metric(
+          "holdfire.ledger.available",
+          GAUGE,
+          "{ledger}",
+          "1 while the ledger takes writes, else 0");
   private final Metric inDoubtByTool =
       new Metric(
           "holdfire.calls.in_doubt", GAUGE, "{invocation}", "A tool's writes held in doubt", TOOL);
