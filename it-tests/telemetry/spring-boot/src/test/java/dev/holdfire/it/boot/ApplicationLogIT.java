@@ -102,8 +102,13 @@ class ApplicationLogIT {
     repackager.repackage(
         boot.toFile(),
         libraries -> {
+          // On other versions the class path has the annotations as a folder, which cannot be
+          // packed.
+          File annotations = new File(System.getProperty("it.annotations"));
+          libraries.library(new Library(annotations, LibraryScope.COMPILE));
           for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
-            if (entry.endsWith(".jar") && !entry.matches(".*(loader-tools|holdfire-agent).*")) {
+            if (entry.endsWith(".jar")
+                && !entry.matches(".*(loader-tools|holdfire-(agent|annotations)).*")) {
               libraries.library(new Library(new File(entry), LibraryScope.COMPILE));
             }
           }
