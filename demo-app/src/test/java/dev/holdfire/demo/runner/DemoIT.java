@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.zip.GZIPInputStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -71,6 +72,7 @@ class DemoIT {
   }
 
   @Test
+  @Tag("slow")
   void failsWhenTheAgentIsOff() throws Exception {
     assertThat(demo(Map.of(), "mode=off").exitedWith(1).out())
         .contains("2 duplicate tickets", "3 duplicate emails", "passed the cap", "No spans arrived")
@@ -78,6 +80,7 @@ class DemoIT {
   }
 
   @Test
+  @Tag("slow")
   void failsWhenReadsLoseTheirRetriesOrTheLedgerForgetsACrash() throws Exception {
     assertThat(demo(Map.of(), "max-attempts=2", "ledger=memory").exitedWith(1).out())
         .contains("the read did not recover", "stopped short of the cap")
@@ -86,6 +89,7 @@ class DemoIT {
   }
 
   @Test
+  @Tag("slow")
   void failsWithTheOutputOfARunThatCrashes() throws Exception {
     assertThat(demo(Map.of(), "mode=sideways").exitedWith(1).err())
         .contains("The run with Holdfire exited with", "sideways");

@@ -11,9 +11,11 @@ import dev.holdfire.it.harness.Jvm;
 import dev.holdfire.it.harness.OnEachJdk;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("slow")
 class AttachIT {
   private static final String RULE = "mutating=" + Service.Ruled.class.getName() + "#write";
   private static final String UNGUARDED =

@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.holdfire.it.harness.Jdk;
 import dev.holdfire.it.harness.Jvm;
 import dev.holdfire.it.harness.OnEachJdk;
+import org.junit.jupiter.api.Tag;
 import org.mockito.Mockito;
 
 /** The order of the agents decides whose code surrounds the other's in a mocked class. */
+@Tag("slow")
 class MockitoIT {
   private static final String MOCKITO = "-javaagent:" + Apps.home(Mockito.class);
 

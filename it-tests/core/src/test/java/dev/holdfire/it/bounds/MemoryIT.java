@@ -4,16 +4,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.holdfire.it.harness.Jdk;
 import dev.holdfire.it.harness.Jvm;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Each load gets a small heap and a ledger of its own. */
 class MemoryIT {
   @Test
+  @Tag("slow")
   void aFloodOfSuccessesAndThenAnOutageLoseNoCallInDoubt() throws Exception {
     assertSurvives(Outage.class, "128m");
   }
 
   @Test
+  @Tag("slow")
   void aMillionScopesLeaveTheHeapFlat() throws Exception {
     assertSurvives(ManyScopes.class, "64m");
   }
@@ -24,6 +27,7 @@ class MemoryIT {
   }
 
   @Test
+  @Tag("slow")
   void aLongLivedThreadOrCallKeepsNoEndlessHistory() throws Exception {
     assertSurvives(LongLived.class, "32m");
   }
@@ -34,6 +38,7 @@ class MemoryIT {
   }
 
   @Test
+  @Tag("slow")
   void theDefaultBudgetRemembersAMillionKeysAndThenForgetsThoseOfTheBusyTool() throws Exception {
     assertSurvives(ManyKeys.class, "700m", "-Dkeys=1000000", "-Dbudget=64000000");
   }
@@ -45,6 +50,7 @@ class MemoryIT {
   }
 
   @Test
+  @Tag("slow")
   void aLaterRunIsReplayedOrElseRefusedButNeverRepeated() throws Exception {
     assertSurvives(LargeRequests.class, "64m", "-Dholdfire.memory=6MB");
   }

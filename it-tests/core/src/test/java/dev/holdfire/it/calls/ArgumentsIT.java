@@ -24,6 +24,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 
 class ArgumentsIT extends ToolCase {
   private Consumer<Object> body = argument -> {};
@@ -66,6 +67,7 @@ class ArgumentsIT extends ToolCase {
   }
 
   @ForkedTest
+  @Tag("slow")
   void aChainOfAMillionLinksIsMatchedToItsEnd() {
     assertMatchedByValue(
         label -> {

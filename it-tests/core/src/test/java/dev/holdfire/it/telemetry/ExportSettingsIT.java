@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.holdfire.it.harness.Jdk;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Settings that change what is exported. */
+@Tag("slow")
 class ExportSettingsIT {
   @Test
   void captureContentAddsArgumentsAndResultsToSpansButNotToTheLog() throws Exception {

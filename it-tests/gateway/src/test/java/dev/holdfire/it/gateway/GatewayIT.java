@@ -50,6 +50,7 @@ class GatewayIT {
   }
 
   @OnEachJdk
+  @Tag("slow")
   void aServerThatDiesMidWriteLeavesADoubtThatOutlastsTheGatewayUntilItIsResolved(Jdk jdk)
       throws Exception {
     GatewayProcess first =

@@ -17,6 +17,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.internals.RecordHeader;
+import org.junit.jupiter.api.Tag;
 import org.springframework.kafka.listener.BatchMessageListener;
 import org.springframework.kafka.listener.DeadLetterPublishingRecoverer;
 import org.springframework.kafka.listener.DefaultErrorHandler;
@@ -25,6 +26,7 @@ import org.springframework.retry.support.RetryTemplate;
 import org.springframework.util.backoff.FixedBackOff;
 
 /** Listeners that are given to a container directly. */
+@Tag("slow")
 class RedeliveryIT extends KafkaCase {
   @ForkedTest(bothWays = true)
   void aLaterStepThatKeepsFailingSendsOneEmail() throws Exception {

@@ -12,6 +12,7 @@ import java.net.http.HttpResponse;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.springframework.context.annotation.AnnotationConfigApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -37,6 +38,7 @@ import reactor.netty.http.server.HttpServer;
  * A WebFlux application on Netty. Its users share one connection, and sign in with a password at
  * first and with their session afterwards.
  */
+@Tag("slow")
 class WebFluxUsersIT implements AutoCloseable {
   private final Bank bank = new Bank();
   private final HttpClient http =

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Tag;
 import org.springframework.context.annotation.AnnotationConfigApplicationContext;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.dao.DataAccessException;
@@ -31,6 +32,7 @@ import org.springframework.transaction.support.TransactionTemplate;
 
 /** The retries that a database's conflicts call for. */
 @NeedsPostgres
+@Tag("slow")
 class ConflictRetryIT extends TransactionCase {
   @ForkedTest(bothWays = true)
   void anOptimisticLockThatFailsAsJpaFlushesIsRetried() {

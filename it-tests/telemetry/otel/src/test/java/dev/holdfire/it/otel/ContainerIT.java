@@ -3,10 +3,12 @@ package dev.holdfire.it.otel;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.holdfire.it.harness.SpanTree;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Several applications in one JVM, each with an SDK of its own. */
+@Tag("slow")
 class ContainerIT {
   private static final String CALL = "execute_tool warmUp [1 ran]\n";
 

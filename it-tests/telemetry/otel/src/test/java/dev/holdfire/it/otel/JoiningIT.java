@@ -71,6 +71,7 @@ class JoiningIT {
   }
 
   @OnEachJdk
+  @Tag("slow")
   void beforeTheOpenTelemetryAgent(Jdk jdk) throws Exception {
     assertJoinedAgent(
         Run.of(jdk, jvm -> jvm.withAgent().options(OTEL_AGENT).run(Shop.class, "agent")));

@@ -14,9 +14,11 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("slow")
 class RestartIT {
   @Test
   void theBundledSdkReportsAnEarlierRunsDoubtsThoughNoToolIsCalled(@TempDir Path folder)

@@ -10,6 +10,7 @@ import dev.holdfire.it.harness.Reply;
 import dev.holdfire.it.harness.ScriptedServer;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
@@ -20,6 +21,7 @@ import org.springframework.boot.test.context.SpringBootTest;
 import org.springframework.web.client.RestClient;
 
 /** A user's ordinary tests of their service, run under the agent as the manual says. */
+@Tag("slow")
 class OwnTestsIT {
   private static boolean resets;
   private static ScriptedServer bank;
