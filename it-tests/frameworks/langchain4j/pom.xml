@@ -138,7 +138,7 @@
         <langchain4j.version>1.7.1</langchain4j.version>
         <agentic.version>1.7.1-beta14</agentic.version>
         <mcp.version>1.7.1-beta14</mcp.version>
-        <later.features>McpMeta|Compensation</later.features>
+        <later.features>CancelledStream|McpMeta|Compensation</later.features>
       </properties>
     </profile>
     <!-- Agents are invoked as they are today. -->
