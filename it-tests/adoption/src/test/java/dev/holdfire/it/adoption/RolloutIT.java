@@ -12,6 +12,7 @@ import dev.holdfire.it.harness.Jvm;
 import dev.holdfire.it.harness.OnEachJdk;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.boot.loader.tools.Library;
@@ -20,6 +21,7 @@ import org.springframework.boot.loader.tools.Repackager;
 import org.springframework.retry.support.RetryTemplate;
 
 /** From first look to enforcement, on an application that has no Holdfire jar. */
+@Tag("slow")
 class RolloutIT {
   private static final String RULES =
       "mutating=tool:create_ticket," + SHOP + ".Mailer#send*,read-only=tool:find*";

@@ -61,12 +61,14 @@ class ChaosIT {
   }
 
   @Test
+  @Tag("slow")
   void sqliteKeepsItAcrossJvms() throws Exception {
     assertClean(onSharedLedger("SQLite", SEED + 1, "sqlite:" + folder.resolve("ledger.db")));
   }
 
   @Test
   @NeedsPostgres
+  @Tag("slow")
   void soDoesPostgres() throws Exception {
     try (Postgres cluster = Postgres.start()) {
       assertClean(onSharedLedger("PostgreSQL", SEED + 2, cluster.newDatabase()));
@@ -101,6 +103,7 @@ class ChaosIT {
   }
 
   @Test
+  @Tag("slow")
   void withoutTheHookOnFilesDuplicatesAreFound() throws Exception {
     Counts counts =
         misconfigured(

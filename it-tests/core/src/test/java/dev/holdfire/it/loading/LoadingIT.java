@@ -7,6 +7,7 @@ import dev.holdfire.it.harness.Jvm;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.Parameter;
@@ -18,6 +19,7 @@ import org.springframework.boot.loader.tools.Repackager;
 
 @ParameterizedClass
 @MethodSource("dev.holdfire.it.harness.Jdk#all")
+@Tag("slow")
 class LoadingIT {
   private static final List<String> GUARDED =
       List.of(

@@ -17,9 +17,11 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Spans reach a collector that works, and one that does not harms nobody. */
+@Tag("slow")
 class DeliveryIT {
   @OnEachJdk
   void aSpanIsFlushedWhenTheApplicationExitsRightAfterTheCall(Jdk jdk) throws Exception {

@@ -5,7 +5,9 @@ import dev.holdfire.it.harness.ScriptedServer;
 import okhttp3.Call;
 import okhttp3.OkHttpClient;
 import okhttp3.Response;
+import org.junit.jupiter.api.Tag;
 
+@Tag("slow")
 class OkHttpAsyncTlsIT extends OkHttpIT {
   @Override
   Script newServer() {

@@ -19,7 +19,9 @@ import io.vertx.ext.web.client.WebClient;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Tag;
 
+@Tag("slow")
 class VertxIT extends ClientCases {
   static {
     // It would pick Log4j, which writes to standard output.

@@ -10,8 +10,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.holdfire.it.harness.ForkedTest;
 import java.io.UncheckedIOException;
 import java.util.function.Supplier;
+import org.junit.jupiter.api.Tag;
 
 /** The settings that change what a retry may do. */
+@Tag("slow")
 class RetrySettingsIT {
   private static final String LENIENT = "after-write=replay,max-attempts=5";
   private static final String OBSERVE = "mode=observe";

@@ -44,6 +44,7 @@ import org.junit.jupiter.api.Tag;
 /** Lettuce against a real Redis, whose answers a proxy loses. */
 @SuppressWarnings("FutureReturnValueIgnored") // A transaction is judged by its EXEC.
 @NeedsRedis
+@Tag("slow")
 class LettuceIT implements AutoCloseable {
   private RedisPeer redis;
   private RedisCommands<String, String> sync;
@@ -92,7 +93,6 @@ class LettuceIT implements AutoCloseable {
   }
 
   @ForkedTest(bothWays = true)
-  @Tag("slow")
   void aClusterDoesNotReplayEither() throws IOException {
     start("--cluster-enabled", "yes", "--cluster-port", "" + Ports.reserve());
     redis.direct.configSet("cluster-announce-ip", "127.0.0.1");
@@ -344,7 +344,6 @@ class LettuceIT implements AutoCloseable {
   }
 
   @ForkedTest(bothWays = true)
-  @Tag("slow")
   void aRetryInTheBodyGoesOnAroundAReadAndStopsAroundAWrite() throws IOException {
     start();
     redis.connection.setTimeout(Duration.ofMillis(300));

@@ -23,10 +23,12 @@ import java.util.List;
 import java.util.Properties;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import org.junit.jupiter.api.Tag;
 import org.springframework.mail.SimpleMailMessage;
 import org.springframework.mail.javamail.JavaMailSenderImpl;
 
 /** A fault that comes once, under a retry. Each message must be delivered exactly once. */
+@Tag("slow")
 class MailIT {
   private static final String[] RECIPIENTS = {"ann@example.test", "bob@example.test"};
 

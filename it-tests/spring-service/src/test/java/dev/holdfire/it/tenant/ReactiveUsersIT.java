@@ -16,12 +16,14 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.Tag;
 import org.springframework.security.core.context.SecurityContext;
 import reactor.core.publisher.Hooks;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 
 /** Users in Reactor's context, whose {@code Mono} may answer at once, later or never. */
+@Tag("slow")
 class ReactiveUsersIT implements AutoCloseable {
   private static final Duration LIMIT = Duration.ofMinutes(1);
   private static final List<Route> ROUTES = List.of(Route.values());

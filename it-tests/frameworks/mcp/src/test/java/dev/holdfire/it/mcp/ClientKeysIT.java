@@ -5,7 +5,9 @@ import dev.holdfire.it.turns.McpKeyCases;
 import io.modelcontextprotocol.client.transport.HttpClientStreamableHttpTransport;
 import java.time.Duration;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 
+@Tag("slow")
 class ClientKeysIT extends McpKeyCases {
   @Override
   protected String call(McpDesk server, String tool, String title) {

@@ -20,8 +20,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.junit.jupiter.api.Tag;
 
 /** Which answers let a client's write go out again, alone or inside another write. */
+@Tag("slow")
 class TurnedAwayIT implements AutoCloseable {
   private static final Duration PATIENCE = Duration.ofMinutes(1);
 
