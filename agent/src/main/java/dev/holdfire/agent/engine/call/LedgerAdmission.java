@@ -80,11 +80,15 @@ final class LedgerAdmission {
   }
 
   private @Nullable Admitted decideOnce() {
+    boolean mayHaveGuessed = found == null;
     // The entry is read before the receipts, because a success leaves those as it ends its entry.
     EarlierCalls.Found met = look();
     List<Place> places = places(met);
     Entry notHeard = replays.unheardSuccess();
-    if (notHeard != null) {
+    if (notHeard != null && mayHaveGuessed) {
+      return null;
+    }
+    if (notHeard != null && !isStillEnding(notHeard, met.entry())) {
       return replays.deliver(met.key(), places, notHeard, decide(notHeard, true, null));
     }
     for (int i = 0; i < places.size(); i++) {
@@ -123,6 +127,14 @@ final class LedgerAdmission {
       return null;
     }
     return replays.replayOrRefuse(met.key(), earlier, places, decision);
+  }
+
+  /**
+   * A success is kept just before its entry ends. Were it given out in between, the caller's next
+   * call would meet the running entry, and be taken for a repeat.
+   */
+  private static boolean isStillEnding(Entry success, @Nullable Entry current) {
+    return current != null && current.ending() == null && current.id().equals(success.id());
   }
 
   /** The entry that was read last, for a refusal after a fault. */
