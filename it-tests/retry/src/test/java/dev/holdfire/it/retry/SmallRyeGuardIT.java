@@ -92,14 +92,18 @@ class SmallRyeGuardIT {
           CountDownLatch timedOut = new CountDownLatch(1);
           CompletableFuture<Throwable> late = new CompletableFuture<>();
           AtomicInteger attempts = new AtomicInteger();
+          // Offloaded, the callback runs before the attempt is given up, so the next one is the
+          // sign.
+          Runnable onTimeout = form == Form.BLOCKING ? timedOut::countDown : () -> {};
 
           Throwable ending =
               catchThrowable(
                   () ->
                       form.get(
-                          withTimeout(PLENTY, timedOut::countDown),
+                          withTimeout(PLENTY, onTimeout),
                           () -> {
                             if (attempts.incrementAndGet() > 1) {
+                              timedOut.countDown();
                               return shop.orderAnew();
                             }
                             Waits.until(() -> timedOut.getCount() == 0);
