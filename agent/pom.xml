@@ -55,6 +55,16 @@
     </dependency>
     <dependency>
       <groupId>io.opentelemetry</groupId>
+      <artifactId>opentelemetry-exporter-common</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>io.opentelemetry</groupId>
+      <artifactId>opentelemetry-exporter-otlp-common</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>io.opentelemetry</groupId>
       <artifactId>opentelemetry-exporter-logging</artifactId>
       <optional>true</optional>
     </dependency>
@@ -71,6 +81,13 @@
       <groupId>com.squareup.okhttp3</groupId>
       <artifactId>okhttp-jvm</artifactId>
       <version>5.5.1</version>
+      <optional>true</optional>
+    </dependency>
+    <!-- It encodes spans for that transport, on the same Okio. -->
+    <dependency>
+      <groupId>com.squareup.wire</groupId>
+      <artifactId>wire-runtime-jvm</artifactId>
+      <version>7.2.2</version>
       <optional>true</optional>
     </dependency>
     <!-- The MCP gateway listens with it. Advice for the application's own copy is compiled against it too. -->
@@ -704,6 +721,12 @@
       <groupId>org.json</groupId>
       <artifactId>json</artifactId>
       <version>20260814</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.opentelemetry.proto</groupId>
+      <artifactId>opentelemetry-proto</artifactId>
+      <version>${opentelemetry-proto.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -39,6 +39,21 @@ public record Digest(long first, long second, long third, long fourth) {
     return value != null && Shapes.isOneShot(value.getClass());
   }
 
+  /** Its words are random already. */
+  @Override
+  public int hashCode() {
+    return (int) third;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Digest that
+        && first == that.first
+        && second == that.second
+        && third == that.third
+        && fourth == that.fourth;
+  }
+
   long[] words() {
     return new long[] {first, second, third, fourth};
   }

@@ -19,7 +19,7 @@ final class Spans {
   private Spans() {}
 
   static SpanFields attempt(Attempt attempt) {
-    SpanFields span = about(attempt, SpanFields.nameFor(attempt.tool().name()));
+    SpanFields span = about(attempt);
     span.set(Attribute.OPERATION, SpanFields.EXECUTE_TOOL);
     span.set(Attribute.ATTEMPT, (long) attempt.number());
     span.set(Attribute.KIND, word(attempt.tool().kind()));
@@ -50,7 +50,7 @@ final class Spans {
   }
 
   static SpanFields stop(Stop stop, String source) {
-    SpanFields span = about(stop.culprit(), "holdfire.retry_stopped");
+    SpanFields span = about(stop.culprit());
     span.set(Attribute.RETRY_SOURCE, source);
     span.set(Attribute.WOULD, would(stop));
     return span;
@@ -85,8 +85,8 @@ final class Spans {
     return WORDS.computeIfAbsent(constant, unseen -> unseen.name().toLowerCase(Locale.ROOT));
   }
 
-  private static SpanFields about(Attempt attempt, String name) {
-    SpanFields span = new SpanFields(name, attempt.firstSpan());
+  private static SpanFields about(Attempt attempt) {
+    SpanFields span = new SpanFields(attempt.firstSpan());
     span.set(Attribute.TOOL, attempt.tool().name());
     span.set(Attribute.INVOCATION_ID, attempt.id());
     return span;

@@ -25,6 +25,9 @@ final class PackedSuccesses implements KeyIndex.Addresses {
   private long pageBytes;
   private int successes;
 
+  /** The page that took the last success, which most often takes the next one too. */
+  private @Nullable Page latest;
+
   PackedSuccesses(long capacity, ForgettingOrder order, HeldObjects objects) {
     // A page is forgotten whole, so it has to be a small part of the stripe.
     this.largestPage =
@@ -61,9 +64,12 @@ final class PackedSuccesses implements KeyIndex.Addresses {
       buildIndex();
     }
     long endedAt = Objects.requireNonNull(entry.ending()).at();
-    Page page = newest.get(layout);
+    Page page = latest != null && latest.layout.equals(layout) ? latest : newest.get(layout);
     if (page == null || !page.canTake(endedAt)) {
       page = open(layout, page, endedAt);
+    }
+    if (page != latest) {
+      latest = page;
     }
     index.add(call.first(), address(page, page.add(call, entry, endedAt, ticket)));
     successes++;
@@ -84,6 +90,7 @@ final class PackedSuccesses implements KeyIndex.Addresses {
     pages[page.number] = null;
     numbersInUse.clear(page.number);
     newest.remove(page.layout, page);
+    latest = null;
     order.remove(page);
     pageBytes -= page.bytes();
     successes -= page.live();

@@ -20,6 +20,11 @@ final class WholeEntries {
   private long bytes;
   private long unsettledBytes;
 
+  /** The tool that was asked for last, since a call asks twice and the next is often its like. */
+  private @Nullable String lastTool;
+
+  private long[] ofLastTool = new long[1];
+
   WholeEntries(ForgettingOrder order) {
     this.order = order;
   }
@@ -99,6 +104,7 @@ final class WholeEntries {
 
   void dropIdleTools() {
     unsettledBytesByTool.values().removeIf(ofTool -> ofTool[0] == 0);
+    lastTool = null;
   }
 
   long bytes() {
@@ -123,6 +129,10 @@ final class WholeEntries {
   }
 
   private long[] unsettledBytesOf(String tool) {
-    return unsettledBytesByTool.computeIfAbsent(tool, unused -> new long[1]);
+    if (!tool.equals(lastTool)) {
+      ofLastTool = unsettledBytesByTool.computeIfAbsent(tool, unused -> new long[1]);
+      lastTool = tool;
+    }
+    return ofLastTool;
   }
 }

@@ -9,7 +9,8 @@ import java.time.Duration;
  * @param maxQueued spans; by default only their bytes are limited
  */
 record Batching(int size, Duration delay, int maxQueued) {
-  static final Batching DEFAULT = new Batching(512, Duration.ofMillis(500), Integer.MAX_VALUE);
+  /** At the usual 512, the requests would cost as much as the spans in them. */
+  static final Batching DEFAULT = new Batching(2_048, Duration.ofMillis(500), Integer.MAX_VALUE);
 
   private static final Duration MIN_DELAY = Duration.ofMillis(1);
 

@@ -111,7 +111,7 @@ public final class BundledExport implements Tracing, Metering {
       while (!isExiting) {
         export(sdk, false);
         // Waiting for the collector may have used up a wake-up.
-        if (!isExiting && queue.size() < queue.batching.size()) {
+        if (!isExiting && !queue.hasFullBatch()) {
           LockSupport.parkNanos(queue.batching.delay().toNanos());
         }
       }
@@ -133,9 +133,8 @@ public final class BundledExport implements Tracing, Metering {
       } else {
         sdk.metering().publish(metrics);
       }
-      int size = queue.batching.size();
-      for (int left = queue.size(); left > 0; left -= size) {
-        exportBatch(sdk, Math.min(left, size));
+      for (int left = queue.size(); left > 0; ) {
+        left -= exportBatch(sdk);
       }
       if (isLast) {
         waitFor(sdk::flushMetrics);
@@ -145,20 +144,16 @@ public final class BundledExport implements Tracing, Metering {
     }
   }
 
-  private void exportBatch(BundledSdk sdk, int size) {
+  /** Returns the number of its spans. */
+  private int exportBatch(BundledSdk sdk) {
     long dropped = queue.takeDropped();
     if (dropped > 0) {
       Log.warn("export", () -> dropped + " spans were dropped: the collector is not keeping up.");
     }
-    long epochOffset = timeOfDay.offset();
-    for (int i = 0; i < size; i++) {
-      RecordedSpan span = queue.poll();
-      if (span != null) {
-        sdk.emit(span, epochOffset);
-      }
-    }
-    waitFor(sdk::flushSpans);
+    List<RecordedSpan> batch = queue.takeBatch();
+    waitFor(sdk.prepare(batch, timeOfDay.offset()));
     coldStart = 0;
+    return batch.size();
   }
 
   private void waitFor(Runnable export) {

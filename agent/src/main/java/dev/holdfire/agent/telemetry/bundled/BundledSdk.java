@@ -3,48 +3,33 @@ package dev.holdfire.agent.telemetry.bundled;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.holdfire.agent.heap.Classes;
-import dev.holdfire.agent.ledger.SpanRef;
 import dev.holdfire.agent.telemetry.joined.OtelMetering;
-import dev.holdfire.agent.telemetry.signal.Attribute;
 import dev.holdfire.agent.telemetry.signal.Metering;
 import dev.holdfire.agent.telemetry.signal.SpanFields;
-import io.opentelemetry.api.common.Attributes;
-import io.opentelemetry.api.trace.Span;
-import io.opentelemetry.api.trace.SpanBuilder;
-import io.opentelemetry.api.trace.SpanContext;
-import io.opentelemetry.api.trace.SpanId;
-import io.opentelemetry.api.trace.SpanKind;
-import io.opentelemetry.api.trace.StatusCode;
-import io.opentelemetry.api.trace.TraceFlags;
-import io.opentelemetry.api.trace.TraceId;
-import io.opentelemetry.api.trace.TraceState;
-import io.opentelemetry.api.trace.Tracer;
-import io.opentelemetry.context.Context;
 import io.opentelemetry.sdk.OpenTelemetrySdk;
 import io.opentelemetry.sdk.autoconfigure.AutoConfiguredOpenTelemetrySdk;
 import io.opentelemetry.sdk.autoconfigure.AutoConfiguredOpenTelemetrySdkBuilder;
 import io.opentelemetry.sdk.autoconfigure.spi.ConfigProperties;
 import io.opentelemetry.sdk.autoconfigure.spi.ConfigurationException;
 import io.opentelemetry.sdk.autoconfigure.spi.internal.DefaultConfigProperties;
+import io.opentelemetry.sdk.common.CompletableResultCode;
 import io.opentelemetry.sdk.metrics.Aggregation;
 import io.opentelemetry.sdk.metrics.InstrumentSelector;
 import io.opentelemetry.sdk.metrics.SdkMeterProvider;
 import io.opentelemetry.sdk.metrics.SdkMeterProviderBuilder;
 import io.opentelemetry.sdk.metrics.View;
-import io.opentelemetry.sdk.trace.IdGenerator;
-import io.opentelemetry.sdk.trace.ReadWriteSpan;
-import io.opentelemetry.sdk.trace.ReadableSpan;
+import io.opentelemetry.sdk.resources.Resource;
 import io.opentelemetry.sdk.trace.SdkTracerProvider;
 import io.opentelemetry.sdk.trace.SpanProcessor;
 import io.opentelemetry.sdk.trace.data.SpanData;
 import io.opentelemetry.sdk.trace.export.SpanExporter;
-import io.opentelemetry.sdk.trace.samplers.SamplingDecision;
 import java.lang.reflect.Method;
 import java.net.URLDecoder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import okhttp3.Headers;
 
 /** A private OpenTelemetry SDK, configured by the standard settings and used from one thread. */
@@ -52,35 +37,35 @@ final class BundledSdk {
   /** The exporters' own time-outs end a wait. Going on sooner would pile up requests. */
   private static final long FOR_EVER = Long.MAX_VALUE;
 
-  private final GivenIds ids = new GivenIds();
   private final List<SpanExporter> exporters = new ArrayList<>();
-  private final List<SpanData> batch = new ArrayList<>();
+  private final List<OtlpSender> otlp = new ArrayList<>();
+  private final List<SpanExporter> others = new ArrayList<>();
+  private final ReplayedSpans replayed = new ReplayedSpans();
   private final SdkTracerProvider provider;
+  private final Sampling sampling;
   private final SdkMeterProvider meters;
   private final Metering metering;
-  private final Tracer tracer;
-  private Batching batching = Batching.DEFAULT;
+  private final Batching batching;
+  private Resource resource = Resource.getDefault();
 
   /** Throws if a setting is bad. */
   BundledSdk(Map<String, String> settings) {
     ConfigProperties config = DefaultConfigProperties.createFromMap(settings);
     checkHeaders(settings, config);
+    batching = Batching.from(config);
     OpenTelemetrySdk sdk =
         builderOf(config)
             .setServiceClassLoader(BundledSdk.class.getClassLoader())
             .disableShutdownHook()
-            .addTracerProviderCustomizer(
-                (builder, given) -> {
-                  batching = Batching.from(given);
-                  return builder.setIdGenerator(ids).addSpanProcessor(new Collecting());
-                })
+            .addResourceCustomizer((detected, given) -> resource = detected)
+            .addTracerProviderCustomizer((builder, given) -> replayed.attachTo(builder))
             .addSpanExporterCustomizer((exporter, given) -> takeOver(exporter))
             .addSpanProcessorCustomizer((processor, given) -> retire(processor))
             .addMeterProviderCustomizer((builder, given) -> withoutOwnHealth(builder))
             .build()
             .getOpenTelemetrySdk();
     provider = sdk.getSdkTracerProvider();
-    tracer = provider.get(SpanFields.SCOPE);
+    sampling = new Sampling(provider.getSampler());
     meters = sdk.getSdkMeterProvider();
     metering = new OtelMetering(meters);
   }
@@ -93,42 +78,24 @@ final class BundledSdk {
     return metering;
   }
 
-  void emit(RecordedSpan recorded, long epochOffset) {
-    SpanFields fields = recorded.fields();
-    long start = epochOffset + recorded.startNanos;
-    SpanBuilder builder =
-        tracer.spanBuilder(fields.name()).setStartTimestamp(start, TimeUnit.NANOSECONDS);
-    builder.setParent(
-        recorded.parent == null
-            ? Context.root()
-            : Context.root().with(Span.wrap(context(recorded.parent, fields.name()))));
-    SpanRef link = fields.link();
-    if (link != null) {
-      builder.addLink(context(link, fields.name()));
+  /** Readies a batch, and gives what exports it and waits for the collectors. */
+  Runnable prepare(List<RecordedSpan> batch, long epochOffset) {
+    List<RecordedSpan> sampled = batch.stream().filter(sampling::takes).toList();
+    List<Supplier<CompletableResultCode>> exports = new ArrayList<>();
+    if (!sampled.isEmpty() && !otlp.isEmpty()) {
+      byte[] request =
+          new OtlpEncoder(sampling, provider.getSpanLimits(), epochOffset)
+              .request(resource, sampled);
+      otlp.forEach(sender -> exports.add(() -> sender.send(request, sampled.size())));
     }
-    for (Attribute attribute : Attribute.ALL) {
-      Object value = fields.get(attribute);
-      if (value instanceof Long number) {
-        builder.setAttribute(attribute.key(), number);
-      } else if (value != null) {
-        builder.setAttribute(attribute.key(), value.toString());
-      }
+    if (!sampled.isEmpty() && !others.isEmpty()) {
+      List<SpanData> spans =
+          replayed.through(provider.get(SpanFields.SCOPE), sampling, sampled, epochOffset);
+      exports.add(() -> SpanExporter.composite(others).export(spans));
     }
-    ids.next = recorded.ref();
-    Span span = builder.startSpan();
-    if (fields.hasFailed()) {
-      span.setStatus(StatusCode.ERROR);
-    }
-    span.end(start + recorded.nanos, TimeUnit.NANOSECONDS);
-  }
-
-  /** Exports what was emitted since the last time, and waits for the collector. */
-  void flushSpans() {
-    List<SpanData> spans = List.copyOf(batch);
-    batch.clear();
-    if (!spans.isEmpty()) {
-      SpanExporter.composite(exporters).export(spans).join(FOR_EVER, TimeUnit.NANOSECONDS);
-    }
+    return () ->
+        CompletableResultCode.ofAll(exports.stream().map(Supplier::get).toList())
+            .join(FOR_EVER, TimeUnit.NANOSECONDS);
   }
 
   void flushMetrics() {
@@ -185,64 +152,17 @@ final class BundledSdk {
    */
   private SpanExporter takeOver(SpanExporter exporter) {
     exporters.add(exporter);
+    OtlpSender sender = OtlpSender.of(exporter);
+    if (sender != null) {
+      otlp.add(sender);
+    } else {
+      others.add(exporter);
+    }
     return SpanExporter.composite();
   }
 
   private static SpanProcessor retire(SpanProcessor processor) {
     processor.shutdown();
     return SpanProcessor.composite();
-  }
-
-  /** A child ends before its parent, so the sampler is asked what it will say of the trace. */
-  private SpanContext context(SpanRef ref, String name) {
-    String trace = TraceId.fromLongs(ref.traceHigh(), ref.traceLow());
-    SamplingDecision decision =
-        provider
-            .getSampler()
-            .shouldSample(
-                Context.root(), trace, name, SpanKind.INTERNAL, Attributes.empty(), List.of())
-            .getDecision();
-    TraceFlags flags =
-        decision == SamplingDecision.RECORD_AND_SAMPLE
-            ? TraceFlags.getSampled()
-            : TraceFlags.getDefault();
-    return SpanContext.create(trace, SpanId.fromLong(ref.span()), flags, TraceState.getDefault());
-  }
-
-  private final class Collecting implements SpanProcessor {
-    @Override
-    public void onEnd(ReadableSpan span) {
-      if (span.getSpanContext().isSampled()) {
-        batch.add(span.toSpanData());
-      }
-    }
-
-    @Override
-    public boolean isEndRequired() {
-      return true;
-    }
-
-    @Override
-    public void onStart(Context parent, ReadWriteSpan span) {}
-
-    @Override
-    public boolean isStartRequired() {
-      return false;
-    }
-  }
-
-  /** Gives the SDK the ids that the span has had all along. */
-  private static final class GivenIds implements IdGenerator {
-    SpanRef next = new SpanRef(0, 0, 0);
-
-    @Override
-    public String generateSpanId() {
-      return SpanId.fromLong(next.span());
-    }
-
-    @Override
-    public String generateTraceId() {
-      return TraceId.fromLongs(next.traceHigh(), next.traceLow());
-    }
   }
 }

@@ -1,7 +1,6 @@
 package dev.holdfire.agent.telemetry.bundled;
 
 import dev.holdfire.agent.ledger.SpanRef;
-import dev.holdfire.agent.telemetry.signal.Attribute;
 import dev.holdfire.agent.telemetry.signal.SpanFields;
 import dev.holdfire.agent.telemetry.signal.Tracing;
 import java.util.concurrent.ThreadLocalRandom;
@@ -54,10 +53,7 @@ final class RecordedSpan implements Tracing.OpenSpan {
   @Override
   public void end() {
     nanos = System.nanoTime() - startNanos;
-    bytes = BARE_BYTES + 2L * fields.name().length();
-    for (Attribute attribute : Attribute.ALL) {
-      bytes += fields.get(attribute) instanceof String text ? 2L * text.length() : 0;
-    }
+    bytes = BARE_BYTES + 2 * fields.chars();
     queue.add(this);
   }
 }

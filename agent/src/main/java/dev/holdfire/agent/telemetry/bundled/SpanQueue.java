@@ -1,15 +1,20 @@
 package dev.holdfire.agent.telemetry.bundled;
 
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Queue;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Ended spans that wait for one exporting thread. Adding drops when it is full. The JDK's bounded
  * queues count items, and would not bound the bytes of captured content.
  */
 final class SpanQueue {
+  /** Proxies often refuse a body of more than a megabyte. */
+  private static final long MAX_BATCH_BYTES = 1_000_000;
+
   private final long maxBytes;
+  private final long batchBytes;
   private final Runnable onFullBatch;
   private final Queue<RecordedSpan> spans = new ArrayDeque<>();
   private long bytes;
@@ -18,6 +23,7 @@ final class SpanQueue {
 
   SpanQueue(long maxBytes, Runnable onFullBatch) {
     this.maxBytes = maxBytes;
+    this.batchBytes = Math.min(MAX_BATCH_BYTES, maxBytes / 4);
     this.onFullBatch = onFullBatch;
   }
 
@@ -26,19 +32,29 @@ final class SpanQueue {
       dropped++;
       return;
     }
+    boolean wasFull = hasFullBatch();
     spans.add(span);
     bytes += span.bytes;
-    if (spans.size() == batching.size()) {
+    if (!wasFull && hasFullBatch()) {
       onFullBatch.run();
     }
   }
 
-  synchronized @Nullable RecordedSpan poll() {
-    RecordedSpan span = spans.poll();
-    if (span != null) {
+  synchronized boolean hasFullBatch() {
+    return spans.size() >= batching.size() || bytes >= batchBytes;
+  }
+
+  /** The oldest spans. It is empty only if the queue is. */
+  synchronized List<RecordedSpan> takeBatch() {
+    int count = Math.min(batching.size(), spans.size());
+    List<RecordedSpan> batch = new ArrayList<>(count);
+    for (long taken = 0; batch.size() < count && taken < batchBytes; ) {
+      RecordedSpan span = spans.remove();
+      batch.add(span);
+      taken += span.bytes;
       bytes -= span.bytes;
     }
-    return span;
+    return batch;
   }
 
   synchronized int size() {

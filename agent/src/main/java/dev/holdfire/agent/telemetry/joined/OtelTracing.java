@@ -58,7 +58,7 @@ public final class OtelTracing implements Tracing {
     Span current = Span.fromContext(parent);
     if (current.isRecording() && SdkInternals.readable(current) instanceof Span readable) {
       if (isMadeFor(fields, readable)) {
-        Open stamped = new Open(readable, new SpanFields(fields.name(), null), null);
+        Open stamped = new Open(readable, new SpanFields(null), null);
         stamped.revise(fields);
         return stamped;
       }

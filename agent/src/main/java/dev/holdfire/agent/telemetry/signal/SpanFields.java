@@ -11,12 +11,14 @@ public final class SpanFields {
 
   public static final String EXECUTE_TOOL = "execute_tool";
 
-  private final String name;
+  private static final String STOP = "holdfire.retry_stopped";
+
   private final @Nullable SpanRef link;
   private final @Nullable Object[] values = new Object[Attribute.ALL.size()];
+  private int count;
+  private long chars;
 
-  public SpanFields(String name, @Nullable SpanRef link) {
-    this.name = name;
+  public SpanFields(@Nullable SpanRef link) {
     this.link = link;
   }
 
@@ -25,8 +27,9 @@ public final class SpanFields {
     return EXECUTE_TOOL + " " + tool;
   }
 
+  /** A span with no operation is that of a stop. */
   public String name() {
-    return name;
+    return get(Attribute.OPERATION) == null ? STOP : nameFor(String.valueOf(get(Attribute.TOOL)));
   }
 
   public @Nullable SpanRef link() {
@@ -35,7 +38,20 @@ public final class SpanFields {
 
   /** A {@code Long} stays a number. Anything else is exported as its text, and null not at all. */
   public void set(Attribute attribute, @Nullable Object value) {
+    Object old = values[attribute.ordinal()];
     values[attribute.ordinal()] = value;
+    count += (value == null ? 0 : 1) - (old == null ? 0 : 1);
+    chars += charsOf(value) - charsOf(old);
+  }
+
+  /** Of the attributes that are set. */
+  public int count() {
+    return count;
+  }
+
+  /** Of its texts. */
+  public long chars() {
+    return chars;
   }
 
   public @Nullable Object get(Attribute attribute) {
@@ -44,5 +60,9 @@ public final class SpanFields {
 
   public boolean hasFailed() {
     return get(Attribute.ERROR_TYPE) != null;
+  }
+
+  private static int charsOf(@Nullable Object value) {
+    return value instanceof String text ? text.length() : 0;
   }
 }

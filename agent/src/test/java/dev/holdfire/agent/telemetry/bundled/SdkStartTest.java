@@ -104,10 +104,9 @@ class SdkStartTest {
   private void exportASpan() {
     BundledSdk sdk = SdkStart.with(new ExportSettings(() -> settings).forSdk());
     RecordedSpan span =
-        new RecordedSpan(new SpanFields("span", null), null, new SpanQueue(100_000, () -> {}));
+        new RecordedSpan(new SpanFields(null), null, new SpanQueue(100_000, () -> {}));
     span.end();
-    sdk.emit(span, new TimeOfDay().offset());
-    sdk.flushSpans();
+    sdk.prepare(List.of(span), new TimeOfDay().offset()).run();
     sdk.close();
   }
 }

@@ -13,13 +13,13 @@ class SpanQueueTest {
   private final SpanQueue queue = new SpanQueue(100_000, wakeUps::incrementAndGet);
 
   @Test
-  void largeSpansAreDroppedSoonerAndThereIsRoomAgainOnceOneIsTaken() {
+  void largeSpansAreDroppedSoonerAndThereIsRoomAgainOnceABatchIsTaken() {
     add(10, "x".repeat(10_000));
     assertThat(queue.size()).isEqualTo(4);
     assertThat(queue.takeDropped()).isEqualTo(6);
 
-    queue.poll();
-    add(2, "x".repeat(10_000));
+    assertThat(queue.takeBatch()).hasSize(2);
+    add(3, "x".repeat(10_000));
     assertThat(queue.size()).isEqualTo(4);
     assertThat(queue.takeDropped()).isEqualTo(1);
   }
@@ -35,9 +35,17 @@ class SpanQueueTest {
     assertThat(queue.size()).isEqualTo(5);
   }
 
+  @Test
+  void aFewLargeSpansAreAFullBatch() {
+    add(1, "x".repeat(10_000));
+    assertThat(wakeUps).hasValue(0);
+    add(3, "x".repeat(10_000));
+    assertThat(wakeUps).hasValue(1);
+  }
+
   private void add(int count, String arguments) {
     for (int i = 0; i < count; i++) {
-      SpanFields fields = new SpanFields("span", null);
+      SpanFields fields = new SpanFields(null);
       fields.set(Attribute.ARGUMENTS, arguments);
       new RecordedSpan(fields, null, queue).end();
     }
