@@ -17,7 +17,7 @@ import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.Warmup;
 
-/** One call that succeeds, with a String and a distinct long. {@link Peers} chooses the agents. */
+/** One call that succeeds, with a String and a distinct long. */
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
 @Warmup(iterations = 6, time = 1)
@@ -56,20 +56,8 @@ public class CallBenchmark {
   }
 
   @Benchmark
-  public long keyedWrite(Full unused) {
+  public long keyedWrite() {
     return tools.keyedWrite(title, next++);
-  }
-
-  /** A service that has run for a while has a full ledger, and forgets a key for each new one. */
-  @State(Scope.Benchmark)
-  public static class Full {
-    @Setup
-    public void fill() {
-      Tools tools = new Tools();
-      for (int key = 0; key < FullLedger.KEYS; key++) {
-        tools.keyedWrite("", key);
-      }
-    }
   }
 
   static final class Tools {

@@ -1,7 +1,6 @@
 package dev.holdfire.benchmarks;
 
 import java.io.IOException;
-import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,7 +12,11 @@ import java.util.List;
 final class ExportCost {
   private static final int SPANS = 200_000;
   private static final int WARM_UP_ROUNDS = 3;
-  private static final int ROUNDS = 7;
+  private static final int ROUNDS = 9;
+
+  /** The code that sends a batch is compiled only after thousands of them. */
+  private static final Duration WARM_UP = Duration.ofSeconds(15);
+
   private static final int FIRST_RATE = 100_000;
   private static final int LOWEST_RATE = 5_000;
   private static final Duration LAST_BATCH = Duration.ofSeconds(2);
@@ -30,6 +33,7 @@ final class ExportCost {
         List.of(start(List.of(), "plain"), start(peer, "withSpan"), start(holdfire, "write"));
     try {
       List<double[]> rounds = new ArrayList<>();
+      processes.stream().skip(1).forEach(this::warmUp);
       for (int round = 0; round < WARM_UP_ROUNDS; round++) {
         processes.stream().skip(1).forEach(process -> nanosForEach(process, true));
       }
@@ -56,6 +60,13 @@ final class ExportCost {
     }
   }
 
+  private void warmUp(Process process) {
+    for (long end = System.nanoTime() + WARM_UP.toNanos(); System.nanoTime() - end < 0; ) {
+      PacedCalls.order(process, SPANS, 20 * FIRST_RATE);
+    }
+    collector.awaitSpans(Long.MAX_VALUE, LAST_BATCH);
+  }
+
   private void slowDown() {
     rate /= 2;
     if (rate < LOWEST_RATE) {
@@ -67,10 +78,7 @@ final class ExportCost {
   private double nanosForEach(Process process, boolean exports) {
     Duration before = cpuOf(process);
     long expected = collector.spans() + (exports ? SPANS : 0);
-    new PrintWriter(process.outputWriter(), true).println(SPANS + " " + rate);
-    if (process.inputReader().lines().findFirst().isEmpty()) {
-      throw new IllegalStateException("A measured process has ended");
-    }
+    PacedCalls.order(process, SPANS, rate);
     return collector.awaitSpans(expected, LAST_BATCH)
         ? cpuOf(process).minus(before).toNanos() / (double) SPANS
         : Double.NaN;
@@ -84,8 +92,6 @@ final class ExportCost {
     List<String> options = new ArrayList<>(agent);
     options.addAll(collector.options());
     options.add("-Dotel.bsp.schedule.delay=200");
-    return Jvms.ofMain(options, PacedCalls.class, method)
-        .redirectError(ProcessBuilder.Redirect.DISCARD)
-        .start();
+    return PacedCalls.start(options, method);
   }
 }

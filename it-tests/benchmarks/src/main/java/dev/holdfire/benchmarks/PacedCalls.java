@@ -5,12 +5,22 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.io.PrintWriter;
+import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongSupplier;
 
-/** The process that {@link ExportCost} measures. Each line of input asks for calls at a rate. */
+/**
+ * A process that makes calls when asked to. Each line of input has their number and the rate, and
+ * is answered with the nanoseconds that they took.
+ */
 public final class PacedCalls {
+  static final int UNPACED = 0;
+
   private static final int BURST = 200;
+
+  @SuppressWarnings("UnusedVariable") // It keeps the compiler from dropping the calls.
+  private static volatile long results;
 
   private PacedCalls() {}
 
@@ -21,15 +31,36 @@ public final class PacedCalls {
     LongSupplier call =
         switch (arguments[0]) {
           case "withSpan" -> calls::withSpan;
+          case "read" -> calls::read;
           case "write" -> calls::write;
+          case "keyedWrite" -> calls::keyedWrite;
           default -> calls::plain;
         };
     BufferedReader orders = new BufferedReader(new InputStreamReader(System.in, US_ASCII));
     for (String order = orders.readLine(); order != null; order = orders.readLine()) {
       String[] countAndRate = order.split(" ", 2);
-      System.out.println(
-          repeat(call, Integer.parseInt(countAndRate[0]), Integer.parseInt(countAndRate[1])));
+      long began = System.nanoTime();
+      results = repeat(call, Integer.parseInt(countAndRate[0]), Integer.parseInt(countAndRate[1]));
+      System.out.println(System.nanoTime() - began);
     }
+  }
+
+  static Process start(List<String> options, String method) throws IOException {
+    return Jvms.ofMain(options, PacedCalls.class, method)
+        .redirectError(ProcessBuilder.Redirect.DISCARD)
+        .start();
+  }
+
+  /** Has a started process make calls, and gives the nanoseconds that passed for each. */
+  static double order(Process process, int count, int eachSecond) {
+    new PrintWriter(process.outputWriter(), true).println(count + " " + eachSecond);
+    String answer =
+        process
+            .inputReader()
+            .lines()
+            .findFirst()
+            .orElseThrow(() -> new IllegalStateException("A measured process has ended"));
+    return Double.parseDouble(answer) / count;
   }
 
   /** It never catches up after a pause, since that burst could overflow a queue. */
@@ -37,7 +68,7 @@ public final class PacedCalls {
     long sum = 0;
     for (int made = 1; made <= count; made++) {
       sum += call.getAsLong();
-      if (made % BURST == 0) {
+      if (eachSecond != UNPACED && made % BURST == 0) {
         LockSupport.parkNanos(BURST * 1_000_000_000L / eachSecond);
       }
     }

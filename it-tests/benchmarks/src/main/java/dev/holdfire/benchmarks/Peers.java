@@ -2,48 +2,32 @@ package dev.holdfire.benchmarks;
 
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.openjdk.jmh.runner.Runner;
-import org.openjdk.jmh.runner.RunnerException;
-import org.openjdk.jmh.runner.format.OutputFormatFactory;
-import org.openjdk.jmh.runner.options.CommandLineOptions;
-import org.openjdk.jmh.runner.options.Options;
-import org.openjdk.jmh.runner.options.OptionsBuilder;
-import org.openjdk.jmh.runner.options.VerboseMode;
 
 /** Measures Holdfire beside the OpenTelemetry Java agent, and prints their ratios as Markdown. */
 public final class Peers {
   private static final int STARTS = 7;
-  private static final int CALL_ROUNDS = 3;
 
   private static final List<String> PEER =
       List.of("-javaagent:it-tests/benchmarks/target/opentelemetry-javaagent.jar");
 
   private final List<String> holdfire;
-  private final Options given;
   private final Discarder collector;
 
-  private record Case(String name, String method, List<String> jvmOptions) {}
-
-  private Peers(String agent, Options given, Discarder collector) {
+  private Peers(String agent, Discarder collector) {
     this.holdfire = List.of("-javaagent:" + agent);
-    this.given = given;
     this.collector = collector;
   }
 
-  /** Takes the agent's jar, then the name of one part for that alone, then JMH's options. */
+  /** Takes the agent's jar, then the name of one part for that alone. */
   public static void main(String[] args) throws Exception {
-    String part = args.length > 1 && !args[1].startsWith("-") ? args[1] : null;
-    Options given =
-        new CommandLineOptions(Arrays.copyOfRange(args, part != null ? 2 : 1, args.length));
     try (Discarder collector = new Discarder()) {
-      Peers peers = new Peers(args[0], given, collector);
+      Peers peers = new Peers(args[0], collector);
       for (String each :
-          part != null ? List.of(part) : List.of("calls", "export", "start", "service")) {
+          args.length > 1 ? List.of(args[1]) : List.of("calls", "export", "start", "service")) {
         switch (each) {
           case "calls" -> peers.compareCalls();
           case "export" -> new ExportCost(collector).compare(PEER, peers.holdfire);
@@ -56,32 +40,10 @@ public final class Peers {
     }
   }
 
-  /** In turns, one JVM at a time, so that a slow spell of the machine meets them all. */
-  private void compareCalls() throws RunnerException {
-    List<Case> cases =
-        List.of(
-            new Case(
-                "The peer's `@WithSpan`, exporting", "withSpan", both(PEER, collector.options())),
-            new Case("Read", "read", holdfire),
-            new Case("Write", "write", holdfire),
-            new Case("Write with a key, on a full ledger", "keyedWrite", holdfire));
-    List<double[]> rounds = new ArrayList<>();
-    while (rounds.size() < CALL_ROUNDS) {
-      double[] nanos = new double[cases.size()];
-      for (int i = 0; i < nanos.length; i++) {
-        nanos[i] = medianNanos(cases.get(i));
-      }
-      rounds.add(nanos);
-    }
+  private void compareCalls() throws IOException {
+    new CallCost(both(PEER, collector.options()), holdfire).compare();
     if (collector.spans() == 0) {
       throw new IllegalStateException("The peer exported no span");
-    }
-    Table.row("| One call | ns | Ratio to the peer |%n|---|---:|---:|");
-    double peer = Table.median(rounds, nanos -> nanos[0]);
-    for (int i = 0; i < cases.size(); i++) {
-      int column = i;
-      double own = Table.median(rounds, nanos -> nanos[column]);
-      Table.row("| %s | %.0f | %.2f |", cases.get(i).name, own, own / peer);
     }
   }
 
@@ -124,23 +86,6 @@ public final class Peers {
               (start.residentMegabytes() - bare.residentMegabytes())
                   / (peer.residentMegabytes() - bare.residentMegabytes()));
         });
-  }
-
-  private double medianNanos(Case call) throws RunnerException {
-    Options options =
-        new OptionsBuilder()
-            .parent(given)
-            .include(CallBenchmark.class.getName() + "." + call.method + "$")
-            .jvmArgs(Jvms.FIXED_HEAP.toArray(String[]::new))
-            .jvmArgsPrepend(call.jvmOptions.toArray(String[]::new))
-            .shouldFailOnError(true)
-            .build();
-    return new Runner(
-            options, OutputFormatFactory.createFormatInstance(System.err, VerboseMode.NORMAL))
-        .runSingle()
-        .getPrimaryResult()
-        .getStatistics()
-        .getPercentile(50);
   }
 
   private static List<String> both(List<String> first, List<String> second) {
