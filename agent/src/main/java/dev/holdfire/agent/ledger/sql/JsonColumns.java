@@ -1,5 +1,8 @@
 package dev.holdfire.agent.ledger.sql;
 
+import dev.holdfire.agent.ledger.Entry;
+import dev.holdfire.agent.ledger.Ending;
+import dev.holdfire.agent.ledger.Particulars;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
@@ -19,6 +22,21 @@ import org.jspecify.annotations.Nullable;
 /** The columns that hold lists. Most rows have none, and so never load the JSON library. */
 final class JsonColumns {
   private JsonColumns() {}
+
+  /**
+   * For before a write. Loading the library takes a busy machine seconds, in which a locked store
+   * would seem slow to every process.
+   */
+  static void loadLibraryFor(Entry entry) {
+    Particulars whose = entry.origin().particulars();
+    Ending ending = entry.ending();
+    if (!entry.origin().slots().isEmpty()
+        || !whose.shown().isEmpty()
+        || !whose.enclosing().isEmpty()
+        || (ending != null && !(ending.items().isEmpty() && ending.nestedInDoubt().isEmpty()))) {
+      ofShown(Map.of("", ""));
+    }
+  }
 
   static String ofSlots(List<Slot> slots) {
     ArrayNode array = JsonNodeFactory.instance.arrayNode();

@@ -168,6 +168,7 @@ public final class SqlLedger implements Ledger {
       throw new LedgerException("this process is exiting");
     }
     sweeper.countClaim();
+    JsonColumns.loadLibraryFor(next);
     boolean isStored =
         (expected != null && expected.isDoubtThatYieldsTo(next))
             ? database.transact(session -> storeOverDoubt(session, call, expected, next))
@@ -180,6 +181,7 @@ public final class SqlLedger implements Ledger {
   public boolean end(Digest call, Entry seen, Ending ending, @Nullable Verdict verdict) {
     requireLease();
     Entry ended = seen.endedWith(ending, verdict);
+    JsonColumns.loadLibraryFor(ended);
     boolean leavesReceipts =
         ending.outcome() == Outcome.APPLIED && !seen.origin().slots().isEmpty();
     boolean isEnded =
