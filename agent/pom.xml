@@ -755,8 +755,11 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <!-- The agent opens these itself; unit tests run without it. -->
-          <argLine>--add-opens=java.base/java.lang=ALL-UNNAMED
+          <!-- Every other module waits for this one. -->
+          <forkCount>2</forkCount>
+          <!-- The agent opens these packages itself; unit tests run without it. -->
+          <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1
+            --add-opens=java.base/java.lang=ALL-UNNAMED
             --add-opens=java.base/java.util=ALL-UNNAMED
             --add-opens=java.base/java.util.concurrent.atomic=ALL-UNNAMED</argLine>
         </configuration>
