@@ -132,15 +132,20 @@ public final class Log {
 
   /** A fault in the agent itself. Its message is left out, as it could quote an argument. */
   public static void fault(String consequence, Throwable fault) {
-    limited(
-        "ERROR",
-        "fault",
-        null,
-        () -> {
-          StackTraceElement[] trace = fault.getStackTrace();
-          String where = trace.length == 0 ? "" : " at " + trace[0];
-          return consequence + " (" + fault.getClass().getName() + where + ")";
-        });
+    limited("ERROR", "fault", null, () -> describe(consequence, fault));
+  }
+
+  /** The same for a fault that would come again in the same way each time. */
+  public static void faultOnce(String consequence, Throwable fault) {
+    if (SAID.size() >= MAX_REMEMBERED || SAID.add(describe(consequence, fault))) {
+      fault(consequence, fault);
+    }
+  }
+
+  private static String describe(String consequence, Throwable fault) {
+    StackTraceElement[] trace = fault.getStackTrace();
+    String where = trace.length == 0 ? "" : " at " + trace[0];
+    return consequence + " (" + fault.getClass().getName() + where + ")";
   }
 
   private static void limited(

@@ -33,7 +33,6 @@ final class Destinations {
   // The thread that has the turn uses these.
   private boolean usesBundled;
   private boolean hasHadOwnSdk;
-  private boolean hasLoggedFault;
 
   /** Only the background uses it. */
   private int lookedAtVersion = -1;
@@ -117,11 +116,7 @@ final class Destinations {
       usesBundled = chosen.contains(bundled);
       publishTo(chosen);
     } catch (Throwable fault) {
-      // A registry that does not fit fails in the same way each time.
-      if (!hasLoggedFault) {
-        hasLoggedFault = true;
-        Log.fault("Metrics may be missing", fault);
-      }
+      Log.faultOnce("Metrics may be missing", fault);
     } finally {
       publishedVersion = version;
       turn.unlock();

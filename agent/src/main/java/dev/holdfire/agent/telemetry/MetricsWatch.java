@@ -61,7 +61,7 @@ final class MetricsWatch {
       } catch (InterruptedException notOurs) {
         // Some applications interrupt every thread; this one ends only with the JVM.
       } catch (Throwable fault) {
-        Log.fault("Metrics may be missing", fault);
+        Log.faultOnce("Metrics may be missing", fault);
       }
     }
   }
