@@ -4,7 +4,6 @@ import dev.holdfire.Outcome;
 import dev.holdfire.agent.config.ScopeFrom;
 import dev.holdfire.agent.engine.evidence.Items;
 import dev.holdfire.agent.engine.evidence.Observations;
-import dev.holdfire.agent.engine.evidence.Steps;
 import dev.holdfire.agent.engine.frame.FailureCounts;
 import dev.holdfire.agent.engine.frame.Frame;
 import dev.holdfire.agent.engine.frame.Requester;
@@ -32,14 +31,12 @@ import dev.holdfire.agent.engine.tool.ToolMethod;
 import dev.holdfire.agent.identity.Digest;
 import dev.holdfire.agent.ledger.Clock;
 import dev.holdfire.agent.ledger.Origin;
-import dev.holdfire.agent.ledger.Reason;
 import dev.holdfire.agent.ledger.SpanRef;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -568,26 +565,8 @@ public final class Call extends Surrounding implements Entered, Telemetry.Subjec
 
   @Override
   protected void callEnded(Ended ended) {
-    Call inner = ended.call();
-    if (!tool.isWrite() || inner.outerCall() != this) {
-      return;
-    }
-    Steps steps = observations().steps();
-    if (!inner.tool.isWrite()) {
-      if (ended.error() != null) {
-        steps.nestedReadFailed(ended.error());
-      }
-    } else if (inner.outcome() == Outcome.NOT_APPLIED) {
-      Evidence.Activity activity = inner.evidence().activity();
-      Stream.of(activity.lastTurnedAway(), activity.lastStep())
-          .filter(Objects::nonNull)
-          .forEach(steps::harmless);
-      if (inner.conclusion.reason() == Reason.ROLLED_BACK) {
-        steps.rows().nestedWriteUndone();
-      }
-    } else if (!inner.tool.isDeclaredWrite()) {
-      // Declared writes are counted in the effects, where a rollback can still take them back.
-      steps.trace();
+    if (tool.isWrite() && ended.call().outerCall() == this) {
+      InnerCalls.noteAsStep(observations().steps(), ended);
     }
   }
 

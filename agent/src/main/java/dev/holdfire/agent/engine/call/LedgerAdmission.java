@@ -218,7 +218,6 @@ final class LedgerAdmission {
   }
 
   private void probe(Digest key, Entry inDoubt, Attempt last) {
-
     isJustProbed = true;
     call.showAs(last.next(tool, Decision.REFUSE_IN_DOUBT), parts.telemetry);
     replays.probed(inDoubt.id(), parts.probing.settle(call, key, inDoubt, last));

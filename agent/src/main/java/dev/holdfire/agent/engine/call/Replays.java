@@ -7,7 +7,6 @@ import dev.holdfire.agent.engine.model.Attempt;
 import dev.holdfire.agent.engine.model.Decision;
 import dev.holdfire.agent.engine.model.Tool;
 import dev.holdfire.agent.engine.policy.Users;
-import dev.holdfire.agent.engine.tool.ToolMethod;
 import dev.holdfire.agent.heap.Held;
 import dev.holdfire.agent.identity.Digest;
 import dev.holdfire.agent.ledger.Ending;
@@ -164,22 +163,20 @@ final class Replays {
     if (!isOwn(success)) {
       return null;
     }
-    ToolMethod method = call.method();
     Held.Box result =
-        probedResult != null && success.id().equals(probed)
-            ? probedResult
-            : parts.earlierCalls().resultOf(success, method.resultType(), call.inputs().receiver());
+        probedResult != null && success.id().equals(probed) ? probedResult : restored(success);
     if (result == null && awaited != null && !awaited.origin().slots().isEmpty()) {
       // A call in a request leaves its result with its receipts.
       Entry receipt = parts.earlierCalls().at(awaited.origin().slots().get(0).key());
-      result =
-          receipt == null || !receipt.id().equals(success.id())
-              ? null
-              : parts
-                  .earlierCalls()
-                  .resultOf(receipt, method.resultType(), call.inputs().receiver());
+      result = receipt != null && receipt.id().equals(success.id()) ? restored(receipt) : null;
     }
-    return result != null && method.canReturn(result.value()) ? result : null;
+    return result != null && call.method().canReturn(result.value()) ? result : null;
+  }
+
+  private Held.@Nullable Box restored(Entry success) {
+    return parts
+        .earlierCalls()
+        .resultOf(success, call.method().resultType(), call.inputs().receiver());
   }
 
   boolean isOwn(Entry entry) {

@@ -12,6 +12,7 @@ import dev.holdfire.agent.engine.model.Telemetry;
 import dev.holdfire.agent.engine.policy.Cap;
 import dev.holdfire.agent.engine.policy.Retries;
 import dev.holdfire.agent.engine.send.Send;
+import dev.holdfire.agent.engine.send.SendFrames;
 import dev.holdfire.agent.identity.Digest;
 import dev.holdfire.agent.ledger.Clock;
 import dev.holdfire.agent.log.Log;
@@ -128,7 +129,7 @@ public final class RetryJudge {
     if (write == null || !write.tool().isUnsafeToRepeat()) {
       return null;
     }
-    Send layered = Send.around(attempt);
+    Send layered = SendFrames.around(attempt);
     if (layered != null && layered.mayArriveTwice()) {
       return null;
     }

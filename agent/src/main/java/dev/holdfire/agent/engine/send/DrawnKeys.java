@@ -20,7 +20,7 @@ public final class DrawnKeys {
 
   /** An SDK has made up this key for a request that it is building on this thread. */
   public static void add(String key) {
-    Call call = Send.enclosingWrite(Frames.current());
+    Call call = SendFrames.enclosingWrite(Frames.current());
     if (call != null) {
       OF_CALL
           .computeIfAbsent(call, () -> Collections.synchronizedMap(new BoundedMap<>()))

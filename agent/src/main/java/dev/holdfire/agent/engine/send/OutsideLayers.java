@@ -15,7 +15,7 @@ public final class OutsideLayers extends Frame {
 
   /** Null if this thread is in no request's layers. Otherwise {@link #leave} ends it. */
   public static @Nullable OutsideLayers begin() {
-    Send top = Send.around(Frames.current());
+    Send top = SendFrames.around(Frames.current());
     if (top == null) {
       return null;
     }

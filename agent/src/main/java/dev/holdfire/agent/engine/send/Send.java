@@ -1,6 +1,5 @@
 package dev.holdfire.agent.engine.send;
 
-import dev.holdfire.agent.engine.call.Call;
 import dev.holdfire.agent.engine.evidence.CallSends;
 import dev.holdfire.agent.engine.evidence.Steps;
 import dev.holdfire.agent.engine.frame.Frame;
@@ -59,26 +58,6 @@ public final class Send extends Frame implements CallSends.SentWrite {
     this.nature = underTop(declared);
     this.ids = http != null && nature != SendNature.HARMLESS ? idsFor(http, keyless) : null;
     announce();
-  }
-
-  /** Whether a request that this thread creates now concerns the engine. It is cheap: ask first. */
-  public static boolean isInsideWrite() {
-    return enclosingWrite(Frames.current()) != null;
-  }
-
-  /** This thread has stopped waiting for something, perhaps for a write that is still under way. */
-  public static void waitTimedOut() {
-    Call call = enclosingWrite(Frames.current());
-    if (call != null) {
-      call.observations().sends().giveUpOnUnanswered();
-      call.observations().steps().waitTimedOut();
-      EarlierWrites.of(call).giveUpOnUnanswered();
-    }
-  }
-
-  /** The request whose layers the frame runs in. A tool in between stands on its own. */
-  public static @Nullable Send around(@Nullable Frame from) {
-    return innermostSendOrCall(from) instanceof Send send ? send : null;
   }
 
   public String source() {
@@ -368,26 +347,6 @@ public final class Send extends Frame implements CallSends.SentWrite {
 
   boolean threwAnyOf(List<Throwable> chain) {
     return chain.stream().anyMatch(error::refersTo);
-  }
-
-  /** A request may outlive its call, and its layers still belong to that call. */
-  static @Nullable Call enclosingWrite(@Nullable Frame from) {
-    Frame frame = innermostSendOrCall(from);
-    if (frame instanceof Send send) {
-      return send.context.call;
-    }
-    return frame instanceof Call call && call.tool().isWrite() ? call : null;
-  }
-
-  static @Nullable Frame innermostSendOrCall(@Nullable Frame from) {
-    Frame frame = Frame.unclosed(from);
-    while (frame != null && !(frame instanceof Call || frame instanceof Send)) {
-      if (frame instanceof OutsideLayers) {
-        return Call.nearestTo(frame);
-      }
-      frame = frame.parent();
-    }
-    return frame;
   }
 
   /** Reports the stop of a second sending. In observe mode that goes out all the same. */

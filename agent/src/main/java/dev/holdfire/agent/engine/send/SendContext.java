@@ -47,12 +47,12 @@ public final class SendContext {
 
   /** Null outside a write. */
   static @Nullable SendContext here(Settings settings, Telemetry telemetry) {
-    Call call = Send.enclosingWrite(Frames.current());
+    Call call = SendFrames.enclosingWrite(Frames.current());
     if (call == null) {
       return null;
     }
     Frame frame = Frames.capture();
-    Frame boundary = Send.innermostSendOrCall(frame);
+    Frame boundary = SendFrames.innermostSendOrCall(frame);
     List<SendHistory> retries = new ArrayList<>(0);
     for (Frame next = Frame.unclosed(frame);
         next != null && next != boundary;
@@ -61,7 +61,7 @@ public final class SendContext {
         retries.add(retry.sends());
       }
     }
-    return new SendContext(settings, telemetry, frame, call, Send.around(frame), retries);
+    return new SendContext(settings, telemetry, frame, call, SendFrames.around(frame), retries);
   }
 
   /**

@@ -11,6 +11,7 @@ import dev.holdfire.agent.engine.model.Wire;
 import dev.holdfire.agent.engine.send.Clients;
 import dev.holdfire.agent.engine.send.HttpSend;
 import dev.holdfire.agent.engine.send.Send;
+import dev.holdfire.agent.engine.send.SendFrames;
 import dev.holdfire.agent.engine.send.SendHistory;
 import dev.holdfire.agent.heap.WeakIdentityMap;
 import dev.holdfire.agent.identity.Digest;
@@ -55,7 +56,7 @@ public final class McpSend implements CallSends.SentWrite {
       Clients clients, String server, String tool, Supplier<Object> arguments) {
     Frame frame = Frames.current();
     Call outer = Call.nearestTo(frame);
-    if (outer == null || !sendsKeys(outer) || Send.around(frame) != null) {
+    if (outer == null || !sendsKeys(outer) || SendFrames.around(frame) != null) {
       return null;
     }
     Map<Digest, Failed> failed =

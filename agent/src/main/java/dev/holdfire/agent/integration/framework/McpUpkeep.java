@@ -5,6 +5,7 @@ import dev.holdfire.agent.engine.frame.Frames;
 import dev.holdfire.agent.engine.model.SendNature;
 import dev.holdfire.agent.engine.model.SendOutcome;
 import dev.holdfire.agent.engine.send.Send;
+import dev.holdfire.agent.engine.send.SendFrames;
 import dev.holdfire.agent.integration.Installed;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +27,7 @@ public final class McpUpkeep extends Frame {
    * @param isRead false for closing, which must not count as the write's last step
    */
   public static @Nullable McpUpkeep begin(boolean isRead) {
-    return Send.isInsideWrite()
+    return SendFrames.isInsideWrite()
         ? new McpUpkeep(
             isRead ? Installed.engine().clients().send("mcp", SendNature.HARMLESS) : null)
         : null;

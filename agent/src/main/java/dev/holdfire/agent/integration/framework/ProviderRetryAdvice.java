@@ -1,6 +1,6 @@
 package dev.holdfire.agent.integration.framework;
 
-import dev.holdfire.agent.engine.send.Send;
+import dev.holdfire.agent.engine.send.SendFrames;
 import dev.holdfire.agent.integration.client.HarmlessAdvice;
 import java.util.regex.Pattern;
 import net.bytebuddy.asm.Advice;
@@ -20,7 +20,9 @@ final class ProviderRetryAdvice {
 
   @Advice.OnMethodEnter(inline = false)
   static @Nullable Object enter(@Advice.Argument(0) Object action) {
-    return Send.isInsideWrite() && isInference(ownerOf(action)) ? HarmlessAdvice.enter() : null;
+    return SendFrames.isInsideWrite() && isInference(ownerOf(action))
+        ? HarmlessAdvice.enter()
+        : null;
   }
 
   @Advice.OnMethodExit(inline = false, onThrowable = Throwable.class)

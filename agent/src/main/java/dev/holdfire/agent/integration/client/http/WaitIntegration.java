@@ -3,7 +3,7 @@ package dev.holdfire.agent.integration.client.http;
 import static net.bytebuddy.matcher.ElementMatchers.isConstructor;
 
 import dev.holdfire.agent.config.IntegrationName;
-import dev.holdfire.agent.engine.send.Send;
+import dev.holdfire.agent.engine.send.SendFrames;
 import dev.holdfire.agent.link.HoldfireLink;
 import dev.holdfire.agent.weave.hook.Hook;
 import dev.holdfire.agent.weave.hook.Integration;
@@ -33,7 +33,7 @@ final class WaitIntegration implements Integration {
     return Map.of(
         TIMES_OUT,
         (error, unused) -> {
-          Send.waitTimedOut();
+          SendFrames.waitTimedOut();
           return null;
         });
   }

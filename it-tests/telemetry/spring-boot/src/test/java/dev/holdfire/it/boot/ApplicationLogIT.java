@@ -104,7 +104,7 @@ class ApplicationLogIT {
         libraries -> {
           // On other versions the class path has the annotations as a folder, which cannot be
           // packed.
-          File annotations = new File(System.getProperty("it.annotations"));
+          File annotations = Jvm.ANNOTATIONS.toFile();
           libraries.library(new Library(annotations, LibraryScope.COMPILE));
           for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
             if (entry.endsWith(".jar")

@@ -3,7 +3,7 @@ package dev.holdfire.agent.integration.client.http.apache4;
 import dev.holdfire.agent.engine.send.HttpBody;
 import dev.holdfire.agent.engine.send.HttpBody.Source;
 import dev.holdfire.agent.engine.send.HttpSend;
-import dev.holdfire.agent.engine.send.Send;
+import dev.holdfire.agent.engine.send.SendFrames;
 import dev.holdfire.agent.integration.Installed;
 import dev.holdfire.agent.integration.client.http.Sends;
 import dev.holdfire.agent.integration.client.http.WatchedStream;
@@ -39,7 +39,7 @@ final class Apache4Advice {
 
   private static @Nullable HttpSend create(
       @Nullable HttpHost target, @Nullable HttpRequest request) {
-    if (request == null || !Send.isInsideWrite()) {
+    if (request == null || !SendFrames.isInsideWrite()) {
       return null;
     }
     String uri = request.getRequestLine().getUri();

@@ -2,7 +2,7 @@ package dev.holdfire.agent.integration.client.http.feign;
 
 import dev.holdfire.agent.engine.frame.Frame;
 import dev.holdfire.agent.engine.send.HttpSend;
-import dev.holdfire.agent.engine.send.Send;
+import dev.holdfire.agent.engine.send.SendFrames;
 import dev.holdfire.agent.integration.Installed;
 import feign.AsyncClient;
 import feign.Client;
@@ -25,7 +25,7 @@ final class FeignAdvice {
   private FeignAdvice() {}
 
   static Retryer cloned(Retryer retryer, Object handler) {
-    if (!Send.isInsideWrite()) {
+    if (!SendFrames.isInsideWrite()) {
       return retryer;
     }
     GuardedRetryer guarded = new GuardedRetryer(retryer);

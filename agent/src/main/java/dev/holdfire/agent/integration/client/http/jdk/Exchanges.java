@@ -3,7 +3,7 @@ package dev.holdfire.agent.integration.client.http.jdk;
 import dev.holdfire.agent.engine.frame.Frames;
 import dev.holdfire.agent.engine.send.HttpBody;
 import dev.holdfire.agent.engine.send.HttpSend;
-import dev.holdfire.agent.engine.send.Send;
+import dev.holdfire.agent.engine.send.SendFrames;
 import dev.holdfire.agent.heap.Classes;
 import dev.holdfire.agent.integration.Installed;
 import dev.holdfire.agent.integration.client.http.Members;
@@ -22,7 +22,7 @@ final class Exchanges {
   private Exchanges() {}
 
   static @Nullable Object creates(Object created) {
-    if (!Send.isInsideWrite()) {
+    if (!SendFrames.isInsideWrite()) {
       return null;
     }
     HttpRequest request = (HttpRequest) created;

@@ -3,7 +3,7 @@ package dev.holdfire.agent.integration.client.http.jetty;
 import static net.bytebuddy.implementation.bytecode.assign.Assigner.Typing.DYNAMIC;
 
 import dev.holdfire.agent.engine.send.HttpSend;
-import dev.holdfire.agent.engine.send.Send;
+import dev.holdfire.agent.engine.send.SendFrames;
 import dev.holdfire.agent.integration.Installed;
 import dev.holdfire.agent.integration.client.http.CallbackAdvice;
 import dev.holdfire.agent.integration.client.http.Sends;
@@ -49,7 +49,7 @@ final class JettyAdvice {
     @Advice.OnMethodExit(inline = false)
     static void exit(@Advice.This HttpExchange exchange) {
       HttpRequest request = exchange.getRequest();
-      if (!Send.isInsideWrite()
+      if (!SendFrames.isInsideWrite()
           || request.getConversation().getExchanges().size() > 1
           || request.getMethod().equals("CONNECT")) {
         return;

@@ -3,7 +3,7 @@ package dev.holdfire.agent.integration.client.http.netty;
 import static reactor.netty.NettyPipeline.ReactiveBridge;
 
 import dev.holdfire.agent.engine.send.HttpSend;
-import dev.holdfire.agent.engine.send.Send;
+import dev.holdfire.agent.engine.send.SendFrames;
 import dev.holdfire.agent.integration.Installed;
 import dev.holdfire.agent.integration.client.http.Sends;
 import io.netty.channel.Channel;
@@ -48,7 +48,7 @@ final class NettyAdvice {
         @Advice.This Object handler,
         @Advice.FieldValue("method") HttpMethod method,
         @Advice.FieldValue("toURI") Object url) {
-      if (Send.isInsideWrite()) {
+      if (SendFrames.isInsideWrite()) {
         // The application's headers are not known until the request goes out.
         HttpSend send =
             Installed.engine().clients().http("reactor-netty", method.name(), url.toString(), null);

@@ -3,7 +3,7 @@ package dev.holdfire.agent.integration.client.http.okhttp;
 import static net.bytebuddy.implementation.bytecode.assign.Assigner.Typing.DYNAMIC;
 
 import dev.holdfire.agent.engine.send.HttpSend;
-import dev.holdfire.agent.engine.send.Send;
+import dev.holdfire.agent.engine.send.SendFrames;
 import dev.holdfire.agent.heap.WeakIdentityMap;
 import dev.holdfire.agent.integration.Installed;
 import dev.holdfire.agent.integration.client.http.Sends;
@@ -47,7 +47,7 @@ final class CallAdvice {
   }
 
   private static void tag(Call call, OkHttpClient client) {
-    if (!Send.isInsideWrite() || CALLS.get(call) != null) {
+    if (!SendFrames.isInsideWrite() || CALLS.get(call) != null) {
       return;
     }
     Request request = call.request();

@@ -1,7 +1,7 @@
 package dev.holdfire.agent.integration.client.http.urlconnection;
 
 import dev.holdfire.agent.engine.send.HttpSend;
-import dev.holdfire.agent.engine.send.Send;
+import dev.holdfire.agent.engine.send.SendFrames;
 import dev.holdfire.agent.heap.Classes;
 import dev.holdfire.agent.integration.Installed;
 import dev.holdfire.agent.integration.client.http.IdleSockets;
@@ -103,7 +103,7 @@ final class Connections {
 
   private static @Nullable HttpSend sendOf(HttpURLConnection connection) {
     HttpSend send = Sends.of(connection);
-    if (send != null || !Send.isInsideWrite()) {
+    if (send != null || !SendFrames.isInsideWrite()) {
       return send;
     }
     // Opening the output turns a GET into a POST.

@@ -4,7 +4,7 @@ import static net.bytebuddy.implementation.bytecode.assign.Assigner.Typing.DYNAM
 
 import dev.holdfire.agent.engine.frame.Frame;
 import dev.holdfire.agent.engine.frame.Frames;
-import dev.holdfire.agent.engine.send.Send;
+import dev.holdfire.agent.engine.send.SendFrames;
 import io.vertx.core.Handler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -34,7 +34,7 @@ final class Continuations {
     @Advice.OnMethodEnter(inline = false)
     @AssignReturned.ToArguments(@ToArgument(value = 0, typing = DYNAMIC))
     static @Nullable Object enter(@Advice.This Object future, @Advice.Argument(0) Object listener) {
-      if (!Send.isInsideWrite()) {
+      if (!SendFrames.isInsideWrite()) {
         return null;
       }
       Frame captured = Frames.capture();
@@ -77,7 +77,7 @@ final class Continuations {
     @Advice.OnMethodEnter(inline = false)
     @AssignReturned.ToArguments(@ToArgument(1))
     static @Nullable Handler<Long> enter(@Advice.Argument(1) Handler<Long> handler) {
-      return Send.isInsideWrite() ? inFrames(Frames.capture(), handler) : null;
+      return SendFrames.isInsideWrite() ? inFrames(Frames.capture(), handler) : null;
     }
   }
 }

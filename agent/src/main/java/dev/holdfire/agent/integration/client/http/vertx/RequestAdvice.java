@@ -7,7 +7,7 @@ import dev.holdfire.agent.engine.frame.Frames;
 import dev.holdfire.agent.engine.model.Errors;
 import dev.holdfire.agent.engine.policy.Resends;
 import dev.holdfire.agent.engine.send.HttpSend;
-import dev.holdfire.agent.engine.send.Send;
+import dev.holdfire.agent.engine.send.SendFrames;
 import dev.holdfire.agent.integration.Installed;
 import dev.holdfire.agent.integration.client.http.CallbackAdvice;
 import dev.holdfire.agent.integration.client.http.Sends;
@@ -39,7 +39,7 @@ final class RequestAdvice {
   }
 
   private static @Nullable RequestAdvice begin(RequestOptions options) {
-    if (!Send.isInsideWrite()) {
+    if (!SendFrames.isInsideWrite()) {
       return null;
     }
     String method = options.getMethod().name();

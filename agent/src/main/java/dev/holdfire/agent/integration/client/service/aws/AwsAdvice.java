@@ -8,6 +8,7 @@ import dev.holdfire.agent.engine.model.SendOutcome;
 import dev.holdfire.agent.engine.send.Operation;
 import dev.holdfire.agent.engine.send.Send;
 import dev.holdfire.agent.engine.send.SendContext;
+import dev.holdfire.agent.engine.send.SendFrames;
 import dev.holdfire.agent.heap.Classes;
 import dev.holdfire.agent.integration.Installed;
 import dev.holdfire.agent.integration.client.service.Futures;
@@ -185,7 +186,7 @@ final class AwsAdvice {
     static SdkHttpFullRequest enter(
         @Advice.Argument(0) SdkHttpFullRequest request,
         @Advice.Argument(1) RequestExecutionContext context) {
-      SendContext origin = Send.isInsideWrite() ? Installed.engine().clients().here() : null;
+      SendContext origin = SendFrames.isInsideWrite() ? Installed.engine().clients().here() : null;
       if (origin == null) {
         return request;
       }
@@ -219,7 +220,7 @@ final class AwsAdvice {
     static @Nullable Object enter(@Advice.Argument(1) RequestExecutionContext context) {
       ApiCall call = callOf(context);
       if (call == null) {
-        if (Send.isInsideWrite()) {
+        if (SendFrames.isInsideWrite()) {
           // A hook on a class that has been renamed goes unnoticed anywhere else.
           Log.warnOnce("AWS SDK is not protected: this version's retry stage is unknown.");
         }
@@ -296,7 +297,7 @@ final class AwsAdvice {
         @Advice.Thrown @Nullable Throwable thrown) {
       if (result instanceof CompletableFuture<?> future) {
         // The retry stage may not have begun, if the client still waits for credentials.
-        return Send.isInsideWrite()
+        return SendFrames.isInsideWrite()
             ? Futures.observed(future, (response, error) -> ended(context, response, error))
             : future;
       }

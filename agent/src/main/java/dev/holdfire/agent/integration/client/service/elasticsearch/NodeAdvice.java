@@ -6,6 +6,7 @@ import dev.holdfire.agent.engine.model.SendNature;
 import dev.holdfire.agent.engine.send.Operation;
 import dev.holdfire.agent.engine.send.Send;
 import dev.holdfire.agent.engine.send.SendContext;
+import dev.holdfire.agent.engine.send.SendFrames;
 import dev.holdfire.agent.integration.Installed;
 import dev.holdfire.agent.integration.client.http.Members;
 import java.util.List;
@@ -42,12 +43,12 @@ final class NodeAdvice {
   }
 
   private static @Nullable Send current() {
-    Send send = Send.around(Frames.current());
+    Send send = SendFrames.around(Frames.current());
     return send != null && send.source().equals(SOURCE) ? send : null;
   }
 
   private static @Nullable NodeAdvice begin(Object client, Object request) {
-    SendContext origin = Send.isInsideWrite() ? Installed.engine().clients().here() : null;
+    SendContext origin = SendFrames.isInsideWrite() ? Installed.engine().clients().here() : null;
     if (origin == null) {
       return null;
     }

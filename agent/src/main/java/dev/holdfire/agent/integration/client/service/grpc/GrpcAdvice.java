@@ -6,7 +6,7 @@ import dev.holdfire.agent.engine.frame.Frame;
 import dev.holdfire.agent.engine.frame.Frames;
 import dev.holdfire.agent.engine.model.SendOutcome;
 import dev.holdfire.agent.engine.model.Wire;
-import dev.holdfire.agent.engine.send.Send;
+import dev.holdfire.agent.engine.send.SendFrames;
 import dev.holdfire.agent.heap.WeakIdentityMap;
 import io.grpc.Attributes;
 import io.grpc.CallOptions;
@@ -230,7 +230,7 @@ final class GrpcAdvice {
     /** A callback's own calls are the tool's too, but a stream may long outlive the tool. */
     private void asCreator(Runnable action) {
       Frame displaced = Frames.resume(creator);
-      if (!Send.isInsideWrite()) {
+      if (!SendFrames.isInsideWrite()) {
         Frames.restore(displaced);
       }
       try {
@@ -269,7 +269,7 @@ final class GrpcAdvice {
     static CallOptions enter(
         @Advice.Argument(0) MethodDescriptor<?, ?> method,
         @Advice.Argument(1) CallOptions options) {
-      if (!Send.isInsideWrite()) {
+      if (!SendFrames.isInsideWrite()) {
         return options;
       }
       Tag tag = new Tag(method.getType());

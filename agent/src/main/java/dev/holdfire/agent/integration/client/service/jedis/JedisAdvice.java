@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.holdfire.agent.engine.model.SendNature;
 import dev.holdfire.agent.engine.model.SendOutcome;
 import dev.holdfire.agent.engine.send.Send;
+import dev.holdfire.agent.engine.send.SendFrames;
 import dev.holdfire.agent.heap.Classes;
 import dev.holdfire.agent.integration.Installed;
 import dev.holdfire.agent.integration.client.http.IdleSockets;
@@ -72,7 +73,7 @@ final class JedisAdvice {
 
     @Advice.OnMethodEnter(inline = false)
     static boolean enter(@Advice.Argument(0) CommandObject<?> command) {
-      if (!Send.isInsideWrite()) {
+      if (!SendFrames.isInsideWrite()) {
         return false;
       }
       CommandArguments arguments = command.getArguments();

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import dev.holdfire.agent.engine.model.SendNature;
 import dev.holdfire.agent.engine.model.SendOutcome;
 import dev.holdfire.agent.engine.send.Send;
+import dev.holdfire.agent.engine.send.SendFrames;
 import dev.holdfire.agent.heap.WeakIdentityMap;
 import dev.holdfire.agent.integration.Installed;
 import dev.holdfire.agent.integration.client.service.RedisCommands;
@@ -211,7 +212,7 @@ final class LettuceAdvice {
         return;
       }
       Transaction transaction = TRANSACTIONS.get(replies);
-      if (transaction == null && Send.isInsideWrite() && !isRead(command)) {
+      if (transaction == null && SendFrames.isInsideWrite() && !isRead(command)) {
         Send send = newSend(SendNature.WRITE);
         if (send != null) {
           transaction = TRANSACTIONS.computeIfAbsent(replies, () -> new Transaction(send));
@@ -231,7 +232,7 @@ final class LettuceAdvice {
 
     @Advice.OnMethodEnter(inline = false)
     static void enter(@Advice.Argument(0) Object commands) {
-      if (!Send.isInsideWrite()) {
+      if (!SendFrames.isInsideWrite()) {
         return;
       }
       for (Object one : commands instanceof Collection<?> batch ? batch : List.of(commands)) {

@@ -4,6 +4,7 @@ import dev.holdfire.agent.engine.model.Errors;
 import dev.holdfire.agent.engine.model.SendNature;
 import dev.holdfire.agent.engine.model.SendOutcome;
 import dev.holdfire.agent.engine.send.Send;
+import dev.holdfire.agent.engine.send.SendFrames;
 import dev.holdfire.agent.integration.Installed;
 import dev.holdfire.agent.integration.trace.AccountedCall;
 import net.bytebuddy.asm.Advice;
@@ -39,7 +40,7 @@ final class SmtpDialogue {
 
     @Advice.OnMethodEnter(inline = false)
     static @Nullable Object enter() {
-      return Send.isInsideWrite() ? begin(null) : null;
+      return SendFrames.isInsideWrite() ? begin(null) : null;
     }
 
     @Advice.OnMethodExit(inline = false, onThrowable = Throwable.class)
@@ -64,7 +65,7 @@ final class SmtpDialogue {
 
     @Advice.OnMethodEnter(inline = false)
     static @Nullable Object enter() {
-      return Send.isInsideWrite() ? begin(newSend(SendNature.WRITE)) : null;
+      return SendFrames.isInsideWrite() ? begin(newSend(SendNature.WRITE)) : null;
     }
 
     @Advice.OnMethodExit(inline = false, onThrowable = Throwable.class)
@@ -83,7 +84,7 @@ final class SmtpDialogue {
 
     @Advice.OnMethodEnter(inline = false)
     static @Nullable Object enter() {
-      return Send.isInsideWrite() ? begin(null) : null;
+      return SendFrames.isInsideWrite() ? begin(null) : null;
     }
 
     @Advice.OnMethodExit(inline = false, onThrowable = Throwable.class)

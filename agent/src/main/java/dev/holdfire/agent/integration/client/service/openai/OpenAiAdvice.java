@@ -12,6 +12,7 @@ import dev.holdfire.agent.engine.model.SendOutcome;
 import dev.holdfire.agent.engine.send.Operation;
 import dev.holdfire.agent.engine.send.Send;
 import dev.holdfire.agent.engine.send.SendContext;
+import dev.holdfire.agent.engine.send.SendFrames;
 import dev.holdfire.agent.heap.Classes;
 import dev.holdfire.agent.heap.WeakIdentityMap;
 import dev.holdfire.agent.integration.Installed;
@@ -46,7 +47,7 @@ final class OpenAiAdvice {
   }
 
   private static @Nullable SendContext here() {
-    return Send.isInsideWrite() ? Installed.engine().clients().here() : null;
+    return SendFrames.isInsideWrite() ? Installed.engine().clients().here() : null;
   }
 
   private static Send describe(HttpRequest request, SendContext origin) {
