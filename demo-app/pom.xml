@@ -109,6 +109,7 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <excludedGroups>${excluded.tags}</excludedGroups>
           <systemPropertyVariables>
             <demo.agent>${project.basedir}/../agent/target/holdfire-agent.jar</demo.agent>
             <demo.jar>${project.build.directory}/${project.build.finalName}.jar</demo.jar>

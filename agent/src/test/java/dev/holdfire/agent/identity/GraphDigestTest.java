@@ -17,6 +17,7 @@ import java.util.stream.IntStream;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.Tag;
 import net.jqwik.api.constraints.IntRange;
 
 /** The large cases would not end if the walk were exponential or quadratic, or used the stack. */
@@ -34,6 +35,7 @@ class GraphDigestTest {
   }
 
   @Example
+  @Tag("slow")
   void aChainOfAMillionLinksIsReadToItsEnd() {
     assertDecidedBy(end -> repeat(1_000_000, end, next -> new Node(0, next, null)));
   }

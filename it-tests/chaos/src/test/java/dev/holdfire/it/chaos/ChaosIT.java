@@ -91,6 +91,7 @@ class ChaosIT {
   }
 
   @Test
+  @Tag("slow")
   void withoutTheGuardAgainstRewordingDuplicatesAreFound() throws Exception {
     Counts counts = misconfigured("`on-doubt=call`", "on-doubt=call");
 

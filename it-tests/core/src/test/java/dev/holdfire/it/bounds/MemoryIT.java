@@ -33,6 +33,7 @@ class MemoryIT {
   }
 
   @Test
+  @Tag("slow")
   void threadsThatDigestALargeArgumentAtOnceAreNotRefused() throws Exception {
     assertSurvives(SharedArgument.class, "128m");
   }
@@ -56,6 +57,7 @@ class MemoryIT {
   }
 
   @Test
+  @Tag("slow")
   void theFailureCountsOfAllThreadsStayWithinTheBudget() throws Exception {
     assertSurvives(FailingThreads.class, "64m", "-Dholdfire.budget=1h");
   }

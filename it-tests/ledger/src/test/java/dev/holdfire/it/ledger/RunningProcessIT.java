@@ -44,6 +44,7 @@ class RunningProcessIT extends FleetCase {
   }
 
   @Test
+  @Tag("slow")
   void aRecordNamesTheLostRequestAndNoSecret() throws Exception {
     Replica app = launch(jvm().withAgent());
     try (ServerSocket hangsUp = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {

@@ -189,6 +189,7 @@ abstract class SharedLedgerCases<S extends Store> extends FleetCase {
   }
 
   @Test
+  @Tag("slow")
   void expiredRecordsArePrunedInTheBackgroundAndDoubtsAreLogged() {
     Replica replica = start(store);
     assertThat(replica.ask("race 450 key")).isEqualTo("[]");

@@ -74,6 +74,7 @@ class SqliteFleetIT extends SharedLedgerCases<Store.Sqlite> {
   }
 
   @Test
+  @Tag("slow")
   void aFileThatIsNotAUsableLedgerIsLeftUntouchedUntilItIsPutRight() throws Exception {
     Store.Sqlite good = Store.sqlite();
     Replica first = start(good);

@@ -8,12 +8,14 @@ import dev.holdfire.LedgerUnavailableException;
 import dev.holdfire.Mutating;
 import dev.holdfire.it.harness.Jdk;
 import dev.holdfire.it.harness.Jvm;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.support.AbstractPlatformTransactionManager;
 import org.springframework.transaction.support.DefaultTransactionStatus;
 import org.springframework.transaction.support.TransactionTemplate;
 
+@Tag("slow")
 class TransactionLimitIT {
   @Test
   void aTransactionHoldsAWriteForEach3000BytesOfHeapAndTakesNoRoomFromKeys() throws Exception {

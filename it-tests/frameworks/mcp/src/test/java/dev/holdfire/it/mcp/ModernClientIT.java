@@ -15,8 +15,10 @@ import io.modelcontextprotocol.modern.client.McpSyncClient;
 import io.modelcontextprotocol.modern.client.transport.HttpClientMcpTransport;
 import java.time.Duration;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 
 /** The agent is in the JVM of a client of the SDK's second API. */
+@Tag("slow")
 class ModernClientIT {
   private final String title = Fork.unique();
   private final String hanging = title + Work.HANGS;
