@@ -1,15 +1,15 @@
 package dev.holdfire.agent.ledger.sql;
 
-import dev.holdfire.agent.ledger.Entry;
-import dev.holdfire.agent.ledger.Ending;
-import dev.holdfire.agent.ledger.Particulars;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.holdfire.Outcome;
 import dev.holdfire.agent.identity.Digest;
+import dev.holdfire.agent.ledger.Ending;
+import dev.holdfire.agent.ledger.Entry;
 import dev.holdfire.agent.ledger.Origin.Slot;
+import dev.holdfire.agent.ledger.Particulars;
 import dev.holdfire.agent.ledger.json.Json;
 import java.util.Collections;
 import java.util.HexFormat;
