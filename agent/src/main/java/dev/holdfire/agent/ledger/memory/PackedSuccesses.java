@@ -68,9 +68,7 @@ final class PackedSuccesses implements KeyIndex.Addresses {
     if (page == null || !page.canTake(endedAt)) {
       page = open(layout, page, endedAt);
     }
-    if (page != latest) {
-      latest = page;
-    }
+    latest = page;
     index.add(call.first(), address(page, page.add(call, entry, endedAt, ticket)));
     successes++;
     return true;

@@ -89,7 +89,8 @@ final class OtlpEncoder {
     if (excess > 0) {
       request.number(Span.DROPPED_ATTRIBUTES_COUNT, excess);
     }
-    request.encoded(commonPart(fields, attributes(request, fields, OWN, excess)));
+    int excessLeft = attributes(request, fields, OWN, excess);
+    request.encoded(commonPart(fields, excessLeft));
     request.fixed64(Span.END_TIME_UNIX_NANO, epochOffset + span.startNanos + span.nanos);
     request.fixed64(Span.START_TIME_UNIX_NANO, epochOffset + span.startNanos);
     if (span.parent != null) {

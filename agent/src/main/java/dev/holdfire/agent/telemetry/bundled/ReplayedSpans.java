@@ -24,7 +24,7 @@ import java.util.concurrent.TimeUnit;
 
 /** Makes the SDK's own spans of recorded ones, for the exporters other than OTLP's. */
 final class ReplayedSpans implements SpanProcessor, IdGenerator {
-  private List<SpanData> ended = new ArrayList<>();
+  private final List<SpanData> ended = new ArrayList<>();
 
   /** The SDK gets the ids that the span has had all along. */
   private SpanRef next = new SpanRef(0, 0, 0);
@@ -36,11 +36,12 @@ final class ReplayedSpans implements SpanProcessor, IdGenerator {
   /** The tracer is that of the provider which this is attached to. */
   List<SpanData> through(
       Tracer tracer, Sampling sampling, List<RecordedSpan> spans, long epochOffset) {
-    List<SpanData> replayed = new ArrayList<>();
-    ended = replayed;
-    spans.forEach(span -> replay(tracer, sampling, span, epochOffset + span.startNanos));
-    ended = new ArrayList<>();
-    return replayed;
+    try {
+      spans.forEach(span -> replay(tracer, sampling, span, epochOffset + span.startNanos));
+      return List.copyOf(ended);
+    } finally {
+      ended.clear();
+    }
   }
 
   private void replay(Tracer tracer, Sampling sampling, RecordedSpan recorded, long start) {

@@ -5,7 +5,6 @@ import dev.holdfire.agent.telemetry.signal.SpanFields;
 import io.opentelemetry.api.common.Attributes;
 import io.opentelemetry.api.trace.SpanKind;
 import io.opentelemetry.api.trace.TraceFlags;
-import io.opentelemetry.api.trace.TraceId;
 import io.opentelemetry.context.Context;
 import io.opentelemetry.sdk.trace.samplers.Sampler;
 import io.opentelemetry.sdk.trace.samplers.SamplingDecision;
@@ -24,16 +23,18 @@ final class Sampling {
   }
 
   boolean takes(RecordedSpan span) {
-    return takesAll || flagsOf(span.ref()).isSampled();
+    return flagsOf(span.ref()).isSampled();
   }
 
   TraceFlags flagsOf(SpanRef ref) {
-    String trace = TraceId.fromLongs(ref.traceHigh(), ref.traceLow());
+    if (takesAll) {
+      return TraceFlags.getSampled();
+    }
     SamplingDecision decision =
         sampler
             .shouldSample(
                 Context.root(),
-                trace,
+                ref.traceId(),
                 SpanFields.EXECUTE_TOOL,
                 SpanKind.INTERNAL,
                 Attributes.empty(),
