@@ -8,15 +8,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.holdfire.agent.config.Dedupe;
 import dev.holdfire.agent.engine.frame.Frames;
+import dev.holdfire.agent.engine.model.Attempt;
 import dev.holdfire.agent.engine.model.Decision;
 import dev.holdfire.agent.engine.model.Tool;
 import dev.holdfire.agent.engine.transaction.OpenTransaction;
 import dev.holdfire.agent.engine.turn.ToolDispatch;
 import dev.holdfire.agent.engine.turn.Turn;
+import dev.holdfire.agent.ledger.Ledger;
+import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -25,7 +30,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** A write succeeds, and its turn fails or its MCP request is cancelled. */
 class UnheardSuccessTest {
-  private final Bench bench = new Bench("");
+  private final AtomicReference<Runnable> beforeNextEnd = new AtomicReference<>(() -> {});
+  private final Bench bench = new Bench("", this::withHookBeforeEnd);
   private final Tool write = bench.tool(Tool.Kind.MUTATING).build();
 
   @Test
@@ -135,10 +141,31 @@ class UnheardSuccessTest {
         };
     Frames.run(first, () -> bench.call(write, overlaps, "a"));
 
-    assertThat(
-            Stream.of("a", "b", "a")
-                .map(each -> Frames.call(request(), () -> bench.call(write, SUCCEEDS, each))))
+    assertThat(Stream.of("a", "b", "a").map(this::askInRequest))
         .containsExactly(REPLAY, REPLAY, RUN_NEW);
+  }
+
+  @Test
+  void aRepeatThatComesAsTheCancelledCallEndsLeavesTheNextCallFreeToRun() throws Exception {
+    FutureTask<Void> twoCalls =
+        new FutureTask<>(() -> List.of("a", "a").forEach(this::askInRequest), null);
+    Thread client = new Thread(twoCalls);
+    beforeNextEnd.set(
+        () -> {
+          client.start();
+          while (client.isAlive() && !WaitTest.isWaiting(client)) {
+            Thread.onSpinWait();
+          }
+        });
+    ToolDispatch cancelled = request();
+    cancelled.unheard();
+
+    Frames.run(cancelled, () -> bench.call(write, SUCCEEDS, "a"));
+    twoCalls.get();
+
+    assertThat(bench.attempts)
+        .extracting(Attempt::decision)
+        .containsExactlyInAnyOrder(RUN_NEW, REPLAY, RUN_NEW);
   }
 
   @Test
@@ -152,6 +179,23 @@ class UnheardSuccessTest {
                 .map(in -> bench.ask(in.response(null), once, SUCCEEDS, "a")))
         .containsExactly(RUN_NEW, REPLAY, RUN_NEW, REPLAY, REPLAY);
     assertThat(bench.call(once, SUCCEEDS, "a")).isEqualTo(RUN_NEW);
+  }
+
+  private Ledger withHookBeforeEnd(Ledger ledger) {
+    return (Ledger)
+        Proxy.newProxyInstance(
+            Ledger.class.getClassLoader(),
+            new Class<?>[] {Ledger.class},
+            (proxy, method, arguments) -> {
+              if (method.getName().equals("end")) {
+                beforeNextEnd.getAndSet(() -> {}).run();
+              }
+              return method.invoke(ledger, arguments);
+            });
+  }
+
+  private Decision askInRequest(String argument) {
+    return Frames.call(request(), () -> bench.call(write, SUCCEEDS, argument));
   }
 
   private ToolDispatch request() {
