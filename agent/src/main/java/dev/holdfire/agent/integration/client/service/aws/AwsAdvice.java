@@ -186,7 +186,7 @@ final class AwsAdvice {
     static SdkHttpFullRequest enter(
         @Advice.Argument(0) SdkHttpFullRequest request,
         @Advice.Argument(1) RequestExecutionContext context) {
-      SendContext origin = SendFrames.isInsideWrite() ? Installed.engine().clients().here() : null;
+      SendContext origin = Installed.engine().clients().here();
       if (origin == null) {
         return request;
       }

@@ -7,7 +7,6 @@ import dev.holdfire.agent.engine.model.SendOutcome;
 import dev.holdfire.agent.engine.send.Operation;
 import dev.holdfire.agent.engine.send.Send;
 import dev.holdfire.agent.engine.send.SendContext;
-import dev.holdfire.agent.engine.send.SendFrames;
 import dev.holdfire.agent.integration.Installed;
 import dev.holdfire.agent.integration.client.service.OperationNames;
 import java.util.regex.Pattern;
@@ -95,7 +94,7 @@ final class DubboAdvice {
 
     @Advice.OnMethodEnter(inline = false)
     static boolean enter(@Advice.This Invoker<?> invoker, @Advice.Argument(0) Invocation call) {
-      SendContext origin = SendFrames.isInsideWrite() ? Installed.engine().clients().here() : null;
+      SendContext origin = Installed.engine().clients().here();
       if (origin == null) {
         return false;
       }

@@ -48,7 +48,7 @@ final class NodeAdvice {
   }
 
   private static @Nullable NodeAdvice begin(Object client, Object request) {
-    SendContext origin = SendFrames.isInsideWrite() ? Installed.engine().clients().here() : null;
+    SendContext origin = Installed.engine().clients().here();
     if (origin == null) {
       return null;
     }

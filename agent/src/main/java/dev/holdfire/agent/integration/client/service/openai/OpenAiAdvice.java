@@ -12,7 +12,6 @@ import dev.holdfire.agent.engine.model.SendOutcome;
 import dev.holdfire.agent.engine.send.Operation;
 import dev.holdfire.agent.engine.send.Send;
 import dev.holdfire.agent.engine.send.SendContext;
-import dev.holdfire.agent.engine.send.SendFrames;
 import dev.holdfire.agent.heap.Classes;
 import dev.holdfire.agent.heap.WeakIdentityMap;
 import dev.holdfire.agent.integration.Installed;
@@ -38,16 +37,12 @@ final class OpenAiAdvice {
   private static @Nullable Send sendOf(HttpRequest request) {
     try {
       SendContext prepared = PREPARED.remove(request);
-      SendContext origin = prepared != null ? prepared : here();
+      SendContext origin = prepared != null ? prepared : Installed.engine().clients().here();
       return origin == null ? null : describe(request, origin);
     } catch (LinkageError otherVersion) {
       Log.warnOnce("openai-java is not protected: this version's requests cannot be read.");
       return null;
     }
-  }
-
-  private static @Nullable SendContext here() {
-    return SendFrames.isInsideWrite() ? Installed.engine().clients().here() : null;
   }
 
   private static Send describe(HttpRequest request, SendContext origin) {
@@ -99,7 +94,7 @@ final class OpenAiAdvice {
 
     @Advice.OnMethodExit(inline = false)
     static void exit(@Advice.Return CompletableFuture<HttpRequest> prepared) {
-      SendContext origin = here();
+      SendContext origin = Installed.engine().clients().here();
       if (origin != null) {
         var unused = prepared.thenAccept(request -> PREPARED.put(request, origin));
       }
