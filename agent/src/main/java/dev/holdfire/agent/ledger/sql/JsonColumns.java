@@ -6,10 +6,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.holdfire.Outcome;
 import dev.holdfire.agent.identity.Digest;
-import dev.holdfire.agent.ledger.Ending;
-import dev.holdfire.agent.ledger.Entry;
 import dev.holdfire.agent.ledger.Origin.Slot;
-import dev.holdfire.agent.ledger.Particulars;
 import dev.holdfire.agent.ledger.json.Json;
 import java.util.Collections;
 import java.util.HexFormat;
@@ -22,21 +19,6 @@ import org.jspecify.annotations.Nullable;
 /** The columns that hold lists. Most rows have none, and so never load the JSON library. */
 final class JsonColumns {
   private JsonColumns() {}
-
-  /**
-   * For before a write. Loading the library takes a busy machine seconds, in which a locked store
-   * would seem slow to every process.
-   */
-  static void loadLibraryFor(Entry entry) {
-    Particulars whose = entry.origin().particulars();
-    Ending ending = entry.ending();
-    if (!entry.origin().slots().isEmpty()
-        || !whose.shown().isEmpty()
-        || !whose.enclosing().isEmpty()
-        || (ending != null && !(ending.items().isEmpty() && ending.nestedInDoubt().isEmpty()))) {
-      ofShown(Map.of("", ""));
-    }
-  }
 
   static String ofSlots(List<Slot> slots) {
     ArrayNode array = JsonNodeFactory.instance.arrayNode();

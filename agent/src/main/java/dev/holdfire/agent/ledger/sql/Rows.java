@@ -58,19 +58,17 @@ final class Rows {
   }
 
   /** For {@link #ALL_VALUES}, and the added columns if the ledger has them. */
-  Values all(Digest call, Entry entry, Layout layout) {
-    Values first = first(call, entry);
+  Values all(Digest call, EncodedEntry encoded, Layout layout) {
+    Entry entry = encoded.entry();
+    Values first = first(call, encoded);
     return layout == Layout.FIRST
         ? first
-        : first
-            .and(added(entry.origin()))
-            .and(reason(entry))
-            .and(whose(entry.origin().particulars()));
+        : first.and(added(entry.origin())).and(reason(entry)).and(whose(encoded));
   }
 
   /** For {@link Layout#end}. */
-  Values ended(Entry entry, Layout layout) {
-    return layout == Layout.FIRST ? state(entry) : state(entry).and(reason(entry));
+  Values ended(EncodedEntry encoded, Layout layout) {
+    return layout == Layout.FIRST ? state(encoded) : state(encoded).and(reason(encoded.entry()));
   }
 
   /**
@@ -85,15 +83,16 @@ final class Rows {
         .text(ending == null ? null : ending.lostRequest());
   }
 
-  private static Values whose(Particulars whose) {
+  private static Values whose(EncodedEntry encoded) {
+    Particulars whose = encoded.entry().origin().particulars();
     return new Values()
         .text(whose.scope())
         .text(whose.user())
         .text(whose.conversation())
         .text(whose.traceId())
         .text(whose.callerInvocation())
-        .text(whose.shown().isEmpty() ? null : JsonColumns.ofShown(whose.shown()))
-        .text(whose.enclosing().isEmpty() ? null : JsonColumns.ofIds(whose.enclosing()))
+        .text(encoded.shown())
+        .text(encoded.enclosing())
         .number(whose.identifiedBy() == 0 ? null : whose.identifiedBy());
   }
 
@@ -129,7 +128,8 @@ final class Rows {
         .digest(origin.sharedCall());
   }
 
-  private Values first(Digest call, Entry entry) {
+  private Values first(Digest call, EncodedEntry encoded) {
+    Entry entry = encoded.entry();
     Origin origin = entry.origin();
     List<Slot> slots = origin.slots();
     SpanRef span = origin.firstSpan();
@@ -147,13 +147,14 @@ final class Rows {
         .text(span == null ? null : span.traceId())
         .text(span == null ? null : HEX.toHexDigits(span.span()))
         .digest(origin.boundArguments())
-        .text(slots.isEmpty() ? null : JsonColumns.ofSlots(slots))
+        .text(encoded.slots())
         .text(origin.arguments())
-        .and(state(entry));
+        .and(state(encoded));
   }
 
   /** For {@link #STATE_VALUES}. */
-  private Values state(Entry entry) {
+  private Values state(EncodedEntry encoded) {
+    Entry entry = encoded.entry();
     Values values = new Values().number(entry.fence()).number(entry.running() ? owner : null);
     Ending ending = entry.ending();
     if (ending == null) {
@@ -168,8 +169,8 @@ final class Rows {
         .number(TimeUnit.NANOSECONDS.toMillis(now - ending.at()))
         .number(expiresAt == Clock.NEVER ? null : millis(expiresAt - now))
         .text(ending.errorClass())
-        .text(ending.items().isEmpty() ? null : JsonColumns.ofItems(ending.items()))
-        .text(ending.nestedInDoubt().isEmpty() ? null : JsonColumns.ofIds(ending.nestedInDoubt()))
+        .text(encoded.items())
+        .text(encoded.nested())
         .text(result == null ? null : result.json())
         .digest(result == null ? null : result.digest());
   }

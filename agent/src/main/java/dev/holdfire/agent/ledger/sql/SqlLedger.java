@@ -168,11 +168,11 @@ public final class SqlLedger implements Ledger {
       throw new LedgerException("this process is exiting");
     }
     sweeper.countClaim();
-    JsonColumns.loadLibraryFor(next);
+    EncodedEntry encoded = EncodedEntry.of(next);
     boolean isStored =
         (expected != null && expected.isDoubtThatYieldsTo(next))
-            ? database.transact(session -> storeOverDoubt(session, call, expected, next))
-            : database.write(session -> store(session, call, expected, next));
+            ? database.transact(session -> storeOverDoubt(session, call, expected, encoded))
+            : database.write(session -> store(session, call, expected, encoded));
     deploy.storedWith(next);
     return isStored;
   }
@@ -180,8 +180,7 @@ public final class SqlLedger implements Ledger {
   @Override
   public boolean end(Digest call, Entry seen, Ending ending, @Nullable Verdict verdict) {
     requireLease();
-    Entry ended = seen.endedWith(ending, verdict);
-    JsonColumns.loadLibraryFor(ended);
+    EncodedEntry ended = EncodedEntry.of(seen.endedWith(ending, verdict));
     boolean leavesReceipts =
         ending.outcome() == Outcome.APPLIED && !seen.origin().slots().isEmpty();
     boolean isEnded =
@@ -192,7 +191,7 @@ public final class SqlLedger implements Ledger {
                   Layout layout = database.layout();
                   Values values = rows.ended(ended, layout).and(fenced(call, seen));
                   return session.update(layout.end + IF_FENCE, values) == 1
-                      || wasStoredByFirstTry(session, call, ended);
+                      || wasStoredByFirstTry(session, call, ended.entry());
                 });
     if (isEnded) {
       quotes.takeOver(seen.id(), ending);
@@ -309,14 +308,16 @@ public final class SqlLedger implements Ledger {
     database.close();
   }
 
-  private boolean store(Session session, Digest call, @Nullable Entry expected, Entry next)
+  private boolean store(
+      Session session, Digest call, @Nullable Entry expected, EncodedEntry encoded)
       throws SQLException {
+    Entry next = encoded.entry();
     lease.carryOver(session);
     Layout layout = database.layout();
     if (layout == Layout.CURRENT) {
       deploy.storeWith(session, next);
     }
-    Values all = rows.all(call, next, layout);
+    Values all = rows.all(call, encoded, layout);
     int changed =
         expected == null
             ? session.update(layout.add, new Values().digest(call).and(all))
@@ -324,7 +325,7 @@ public final class SqlLedger implements Ledger {
     return changed == 1 || wasStoredByFirstTry(session, call, next);
   }
 
-  private boolean storeOverDoubt(Session session, Digest call, Entry doubt, Entry next)
+  private boolean storeOverDoubt(Session session, Digest call, Entry doubt, EncodedEntry next)
       throws SQLException {
     if (database.layout() == Layout.CURRENT) {
       session.update(KEEP_ON_RECORD, unchanged(call, doubt));
@@ -333,13 +334,14 @@ public final class SqlLedger implements Ledger {
   }
 
   private boolean endWithTraces(
-      Session session, Digest call, Entry seen, Entry ended, @Nullable Verdict verdict)
+      Session session, Digest call, Entry seen, EncodedEntry encoded, @Nullable Verdict verdict)
       throws SQLException {
+    Entry ended = encoded.entry();
     Layout layout = database.layout();
     if (verdict != null) {
       rulings.keepDoubt(session, fenced(call, seen), ended.outcome());
     }
-    Values values = rows.ended(ended, layout).and(fenced(call, seen));
+    Values values = rows.ended(encoded, layout).and(fenced(call, seen));
     List<Integer> attempts =
         session.query(layout.end + IF_FENCE + " RETURNING attempts", values, row -> row.getInt(1));
     if (attempts.isEmpty()) {
@@ -348,8 +350,8 @@ public final class SqlLedger implements Ledger {
     Entry counted = new Entry(ended.origin(), attempts.get(0), false, false, ended.ending());
     for (Map.Entry<Digest, Entry> receipt : counted.receipts(verdict == null).entrySet()) {
       Digest key = receipt.getKey();
-      session.update(
-          layout.put, new Values().digest(key).and(rows.all(key, receipt.getValue(), layout)));
+      Values all = rows.all(key, EncodedEntry.of(receipt.getValue()), layout);
+      session.update(layout.put, new Values().digest(key).and(all));
     }
     if (verdict != null) {
       rulings.onEntry(session, call, counted, verdict);

@@ -56,7 +56,7 @@ class SqlConformanceTest extends LedgerConformance {
   void whatTheFirstReleaseLeavesInTheAddedColumnsDoesNotCount() {
     claim(own, origin(0, List.of()).madeBy(BOB, shared).describedBy(WHOSE));
     Entry next = new Entry(origin(0, List.of()), 1, true, false, null);
-    Values values = new Rows(clock, 1).all(own, next, Layout.FIRST).digest(own);
+    Values values = new Rows(clock, 1).all(own, EncodedEntry.of(next), Layout.FIRST).digest(own);
 
     database.write(session -> session.update(RELEASES_UPDATE, values));
 
