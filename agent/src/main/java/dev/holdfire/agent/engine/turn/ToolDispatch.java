@@ -22,7 +22,6 @@ import dev.holdfire.agent.ledger.SpanRef;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +35,6 @@ import org.jspecify.annotations.Nullable;
  * {@link #isFor}: a woven method, or else a {@link NamedTool} that the integration enters.
  */
 public final class ToolDispatch extends Asking {
-  private static final int MAX_LOSSES_TOLD = 3;
   private static final String UNHEARD = "unheard";
 
   private static final long WAIT_FOR_CANCELLED = Duration.ofSeconds(30).toNanos();
@@ -45,10 +43,9 @@ public final class ToolDispatch extends Asking {
   private final int response;
   private final String toolName;
   private final Attempt.Asker asker;
-  private final Map<UUID, String> losses = new BoundedMap<>();
+  private final NewsForModel news = new NewsForModel();
   private final List<RecordedSuccess> applied = new ArrayList<>(1);
   private volatile @Nullable ExpectedMethod expected;
-  private @Nullable RuntimeException refusal;
   private LoopGuard.@Nullable Step step;
   private @Nullable ToolMethod method;
   private Telemetry.@Nullable Span callersSpan;
@@ -126,25 +123,17 @@ public final class ToolDispatch extends Asking {
    * Holdfire's own refusal, if that is how the tool ended. It is a tool error, whatever the text.
    */
   public synchronized @Nullable RuntimeException refusal() {
-    return refusal;
+    return news.refusal();
   }
 
   /** The text unchanged, unless it hides a refusal or a lost answer. */
   public synchronized String textForModel(String text) {
-    String told = text;
-    String refused = refusal == null ? null : refusal.getMessage();
-    if (refused != null && !told.contains(refused)) {
-      told = joined(told, refused);
-    }
-    for (String sentence : losses.values().stream().limit(MAX_LOSSES_TOLD).toList()) {
-      told = told.contains(sentence) ? told : joined(told, sentence);
-    }
-    return told;
+    return news.addTo(text);
   }
 
   /** Whether {@link #textForModel} has anything to add. */
   public synchronized boolean hasNews() {
-    return refusal != null || !losses.isEmpty();
+    return !news.isEmpty();
   }
 
   /**
@@ -303,15 +292,11 @@ public final class ToolDispatch extends Asking {
         step = own;
         method = call.method();
       }
-      if (isLost && call.tool().enforced() && !call.defersToNestedWrite()) {
-        losses.put(call.id(), Refusals.ofDoubt(call.tool(), call.conclusion().reason()));
-      } else if (!call.outcome().isInDoubt()) {
-        losses.remove(call.id());
-      }
+      news.noteOutcome(call, isLost);
       if (isNearest && !ran && ended.error() instanceof RuntimeException refused) {
-        refusal = refused;
+        news.refused(refused);
       } else if (own != null && !own.failed()) {
-        refusal = null;
+        news.answered();
       }
       if (recorded != null && applied.size() < BoundedMap.LIMIT) {
         applied.add(recorded);
@@ -368,9 +353,5 @@ public final class ToolDispatch extends Asking {
         ? Digest.of(
             UNHEARD, call.scope(), call.tool().id(), call.identity().user(), turn.conversation)
         : null;
-  }
-
-  private static String joined(String text, String sentence) {
-    return text.isBlank() ? sentence : text + "\n\n" + sentence;
   }
 }
