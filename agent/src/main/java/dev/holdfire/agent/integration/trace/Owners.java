@@ -1,13 +1,11 @@
 package dev.holdfire.agent.integration.trace;
 
+import static dev.holdfire.agent.integration.trace.ClassOwners.isAgents;
 import static dev.holdfire.agent.integration.trace.Owner.APPLICATION;
-import static dev.holdfire.agent.integration.trace.Owner.CALLER;
 import static dev.holdfire.agent.integration.trace.Owner.HOUSEKEEPING;
-import static dev.holdfire.agent.integration.trace.Owner.PIPELINE;
 import static java.lang.StackWalker.Option.RETAIN_CLASS_REFERENCE;
 import static java.lang.StackWalker.Option.SHOW_HIDDEN_FRAMES;
 
-import dev.holdfire.agent.engine.evidence.Steps;
 import dev.holdfire.agent.heap.Classes;
 import java.io.FilterOutputStream;
 import java.io.PrintStream;
@@ -16,7 +14,6 @@ import java.util.Iterator;
 import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -29,16 +26,11 @@ import java.util.stream.Stream;
  * or an interceptor that runs under a client is the application, and so is all unknown code.
  */
 final class Owners {
-  private static final String AGENT = "dev.holdfire.agent.";
   private static final String FUTURE = "java.util.concurrent.CompletableFuture";
-  private static final Owner URL_CONNECTION = Owner.ofClient("httpurlconnection");
 
   /** A method reference has only a hidden frame. */
   private static final StackWalker STACK =
       StackWalker.getInstance(Set.of(RETAIN_CLASS_REFERENCE, SHOW_HIDDEN_FRAMES));
-
-  /** By the beginning of a class's name. The longest one counts. */
-  private static final TreeMap<String, Owner> BY_PREFIX = new TreeMap<>();
 
   /** Methods that keep a pool or a timeout going, or dispatch a stage, which is followed itself. */
   private static final Map<String, Set<String>> UPKEEP =
@@ -67,69 +59,12 @@ final class Owners {
           "ch.qos.logback.core.UnsynchronizedAppenderBase",
           "org.apache.logging.log4j.core.appender.AbstractAppender");
 
-  /** Parts of a client's library that send what no request of this call stands for. */
-  private static final Pattern NO_REQUEST =
-      Pattern.compile(
-          "(?i:websocket)|Server(Call|Stream|Impl)|HttpServer|HttpAsyncService|StreamObserverAdapter");
-
   private static final Pattern READS_FOR_CALLER =
       Pattern.compile("(java\\.io|java\\.nio|sun\\.nio)\\..*|java\\.util\\.Scanner");
 
   private static final Pattern FINDS_RESOURCES = Pattern.compile("Loader|ClassPath|Resources?$");
 
-  private static final ClassValue<Owner> BY_CLASS =
-      new ClassValue<>() {
-        @Override
-        protected Owner computeValue(Class<?> type) {
-          return lookUp(type);
-        }
-      };
-
-  static {
-    add(
-        CALLER,
-        "io.netty. okio. kotlin. com.lmax.disruptor. org.conscrypt. org.bouncycastle.",
-        "io.grpc.Context reactor.netty. reactor.core.scheduler.",
-        "io.reactivex.rxjava3.internal.schedulers. io.reactivex.rxjava3.core.Scheduler",
-        "io.smallrye.mutiny.infrastructure. io.vertx.core.",
-        "org.eclipse.jetty.io. org.eclipse.jetty.util. org.eclipse.jetty.http2.",
-        AGENT + "engine.frame. " + AGENT + "integration.");
-    add(
-        PIPELINE,
-        "reactor.core.publisher. io.reactivex.rxjava3.internal.operators.",
-        "io.smallrye.mutiny.operators.");
-    add(
-        HOUSEKEEPING,
-        "java.util.logging. ch.qos.logback. org.apache.logging.log4j. org.apache.log4j.",
-        "org.jboss.logmanager. org.apache.juli. org.tinylog. net.logstash.logback.",
-        "io.opentelemetry.sdk. io.opentelemetry.exporter. io.micrometer.statsd. zipkin2.reporter.",
-        "com.timgroup.statsd. datadog.trace.common.writer. jdk.jfr.");
-    add(HOUSEKEEPING, "io.vertx.core.impl.VertxBuilder io.vertx.core.impl.VertxBootstrap");
-    // An event loop's own work. What it sends was seen when it was handed over.
-    add(HOUSEKEEPING, "io.netty.util.internal.ThreadExecutorMap");
-    add(Owner.ofClient("jdk-httpclient"), "jdk.internal.net.http.");
-    add(URL_CONNECTION, "sun.net.www.http. sun.net.www.protocol.http. sun.net.www.protocol.https.");
-    add(Owner.ofClient("okhttp"), "okhttp3.");
-    add(Owner.ofClient("apache-httpclient"), "org.apache.http. org.apache.hc.");
-    add(
-        Owner.ofClient("reactor-netty"),
-        "reactor.netty.http.client. reactor.netty.resources. reactor.netty.transport.",
-        "reactor.netty.internal. reactor.netty.channel.FluxReceive reactor.pool.");
-    add(
-        Owner.ofClient("vertx"),
-        "io.vertx.core.http.impl.HttpClient io.vertx.core.impl.future. io.vertx.ext.web.client.");
-    add(
-        Owner.ofClient("jetty-client"),
-        "org.eclipse.jetty.client. org.eclipse.jetty.http2.client.");
-    add(Owner.ofClient("aws-sdk"), "software.amazon.awssdk.");
-    add(Owner.ofClient("grpc"), "io.grpc.");
-    add(Owner.ofClient("lettuce"), "io.lettuce.");
-    add(
-        Owner.ofClient(Steps.ANY_CLIENT),
-        "com.google.api.client.http.",
-        "org.springframework.http.client. feign. com.openai. dev.langchain4j.http.client.",
-        AGENT + "integration.client.");
-  }
+  private static final ClassOwners BY_CLASS = new ClassOwners();
 
   private Owners() {}
 
@@ -140,33 +75,12 @@ final class Owners {
 
   /** The same for a queue. What a pool puts into its own is left to the hook that follows tasks. */
   static Owner ofMessage() {
-    return STACK.walk(
-            frames -> {
-              Iterator<StackFrame> rest = belowHook(frames);
-              while (rest.hasNext()) {
-                Class<?> type = rest.next().getDeclaringClass();
-                if (!BlockingQueue.class.isAssignableFrom(type)) {
-                  return type == ThreadPoolExecutor.class;
-                }
-              }
-              return false;
-            })
-        ? HOUSEKEEPING
-        : ofAction();
+    return callerOf(BlockingQueue.class) == ThreadPoolExecutor.class ? HOUSEKEEPING : ofAction();
   }
 
   /** Whether the hooked queue was called by an executor. */
   static boolean isExecutorsQueue() {
-    return STACK.walk(
-        frames -> {
-          for (Iterator<StackFrame> rest = belowHook(frames); rest.hasNext(); ) {
-            Class<?> type = rest.next().getDeclaringClass();
-            if (!Queue.class.isAssignableFrom(type)) {
-              return Executor.class.isAssignableFrom(type);
-            }
-          }
-          return false;
-        });
+    return Executor.class.isAssignableFrom(callerOf(Queue.class));
   }
 
   /** The owner of a function, such as a future's stage runs. */
@@ -203,6 +117,20 @@ final class Owners {
         });
   }
 
+  /** The nearest class below the hook that is no such queue. {@code Object} if there is none. */
+  private static Class<?> callerOf(Class<?> queue) {
+    return STACK.walk(
+        frames -> {
+          for (Iterator<StackFrame> rest = belowHook(frames); rest.hasNext(); ) {
+            Class<?> type = rest.next().getDeclaringClass();
+            if (!queue.isAssignableFrom(type)) {
+              return type;
+            }
+          }
+          return Object.class;
+        });
+  }
+
   private static Iterator<StackFrame> belowHook(Stream<StackFrame> frames) {
     return frames
         .dropWhile(
@@ -231,7 +159,7 @@ final class Owners {
       StackFrame frame = frames.next();
       if (callee == PrintStream.class && frame.getDeclaringClass() == FilterOutputStream.class) {
         // The stream for a request's body inherits its flush, and so has no frame of its own.
-        return URL_CONNECTION;
+        return ClassOwners.URL_CONNECTION;
       }
       callee = frame.getDeclaringClass();
       Owner owner = ownerOf(frame);
@@ -252,7 +180,7 @@ final class Owners {
       Class<?> type = callers.next().getDeclaringClass();
       Owner.Kind kind = BY_CLASS.get(type).kind();
       if (kind != Owner.Kind.CLIENT && kind != Owner.Kind.CALLER) {
-        return byPrefix(type.getName()).kind() == Owner.Kind.CLIENT;
+        return ClassOwners.byPrefix(type.getName()).kind() == Owner.Kind.CLIENT;
       }
     }
     return false;
@@ -267,47 +195,5 @@ final class Owners {
             || ((method.equals("append") || method.equals("publish"))
                 && Classes.descendsFrom(type, APPENDERS::contains));
     return isHousekeeping ? HOUSEKEEPING : BY_CLASS.get(type);
-  }
-
-  private static Owner lookUp(Class<?> type) {
-    String name = type.getName();
-    Owner listed = byPrefix(name);
-    if (isAgents(type) && !name.startsWith(AGENT)) {
-      // A library that the agent bundles works for the agent.
-      return HOUSEKEEPING;
-    }
-    if (listed.kind() == Owner.Kind.CLIENT) {
-      return NO_REQUEST.matcher(name).find() ? APPLICATION : listed;
-    }
-    if (listed.kind() != Owner.Kind.APPLICATION) {
-      return listed;
-    }
-    if (isAgents(type) || ClassLoader.class.isAssignableFrom(type)) {
-      return HOUSEKEEPING;
-    }
-    return Classes.isJdk(type) ? CALLER : APPLICATION;
-  }
-
-  private static Owner byPrefix(String name) {
-    for (Map.Entry<String, Owner> entry :
-        BY_PREFIX.headMap(name, true).descendingMap().entrySet()) {
-      if (name.startsWith(entry.getKey())) {
-        return entry.getValue();
-      }
-    }
-    return APPLICATION;
-  }
-
-  /** Advice that sees a library has a loader of its own. */
-  private static boolean isAgents(Class<?> type) {
-    ClassLoader loader = type.getClassLoader();
-    ClassLoader agent = Owners.class.getClassLoader();
-    return loader == agent || (loader != null && loader.getClass().getClassLoader() == agent);
-  }
-
-  private static void add(Owner owner, String... lines) {
-    for (String prefix : String.join(" ", lines).split(" ", -1)) {
-      BY_PREFIX.put(prefix, owner);
-    }
   }
 }
