@@ -18,6 +18,7 @@ import dev.holdfire.agent.ledger.Ledger;
 import dev.holdfire.agent.ledger.TestClock;
 import dev.holdfire.agent.ledger.memory.MemoryLedger;
 import java.io.UncheckedIOException;
+import java.lang.reflect.Proxy;
 import java.net.SocketTimeoutException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -27,6 +28,7 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -73,6 +75,21 @@ final class Bench implements Telemetry {
             decorate.apply(ledger),
             budget,
             this);
+  }
+
+  /** A bench whose ledger tells the hook the name of each method, before it runs. */
+  static Bench withLedgerHook(Consumer<String> hook) {
+    return new Bench(
+        "",
+        ledger ->
+            (Ledger)
+                Proxy.newProxyInstance(
+                    Ledger.class.getClassLoader(),
+                    new Class<?>[] {Ledger.class},
+                    (proxy, method, arguments) -> {
+                      hook.accept(method.getName());
+                      return method.invoke(ledger, arguments);
+                    }));
   }
 
   Tool.Builder tool(Tool.Kind kind) {

@@ -7,8 +7,6 @@ import dev.holdfire.agent.CapturedLog;
 import dev.holdfire.agent.engine.model.Decision;
 import dev.holdfire.agent.engine.model.Tool;
 import dev.holdfire.agent.engine.retry.RetryLoop;
-import dev.holdfire.agent.ledger.Ledger;
-import java.lang.reflect.Proxy;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -17,7 +15,7 @@ class FaultTest {
   @RegisterExtension final CapturedLog log = new CapturedLog();
   private boolean broken;
   private int writes;
-  private final Bench bench = new Bench("", this::breakable);
+  private final Bench bench = Bench.withLedgerHook(method -> failIfBroken());
   private final Tool write = bench.tool(Tool.Kind.MUTATING).keyParameter(0).build();
 
   @Test
@@ -59,16 +57,9 @@ class FaultTest {
     retry.end();
   }
 
-  private Ledger breakable(Ledger ledger) {
-    return (Ledger)
-        Proxy.newProxyInstance(
-            Ledger.class.getClassLoader(),
-            new Class<?>[] {Ledger.class},
-            (proxy, method, arguments) -> {
-              if (broken) {
-                throw new OutOfMemoryError("made up");
-              }
-              return method.invoke(ledger, arguments);
-            });
+  private void failIfBroken() {
+    if (broken) {
+      throw new OutOfMemoryError("made up");
+    }
   }
 }

@@ -7,9 +7,7 @@ import dev.holdfire.agent.CapturedLog;
 import dev.holdfire.agent.engine.model.Decision;
 import dev.holdfire.agent.engine.model.Tool;
 import dev.holdfire.agent.engine.transaction.Transactions;
-import dev.holdfire.agent.ledger.Ledger;
 import dev.holdfire.agent.ledger.LedgerException;
-import java.lang.reflect.Proxy;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -18,7 +16,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 class TransactionTest {
   @RegisterExtension final CapturedLog log = new CapturedLog();
   private volatile Supplier<RuntimeException> fault;
-  private final Bench bench = new Bench("", this::breakable);
+  private final Bench bench = Bench.withLedgerHook(method -> throwAnyFault());
   private final Transactions transactions = bench.engine.transactions();
   private final Tool write = bench.tool(Tool.Kind.MUTATING).keyParameter(0).build();
   private final Object handle = new Object();
@@ -71,17 +69,10 @@ class TransactionTest {
     transactions.released(handle);
   }
 
-  private Ledger breakable(Ledger ledger) {
-    return (Ledger)
-        Proxy.newProxyInstance(
-            Ledger.class.getClassLoader(),
-            new Class<?>[] {Ledger.class},
-            (proxy, method, arguments) -> {
-              Supplier<RuntimeException> now = fault;
-              if (now != null) {
-                throw now.get();
-              }
-              return method.invoke(ledger, arguments);
-            });
+  private void throwAnyFault() {
+    Supplier<RuntimeException> now = fault;
+    if (now != null) {
+      throw now.get();
+    }
   }
 }

@@ -14,8 +14,6 @@ import dev.holdfire.agent.engine.model.Tool;
 import dev.holdfire.agent.engine.transaction.OpenTransaction;
 import dev.holdfire.agent.engine.turn.ToolDispatch;
 import dev.holdfire.agent.engine.turn.Turn;
-import dev.holdfire.agent.ledger.Ledger;
-import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +29,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** A write succeeds, and its turn fails or its MCP request is cancelled. */
 class UnheardSuccessTest {
   private final AtomicReference<Runnable> beforeNextEnd = new AtomicReference<>(() -> {});
-  private final Bench bench = new Bench("", this::withHookBeforeEnd);
+  private final Bench bench = Bench.withLedgerHook(this::beforeLedgerCall);
   private final Tool write = bench.tool(Tool.Kind.MUTATING).build();
 
   @Test
@@ -181,17 +179,10 @@ class UnheardSuccessTest {
     assertThat(bench.call(once, SUCCEEDS, "a")).isEqualTo(RUN_NEW);
   }
 
-  private Ledger withHookBeforeEnd(Ledger ledger) {
-    return (Ledger)
-        Proxy.newProxyInstance(
-            Ledger.class.getClassLoader(),
-            new Class<?>[] {Ledger.class},
-            (proxy, method, arguments) -> {
-              if (method.getName().equals("end")) {
-                beforeNextEnd.getAndSet(() -> {}).run();
-              }
-              return method.invoke(ledger, arguments);
-            });
+  private void beforeLedgerCall(String method) {
+    if (method.equals("end")) {
+      beforeNextEnd.getAndSet(() -> {}).run();
+    }
   }
 
   private Decision askInRequest(String argument) {
