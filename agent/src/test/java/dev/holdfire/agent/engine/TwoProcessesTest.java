@@ -83,10 +83,7 @@ class TwoProcessesTest {
     Thread waiter = new Thread(repeat);
     Supplier<Object> slow =
         () -> {
-          waiter.start();
-          while (waiter.isAlive() && !WaitTest.isWaiting(waiter)) {
-            Thread.onSpinWait();
-          }
+          WaitTest.runUntilWaiting(waiter);
           return "done";
         };
     first.call(write, slow, "a");

@@ -147,14 +147,7 @@ class UnheardSuccessTest {
   void aRepeatThatComesAsTheCancelledCallEndsLeavesTheNextCallFreeToRun() throws Exception {
     FutureTask<Void> twoCalls =
         new FutureTask<>(() -> List.of("a", "a").forEach(this::askInRequest), null);
-    Thread client = new Thread(twoCalls);
-    beforeNextEnd.set(
-        () -> {
-          client.start();
-          while (client.isAlive() && !WaitTest.isWaiting(client)) {
-            Thread.onSpinWait();
-          }
-        });
+    beforeNextEnd.set(() -> WaitTest.runUntilWaiting(new Thread(twoCalls)));
     ToolDispatch cancelled = request();
     cancelled.unheard();
 

@@ -81,7 +81,15 @@ class WaitTest {
     assertThat(bench.attempts.get(0).decision()).isEqualTo(REFUSE_RUNNING);
   }
 
-  static boolean isWaiting(Thread thread) {
+  /** Starts the thread, and returns once it waits for a running call or has ended. */
+  static void runUntilWaiting(Thread thread) {
+    thread.start();
+    while (thread.isAlive() && !isWaiting(thread)) {
+      Thread.onSpinWait();
+    }
+  }
+
+  private static boolean isWaiting(Thread thread) {
     Object blocker = LockSupport.getBlocker(thread);
     return blocker != null && blocker.getClass().getSimpleName().equals("Waiting");
   }
@@ -96,10 +104,7 @@ class WaitTest {
     bench.call(
         write,
         () -> {
-          repeat.start();
-          while (repeat.isAlive() && !isWaiting(repeat)) {
-            Thread.onSpinWait();
-          }
+          runUntilWaiting(repeat);
           return rest.get();
         },
         "a");
