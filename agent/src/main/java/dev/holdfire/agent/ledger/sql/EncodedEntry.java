@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * An entry with its lists as JSON, each null if it is empty. It is made before the store is locked,
  * since loading the JSON library takes a busy machine seconds, and every process would wait.
+ * Receipts are encoded under the lock, after the slots of their entry have loaded the library.
  */
 record EncodedEntry(
     Entry entry,
