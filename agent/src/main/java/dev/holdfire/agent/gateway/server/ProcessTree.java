@@ -6,7 +6,7 @@ import dev.holdfire.agent.gateway.wire.Threads;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
-import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -24,8 +24,11 @@ final class ProcessTree {
       "trap '' HUP INT TERM; while read -r line; do ids=$line; done;"
           + " [ -z \"$ids\" ] || { kill $ids; sleep 1; kill -9 $ids; }";
 
-  /** An orphan is nobody's descendant, so each process is remembered from when it was seen. */
-  private final Set<ProcessHandle> known = new HashSet<>();
+  /**
+   * An orphan is nobody's descendant, so each process is remembered from when it was seen. The root
+   * comes first, since a launcher that outlives its child would exit with an error of its own.
+   */
+  private final Set<ProcessHandle> known = new LinkedHashSet<>();
 
   private final OutputStream watchdog;
   private Runnable stopLooking = () -> {};

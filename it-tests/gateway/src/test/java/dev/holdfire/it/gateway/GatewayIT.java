@@ -210,6 +210,20 @@ class GatewayIT {
   }
 
   @Test
+  @Tag("slow")
+  void aLauncherIsEndedBeforeItCanReportItsChildrensEnd() throws Exception {
+    String launcher =
+        "trap '' TERM; for i in {1..90}; do sleep 60 & done;"
+            + " echo '{\"jsonrpc\":\"2.0\",\"method\":\"started\"}'; wait -n; exit 3";
+    GatewayProcess gateway = start(jvm(), List.of("--", "bash", "-c", launcher));
+    gateway.host.next();
+
+    gateway.host.close();
+
+    assertThat(gateway.exitCode()).isZero();
+  }
+
+  @Test
   void aCommandThatCannotStartIsOneLine() throws Exception {
     GatewayProcess gateway = start(jvm(), List.of("--", "no-such-server", "--token", "s3cret"));
 
